@@ -1,0 +1,32 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+# Without debug information a link takes a third of the time; stack traces keep their lines.
+LDFLAGS := -s -w -X github.com/telark/apiserver/internal/version.release=$(VERSION)
+
+.PHONY: build demo sandbox test lint generate verify
+
+build: ## Build the programs into bin/.
+	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+
+demo: ## Show the main job on a throwaway control plane.
+	@echo "Building the demo; the first build takes several minutes"
+	@go build -o bin/demo ./test/demo
+	@exec bin/demo
+
+sandbox: ## Run a control plane with Telark until interrupted: make sandbox DIR=path [VALUES=file]
+	@go build -o bin/sandbox ./test/sandbox
+	@exec bin/sandbox -dir '$(DIR)' -values '$(VALUES)'
+
+# The integration tests mostly wait, so more of them run at once than there are cores.
+test: verify build ## Run the unit and integration tests.
+	@for tool in etcd kube-apiserver kube-controller-manager kubectl helm; do hack/tool.sh $$tool >/dev/null || exit; done
+	go test -count=1 -timeout 20m -parallel 6 ./...
+
+lint:
+	"$$(hack/tool.sh golangci-lint)" run ./...
+	go vet ./...
+
+generate:
+	hack/update-codegen.sh
+
+verify:
+	hack/verify-codegen.sh

@@ -1,0 +1,19 @@
+# Nothing in the namespace shop changes until this plan is canceled.
+# For a window, set timeMode: time_range and, for one,
+#   timeRange: {startAt: "2026-12-24T18:00+01:00", endAt: "2027-01-04T08:00+01:00"}
+apiVersion: telark.io/v1beta1
+kind: ProtectionPlan
+metadata:
+  name: holiday
+  namespace: telark
+spec:
+  description: No releases while the shop is at its busiest.
+  environmentRef: Production
+  scope:
+    type: namespaces
+    namespaces: [shop]
+  policies:
+    - templateID: block-update
+    - templateID: block-delete
+  mode: enforce
+  timeMode: permanent

@@ -1,0 +1,6 @@
+apiVersion: v2
+name: telark
+description: Change freezes that live in Git, that a second person approves, and that the cluster enforces.
+type: application
+version: 0.1.0
+appVersion: 0.1.0

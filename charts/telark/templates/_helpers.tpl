@@ -1,0 +1,42 @@
+{{/* Objects have fixed names: a cluster has one APIService for the group, and so one release. */}}
+
+{{- define "telark.labels" -}}
+app.kubernetes.io/name: telark
+app.kubernetes.io/instance: {{ .Release.Name }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* Takes the component's name. */}}
+{{- define "telark.selector" -}}
+app.kubernetes.io/name: telark
+app.kubernetes.io/component: {{ . }}
+{{- end }}
+
+{{/* Takes a list of the root context and the object's name. */}}
+{{- define "telark.clusterMetadata" -}}
+metadata:
+  name: {{ index . 1 }}
+  labels: {{- include "telark.labels" (first .) | nindent 4 }}
+{{- end }}
+
+{{- define "telark.metadata" -}}
+{{ include "telark.clusterMetadata" . }}
+  namespace: {{ (first .).Release.Namespace }}
+{{- end }}
+
+{{/* Takes a list of the root context and the component's name. */}}
+{{- define "telark.image" -}}
+{{- $ := first . -}}
+{{ printf "%s/%s:%s" $.Values.image.registry (index . 1) ($.Values.image.tag | default $.Chart.AppVersion) | quote }}
+{{- end }}
+
+{{/* Takes a list of the root context, the binding's kind and name, the role's kind and name, and the account. */}}
+{{- define "telark.binding" -}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ index . 1 }}
+{{ include (eq (index . 1) "RoleBinding" | ternary "telark.metadata" "telark.clusterMetadata") (list (first .) (index . 2)) }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ index . 3 }}, name: {{ index . 4 | quote }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ index . 5 }}, namespace: {{ (first .).Release.Namespace }}}
+{{- end }}

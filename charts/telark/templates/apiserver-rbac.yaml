@@ -1,0 +1,54 @@
+apiVersion: v1
+kind: ServiceAccount
+{{ include "telark.metadata" (list . "telark-apiserver") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "telark.clusterMetadata" (list . "telark-apiserver") }}
+rules:
+  # Cluster-wide, to answer kubectl get -A and the namespace controller.
+  - apiGroups: [telark.io]
+    resources: [accessroles, applications, categories, groups, passkeys, protectionplans, sessions, telarkconfigs, users]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [telark.io]
+    resources: [protectionplans/status]
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [list, watch]
+  - apiGroups: [flowcontrol.apiserver.k8s.io]
+    resources: [flowschemas, prioritylevelconfigurations]
+    verbs: [list, watch]
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    resourceNames: [v1beta1.telark.io]
+    verbs: [get, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "telark.metadata" (list . "telark-apiserver") }}
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [telark-apiserver-ca]
+    verbs: [get]
+---
+{{ include "telark.binding" (list . "ClusterRoleBinding" "telark-apiserver" "ClusterRole" "telark-apiserver" "telark-apiserver") }}
+---
+{{ include "telark.binding" (list . "ClusterRoleBinding" "telark-apiserver-auth-delegator" "ClusterRole" "system:auth-delegator" "telark-apiserver") }}
+---
+{{ include "telark.binding" (list . "RoleBinding" "telark-apiserver" "Role" "telark-apiserver" "telark-apiserver") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+{{ include "telark.clusterMetadata" (list . "telark-apiserver-auth-reader") }}
+  namespace: kube-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: extension-apiserver-authentication-reader}
+subjects:
+  - {kind: ServiceAccount, name: telark-apiserver, namespace: {{ .Release.Namespace }}}

@@ -1,0 +1,39 @@
+apiVersion: apps/v1
+kind: Deployment
+{{ include "telark.metadata" (list . "telark-controllers") }}
+spec:
+  replicas: {{ .Values.controllers.replicas }}
+  selector:
+    matchLabels: {{- include "telark.selector" "controllers" | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "telark.selector" "controllers" | nindent 8 }}
+    spec:
+      serviceAccountName: telark-controllers
+      containers:
+        - name: controllers
+          image: {{ include "telark.image" (list . "controllers") }}
+          args:
+            - --namespace={{ .Release.Namespace }}
+            - --enable-leader-election
+            # No window opens or closes without a leader, so a dead one is replaced sooner than is usual.
+            - --leader-election-lease-duration=15s
+            - --leader-election-renew-deadline=10s
+            - --leader-election-retry-period=2s
+            - {{ printf "--approval-namespace-selector=%s" (.Values.approval.namespaceSelector | default "") | quote }}
+            {{- range $operator := .Values.exemptions.operators }}
+            {{- range ($operator | default dict).serviceAccounts }}
+            - {{ printf "--exempt-operator=system:serviceaccount:%s=%s" (replace "/" ":" .) (join "," $operator.resources) | quote }}
+            {{- end }}
+            {{- end }}
+          ports:
+            - {name: metrics, containerPort: 8080}
+            - {name: health, containerPort: 9440}
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+---
+# It grants nothing. It owns the plans' admission policies, so that uninstalling removes them even
+# when the controllers are dead, and a dry-run update of it shows whether a policy is in effect.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "telark.clusterMetadata" (list . "telark-policy-owner") }}

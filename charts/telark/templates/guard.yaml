@@ -1,0 +1,78 @@
+{{- /* YAML reads a bare off as false. */}}
+{{- $mode := toString .Values.app.crdGuard.mode | replace "false" "off" }}
+{{- if not (has $mode (list "enforce" "audit" "off")) }}
+{{- fail (printf "app.crdGuard.mode is %q; it must be enforce, audit or off" $mode) }}
+{{- end }}
+{{- if ne $mode "off" }}
+{{- $ours := printf "system:serviceaccount:%s:telark-" .Release.Namespace }}
+{{- $writers := concat (list (print $ours "apiserver") (print $ours "controllers")) (.Values.app.crdGuard.extraAllowedUsers | default list) }}
+{{- $cleaners := list "system:kube-controller-manager" "system:serviceaccount:kube-system:namespace-controller" "system:serviceaccount:kube-system:generic-garbage-collector" }}
+{{- $failurePolicy := eq $mode "enforce" | ternary "Fail" "Ignore" }}
+# RBAC cannot tell versions apart, so this is what makes the API server the only door to the CRDs.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "telark.clusterMetadata" (list . "telark-crd-guard") }}
+spec:
+  failurePolicy: {{ $failurePolicy }}
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [telark.io]
+        apiVersions: [v1alpha1]
+        operations: [CREATE, UPDATE, DELETE]
+        resources: ["*/*"]
+        scope: "*"
+  matchConditions:
+    - name: not-telark
+      expression: {{ printf "!(request.userInfo.username in %s)" (toJson $writers) | quote }}
+  variables:
+    - name: cleaner
+      expression: {{ printf "request.userInfo.username in %s" (toJson $cleaners) | quote }}
+  validations:
+    - expression: variables.cleaner
+      reason: Forbidden
+      message: >-
+        telark.io/v1alpha1 is written only by Telark; use apiVersion telark.io/v1beta1.
+        If you did not ask for v1alpha1, kubectl's discovery cache may be stale: run kubectl api-resources
+    # Or an owner reference would lift a freeze whenever the collector falls back to this version.
+    - expression: >-
+        !variables.cleaner || request.operation != "DELETE" ||
+        !dyn(oldObject).?status.?approval.?protected.orValue(false) ||
+        dyn(oldObject).?status.?phase.orValue("") in ["terminated", "canceled"]
+      reason: Forbidden
+      message: an approved plan cannot be deleted before it ends
+---
+# Either deletion would drop every plan and strand its policies.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "telark.clusterMetadata" (list . "telark-install-guard") }}
+spec:
+  failurePolicy: {{ $failurePolicy }}
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [apiextensions.k8s.io]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources: [customresourcedefinitions]
+        scope: "*"
+      - apiGroups: [""]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources: [namespaces]
+        scope: "*"
+  validations:
+    - expression: >-
+        request.resource.resource == "namespaces" ?
+        oldObject.metadata.name != {{ .Release.Namespace | quote }} :
+        dyn(oldObject).spec.group != "telark.io"
+      reason: Forbidden
+      message: Telark's CRDs and its namespace hold every plan and all history; uninstall the telark chart first
+{{- range list "telark-crd-guard" "telark-install-guard" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+{{ include "telark.clusterMetadata" (list $ .) }}
+spec:
+  policyName: {{ . }}
+  validationActions: {{ eq $mode "enforce" | ternary "[Deny]" "[Warn, Audit]" }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,60 @@
+image:
+  # The images are <registry>/apiserver and <registry>/controllers.
+  registry: localhost/telark
+  # Defaults to the chart's appVersion.
+  tag: ""
+
+app:
+  crdGuard:
+    # enforce refuses writes to telark.io/v1alpha1 that bypass the API server, audit warns of them,
+    # and off lets them pass.
+    mode: enforce
+    # Users who may write telark.io/v1alpha1 all the same, such as a backup tool's service account.
+    extraAllowedUsers: []
+
+approval:
+  # A plan that covers a namespace with these labels needs approval, whatever its environment.
+  # Empty selects none.
+  namespaceSelector: telark.io/approval=required
+
+exemptions:
+  # Operators that heal workloads, and what each may write during a freeze. A service account is
+  # namespace/name; a resource is resource[.group][/subresource], where the resource may be *.
+  # Set an entry to null to drop it.
+  operators:
+    cert-manager:
+      serviceAccounts: [cert-manager/cert-manager, cert-manager/cert-manager-cainjector]
+      resources: [secrets, pods, services, ingresses.networking.k8s.io, httproutes.gateway.networking.k8s.io, "*.cert-manager.io", "*.acme.cert-manager.io"]
+    keda:
+      serviceAccounts: [keda/keda-operator]
+      resources: ["*.apps/scale", rollouts.argoproj.io/scale, horizontalpodautoscalers.autoscaling, jobs.batch, "*.keda.sh"]
+    argo-rollouts:
+      serviceAccounts: [argo-rollouts/argo-rollouts]
+      resources: [replicasets.apps, pods, services, jobs.batch, ingresses.networking.k8s.io, analysisruns.argoproj.io, experiments.argoproj.io]
+    karpenter:
+      serviceAccounts: [karpenter/karpenter, kube-system/karpenter]
+      resources: [pods]
+    cni:
+      serviceAccounts:
+        - kube-system/aws-node
+        - kube-system/calico-node
+        - kube-system/cilium
+        - kube-system/cilium-operator
+        - calico-system/calico-cni-plugin
+        - calico-system/calico-node
+      resources: [pods, ciliumendpoints.cilium.io]
+    csi:
+      serviceAccounts:
+        - kube-system/csi-azuredisk-controller-sa
+        - kube-system/csi-azurefile-controller-sa
+        - kube-system/ebs-csi-controller-sa
+        - kube-system/efs-csi-controller-sa
+        - kube-system/snapshot-controller
+      resources: [persistentvolumeclaims, volumesnapshots.snapshot.storage.k8s.io]
+
+apiserver:
+  replicas: 2
+  port: 8443
+
+controllers:
+  replicas: 2

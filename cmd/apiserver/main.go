@@ -1,0 +1,20 @@
+// Command apiserver is Telark's aggregated API server.
+package main
+
+import (
+	"os"
+
+	genericapiserver "k8s.io/apiserver/pkg/server"
+	"k8s.io/component-base/cli"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/telark/apiserver/internal/apiserver"
+)
+
+func main() {
+	log.SetLogger(klog.Background())
+	cmd := apiserver.NewCommand()
+	cmd.SetContext(genericapiserver.SetupSignalContext())
+	os.Exit(cli.Run(cmd))
+}

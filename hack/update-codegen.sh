@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Generates deep-copy functions, OpenAPI definitions and CRDs from pkg/apis.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+controller_gen=$(hack/tool.sh controller-gen)
+openapi_gen=$(hack/tool.sh openapi-gen)
+apimachinery=(k8s.io/apimachinery/pkg/{apis/meta/v1,runtime,version})
+
+"$controller_gen" object paths=./pkg/apis/...
+
+rm -f artifacts/crds/*.yaml charts/telark-crds/templates/*.yaml
+# The one float is changeVelocityPerDay, which existing objects hold as a number.
+"$controller_gen" crd:allowDangerousTypes=true paths=./pkg/apis/telark/v1alpha1 output:dir=artifacts/crds
+for crd in artifacts/crds/*.yaml; do
+  awk '{ print } /^  annotations:$/ { print "    helm.sh/resource-policy: keep" }' "$crd" \
+    >"charts/telark-crds/templates/${crd##*/}"
+done
+
+"$openapi_gen" --go-header-file /dev/null --report-filename /dev/null \
+  --output-dir internal/openapi --output-pkg "$(go list -m)/internal/openapi" \
+  --output-file zz_generated.openapi.go --output-model-name-file zz_generated.model_name.go \
+  "${apimachinery[@]/#/--readonly-pkg=}" "${apimachinery[@]}" ./pkg/apis/...

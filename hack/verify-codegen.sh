@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Fails when a generated file is stale. It generates in a copy, so the checkout is left alone.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+generated=(pkg/apis internal/openapi artifacts/crds charts/telark-crds/templates)
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+tar -cf - go.mod go.sum hack "${generated[@]}" | tar -xf - -C "$copy"
+"$copy/hack/update-codegen.sh"
+
+for path in "${generated[@]}"; do
+  if ! diff -ru "$path" "$copy/$path"; then
+    echo "$path is stale: run hack/update-codegen.sh" >&2
+    exit 1
+  fi
+done

@@ -1,0 +1,109 @@
+// Package apiserver runs Telark's aggregated API server: options, then config, then server.
+package apiserver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apiserver/pkg/admission/plugin/namespace/lifecycle"
+	mutatingpolicy "k8s.io/apiserver/pkg/admission/plugin/policy/mutating"
+	validatingpolicy "k8s.io/apiserver/pkg/admission/plugin/policy/validating"
+	genericapiserver "k8s.io/apiserver/pkg/server"
+	genericoptions "k8s.io/apiserver/pkg/server/options"
+	"k8s.io/apiserver/pkg/util/compatibility"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/telark/apiserver/internal/version"
+	"github.com/telark/apiserver/pkg/registry"
+)
+
+type options struct {
+	generic  *genericoptions.RecommendedOptions
+	registry registry.Config
+}
+
+// NewCommand returns the command that runs the server until its context ends.
+func NewCommand() *cobra.Command {
+	o := newOptions()
+	cmd := &cobra.Command{
+		Use:   "apiserver",
+		Short: "Telark's aggregated API server",
+		Long: `Serves telark.io/v1beta1 in front of Telark's CRDs. It validates, records who wrote what, and
+takes decisions such as approvals. It has no storage of its own. The telark chart runs it.`,
+		Version:      version.String(),
+		Args:         cobra.NoArgs,
+		SilenceUsage: true,
+		RunE:         func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
+	}
+	flags := cmd.Flags()
+	o.generic.AddFlags(flags)
+	flags.StringVar(&o.registry.Namespace, "namespace", "telark", "The release namespace, where Telark's objects live.")
+	flags.StringVar(&o.registry.ApprovalNamespaceSelector, "approval-namespace-selector", "telark.io/approval=required",
+		"A plan that covers a namespace with these labels needs approval. Empty selects none.")
+	return cmd
+}
+
+func newOptions() *options {
+	generic := genericoptions.NewRecommendedOptions("", nil)
+	generic.Etcd = nil
+	generic.SecureServing.BindPort = 8443
+	generic.SecureServing.ServerCert.CertDirectory = ""
+	generic.Features.EnableProfiling = false
+	generic.Admission.DisablePlugins = []string{
+		// It never becomes ready on a cluster that does not serve its API.
+		mutatingpolicy.PluginName,
+		// It starts informers for the params of other people's policies, which we may not read.
+		validatingpolicy.PluginName,
+		// The backend runs it, and here it would hide the error that names the right namespace.
+		lifecycle.PluginName,
+	}
+	return &options{generic: generic}
+}
+
+func (o *options) run(ctx context.Context) error {
+	kubeconfig := o.generic.CoreAPI.CoreAPIKubeconfigPath
+	for _, path := range []*string{&o.generic.Authentication.RemoteKubeConfigFile, &o.generic.Authorization.RemoteKubeConfigFile} {
+		if *path == "" {
+			*path = kubeconfig
+		}
+	}
+	if err := errors.Join(o.generic.Validate()...); err != nil {
+		return err
+	}
+	var err error
+	if o.registry.Backend, err = clientcmd.BuildConfigFromFlags("", kubeconfig); err != nil {
+		return fmt.Errorf("finding the cluster; outside one, pass --kubeconfig: %w", err)
+	}
+	if o.generic.SecureServing.ServerCert.CertKey.CertFile == "" {
+		if o.generic.SecureServing.ServerCert.GeneratedCert, err = selfManagedCertificate(ctx, o.registry.Backend, o.registry.Namespace); err != nil {
+			return err
+		}
+	}
+
+	config := genericapiserver.NewRecommendedConfig(discoveryCodecs())
+	config.EffectiveVersion = compatibility.DefaultBuildEffectiveVersion()
+	// Without it, open watches hold a stopping server for a minute.
+	config.ShutdownWatchTerminationGracePeriod = 2 * time.Second
+	if err := o.generic.ApplyTo(config); err != nil {
+		return err
+	}
+	server, err := registry.New(config, o.registry)
+	if err != nil {
+		return err
+	}
+	return server.PrepareRun().RunWithContext(ctx)
+}
+
+// discoveryCodecs encodes what the server says outside its API group: discovery and errors.
+func discoveryCodecs() serializer.CodecFactory {
+	scheme, core := runtime.NewScheme(), schema.GroupVersion{Version: "v1"}
+	metav1.AddToGroupVersion(scheme, core)
+	return serializer.NewCodecFactory(scheme)
+}

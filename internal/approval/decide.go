@@ -1,0 +1,138 @@
+package approval
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+var plans = v1alpha1.GroupVersion.WithResource("protectionplans").GroupResource()
+
+// Act is who does something to a plan, when, and what they say of it.
+// The functions that take one expect a plan that Sync has brought up to date.
+type Act struct {
+	User    string
+	Time    time.Time
+	Comment string
+}
+
+// Approve puts the spec in force. Needed is as for Sync.
+func Approve(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
+	if err := decide(plan, act, v1alpha1.ApprovalApproved, v1alpha1.EventApproved); err != nil {
+		return err
+	}
+	status := &plan.Status.Approval
+	status.ApprovedSpec, status.ApprovedGeneration = plan.Spec.DeepCopy(), latestGeneration(plan)
+	status.ApprovedBy, status.ApprovedAt = status.DecidedBy, status.DecidedAt
+	status.Required, status.Protected, status.ReactivatedBy = needed, needed, nil
+	return nil
+}
+
+// Reject turns down an edit, which leaves the spec in force as it is, or else cancels the plan.
+func Reject(plan *v1alpha1.ProtectionPlan, act Act) error {
+	if err := decide(plan, act, v1alpha1.ApprovalRejected, v1alpha1.EventRejected); err != nil {
+		return err
+	}
+	if plan.Status.Approval.ApprovedSpec == nil || InForce(plan) {
+		end(plan, act, "Rejected")
+	}
+	return nil
+}
+
+func decide(plan *v1alpha1.ProtectionPlan, act Act, state v1alpha1.ApprovalState, event v1alpha1.ApprovalEventType) error {
+	if plan.DeletionTimestamp != nil {
+		return conflict(plan, "it is being deleted")
+	}
+	if !Waiting(plan, act.Time) {
+		return conflict(plan, "nothing waits for a decision: "+whyNotWaiting(plan))
+	}
+	if isEditor(plan, act.User) {
+		return apierrors.NewForbidden(plans, plan.Name, fmt.Errorf(
+			"%q created, edited or reactivated this plan since its last approval, and nobody decides on their own change; ask another approver", act.User))
+	}
+	status, at := &plan.Status.Approval, metav1.NewTime(act.Time)
+	status.State, status.DecidedBy, status.DecidedAt, status.Comment = state, act.User, &at, act.Comment
+	remember(status, v1alpha1.ApprovalEvent{Event: event, By: act.User, At: at, Comment: act.Comment})
+	return nil
+}
+
+func whyNotWaiting(plan *v1alpha1.ProtectionPlan) string {
+	switch status := plan.Status.Approval; {
+	case Canceled(plan):
+		return "the plan is canceled; reactivate it to ask again"
+	case status.State == v1alpha1.ApprovalApproved:
+		return fmt.Sprintf("%q has approved it already", status.DecidedBy)
+	case status.State == v1alpha1.ApprovalRejected:
+		return fmt.Sprintf("%q rejected this edit; edit the plan to ask again", status.DecidedBy)
+	case !status.Required:
+		return "the plan needs no approval"
+	default:
+		return "its window has passed"
+	}
+}
+
+// Cancel ends a plan early.
+func Cancel(plan *v1alpha1.ProtectionPlan, act Act) error {
+	if !Holds(plan, act.Time) && !Waiting(plan, act.Time) {
+		return conflict(plan, "it has ended already")
+	}
+	end(plan, act, "Canceled")
+	return nil
+}
+
+func end(plan *v1alpha1.ProtectionPlan, act Act, verb string) {
+	plan.Status.Phase, plan.Status.Reason = v1alpha1.PhaseCanceled, explain(verb, act)
+	plan.Status.TerminatedBy, plan.Status.TerminatedAt = act.User, new(metav1.NewTime(act.Time))
+}
+
+// Reactivate puts an ended plan back as if it were new. Needed is as for Sync.
+func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
+	switch {
+	case plan.DeletionTimestamp != nil:
+		return conflict(plan, "it is being deleted")
+	case Holds(plan, act.Time) || Waiting(plan, act.Time):
+		return conflict(plan, "it has not ended")
+	case Expired(&plan.Spec, act.Time):
+		return conflict(plan, "its window has passed; move spec.timeRange first")
+	}
+	status := &plan.Status.Approval
+	status.ApprovedSpec, status.ApprovedBy, status.ApprovedAt, status.Protected = nil, "", nil, false
+	if !slices.Contains(status.ReactivatedBy, act.User) {
+		status.ReactivatedBy = append(status.ReactivatedBy, act.User)
+	}
+	plan.Status.Phase, plan.Status.Reason = v1alpha1.PhaseScheduled, explain("Reactivated", act)
+	plan.Status.TerminatedBy, plan.Status.TerminatedAt = "", nil
+	if needed {
+		plan.Status.Phase = v1alpha1.PhasePendingApproval
+		request(status, act.User, metav1.NewTime(act.Time), act.Comment)
+	}
+	Sync(plan, needed, act.Time)
+	return nil
+}
+
+// CheckDelete refuses the deletion of a plan that took two people to start and has not ended.
+func CheckDelete(plan *v1alpha1.ProtectionPlan, now time.Time) error {
+	if !plan.Status.Approval.Protected || !Holds(plan, now) {
+		return nil
+	}
+	return apierrors.NewForbidden(plans, plan.Name, fmt.Errorf(
+		"an approved plan cannot be deleted before it ends; an approver can end it now with: "+
+			`kubectl patch tplan %s -n %s --subresource=cancel --type=merge -p '{"spec":{"reason":"..."}}'`, plan.Name, plan.Namespace))
+}
+
+func explain(verb string, act Act) string {
+	if act.Comment == "" {
+		return verb + " by " + act.User
+	}
+	return verb + " by " + act.User + ": " + act.Comment
+}
+
+func conflict(plan *v1alpha1.ProtectionPlan, cause string) error {
+	return apierrors.NewConflict(plans, plan.Name, errors.New(cause))
+}

@@ -1,0 +1,54 @@
+package approval
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Digest identifies the material part of a spec: all but its name, description, tags, participants
+// and stamps. Keys are sorted and empty values left out, so that a field added in a later release
+// changes no digest until someone sets it.
+func Digest(spec *v1alpha1.ProtectionPlanSpec) string {
+	material := *spec
+	material.Name, material.Description, material.TagRefs, material.ParticipantRefs = "", nil, nil, nil
+	material.CreatedAt, material.CreatedBy, material.LastUpdatedAt, material.LastUpdatedBy = "", "", "", ""
+	material.Severity = cmp.Or(material.Severity, v1alpha1.SeverityMedium)
+
+	// A spec is plain data, which always encodes and decodes.
+	var tree any
+	encoded, _ := json.Marshal(material)
+	_ = json.Unmarshal(encoded, &tree)
+	canonical, _ := json.Marshal(withoutEmpty(tree))
+	return fmt.Sprintf("v1:%x", sha256.Sum256(canonical))
+}
+
+// withoutEmpty drops the fields of a JSON tree that mean the same as absent ones.
+func withoutEmpty(node any) any {
+	switch value := node.(type) {
+	case map[string]any:
+		for key, field := range value {
+			if value[key] = withoutEmpty(field); value[key] == nil {
+				delete(value, key)
+			}
+		}
+		if len(value) == 0 {
+			return nil
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = withoutEmpty(item)
+		}
+		if len(value) == 0 {
+			return nil
+		}
+	default:
+		if value == "" || value == false || value == 0.0 {
+			return nil
+		}
+	}
+	return node
+}

@@ -1,0 +1,95 @@
+package approval
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// editsAnnotation is not in the status because a spec write cannot touch that, and a second write
+// can be lost. The API server hides it and never accepts it from a client.
+const editsAnnotation = "internal.telark.io/edits"
+
+type edits struct {
+	// By and At describe the last material edit.
+	By string      `json:"by"`
+	At metav1.Time `json:"at"`
+	// Editors holds the last generation that each person had a hand in.
+	Editors map[string]int64 `json:"editors"`
+}
+
+func editsOf(plan *v1alpha1.ProtectionPlan) edits {
+	var recorded edits
+	if json.Unmarshal([]byte(plan.Annotations[editsAnnotation]), &recorded) == nil && recorded.Editors != nil {
+		return recorded
+	}
+	// The plan was written past the API server; its stamps are the best evidence there is.
+	guessed := edits{By: plan.Spec.CreatedBy, At: plan.CreationTimestamp, Editors: map[string]int64{}}
+	for _, name := range append(Authors(plan), plan.Spec.CreatedBy, plan.Spec.LastUpdatedBy) {
+		if name != "" {
+			guessed.Editors[name] = plan.Generation
+		}
+	}
+	return guessed
+}
+
+// latestGeneration never goes back, as metadata.generation does when a backup is restored.
+func latestGeneration(plan *v1alpha1.ProtectionPlan) int64 {
+	return slices.Max(append(slices.Collect(maps.Values(editsOf(plan).Editors)),
+		plan.Generation, plan.Status.Approval.ApprovedGeneration))
+}
+
+// RecordEdit notes on plan who had a hand in the write that turns old into it.
+// For a new plan, old is empty.
+func RecordEdit(plan, old *v1alpha1.ProtectionPlan, user string, now time.Time) {
+	material := old.UID == "" || Digest(&plan.Spec) != Digest(&old.Spec)
+	if !material && slices.Equal(Authors(plan), Authors(old)) {
+		return
+	}
+	record, generation := editsOf(old), latestGeneration(old)+1
+	maps.DeleteFunc(record.Editors, func(_ string, edited int64) bool {
+		return edited <= old.Status.Approval.ApprovedGeneration
+	})
+	for _, author := range Authors(plan) {
+		record.Editors[author] = generation
+	}
+	if material {
+		record.By, record.At, record.Editors[user] = user, metav1.NewTime(now), generation
+	}
+	encoded, _ := json.Marshal(record) // Plain data always encodes.
+	metav1.SetMetaDataAnnotation(&plan.ObjectMeta, editsAnnotation, string(encoded))
+}
+
+// Editors returns who created, materially edited or reactivated the plan since its last approval.
+func Editors(plan *v1alpha1.ProtectionPlan) []string {
+	editors := slices.Clone(plan.Status.Approval.ReactivatedBy)
+	for name, generation := range editsOf(plan).Editors {
+		if generation > plan.Status.Approval.ApprovedGeneration {
+			editors = append(editors, name)
+		}
+	}
+	slices.Sort(editors)
+	return slices.Compact(editors)
+}
+
+// Authors returns the people that the plan's authors annotation names.
+func Authors(plan *v1alpha1.ProtectionPlan) []string {
+	var authors []string
+	for name := range strings.SplitSeq(plan.Annotations[v1alpha1.AuthorsAnnotation], ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			authors = append(authors, name)
+		}
+	}
+	return authors
+}
+
+// isEditor ignores letter case, since Git and an identity provider often disagree on it.
+func isEditor(plan *v1alpha1.ProtectionPlan, user string) bool {
+	return slices.ContainsFunc(Editors(plan), func(editor string) bool { return strings.EqualFold(editor, user) })
+}

@@ -1,0 +1,80 @@
+// Package certs gives Telark's servers certificates that kube-apiserver trusts, with no other product.
+package certs
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"fmt"
+	"net"
+	"time"
+
+	"k8s.io/client-go/util/cert"
+	"k8s.io/client-go/util/keyutil"
+)
+
+const (
+	authorityLifetime = 10 * 365 * 24 * time.Hour
+	// clockSkew is how far a peer's clock may be behind ours.
+	clockSkew = time.Hour
+)
+
+// Pair is a certificate and its key, in PEM.
+type Pair struct {
+	Cert, Key []byte
+}
+
+// NewAuthority returns a self-signed certificate authority.
+func NewAuthority(name string, now time.Time) (Pair, error) {
+	return sign(&x509.Certificate{
+		Subject:   pkix.Name{CommonName: name},
+		NotBefore: now.Add(-clockSkew), NotAfter: now.Add(authorityLifetime),
+		KeyUsage: x509.KeyUsageCertSign, IsCA: true, BasicConstraintsValid: true,
+	}, nil)
+}
+
+// Issue signs a certificate that lasts as long as the authority: a server's if there are hosts,
+// else a client's.
+func (authority Pair) Issue(subject pkix.Name, hosts ...string) (Pair, error) {
+	issuer, err := tls.X509KeyPair(authority.Cert, authority.Key)
+	if err != nil {
+		return Pair{}, fmt.Errorf("reading the certificate authority: %w", err)
+	}
+	template := &x509.Certificate{
+		Subject: subject, NotBefore: issuer.Leaf.NotBefore, NotAfter: issuer.Leaf.NotAfter,
+		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+	}
+	for _, host := range hosts {
+		template.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
+		if ip := net.ParseIP(host); ip != nil {
+			template.IPAddresses = append(template.IPAddresses, ip)
+		} else {
+			template.DNSNames = append(template.DNSNames, host)
+		}
+	}
+	return sign(template, &issuer)
+}
+
+// sign makes a key and a certificate for it, which is self-signed if issuer is nil.
+func sign(template *x509.Certificate, issuer *tls.Certificate) (Pair, error) {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return Pair{}, err
+	}
+	if issuer == nil {
+		issuer = &tls.Certificate{Leaf: template, PrivateKey: key}
+	}
+	der, err := x509.CreateCertificate(rand.Reader, template, issuer.Leaf, key.Public(), issuer.PrivateKey)
+	if err != nil {
+		return Pair{}, err
+	}
+	var pair Pair
+	if pair.Cert, err = cert.EncodeCertificates(&x509.Certificate{Raw: der}); err != nil {
+		return Pair{}, err
+	}
+	pair.Key, err = keyutil.MarshalPrivateKeyToPEM(key)
+	return pair, err
+}

@@ -1,0 +1,160 @@
+// Package plan turns the protection plans that are in force into admission policies.
+package plan
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/fluxcd/pkg/runtime/events"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Options configures the controller.
+type Options struct {
+	Platform policy.Platform
+	// Scopes reads from the manager's cache.
+	Scopes scope.Resolver
+	Events events.Recorder
+}
+
+type reconciler struct {
+	Options
+	client   client.Client
+	live     client.Reader
+	enforcer *enforcer
+}
+
+// Setup adds the controller to a manager.
+func Setup(mgr ctrl.Manager, options Options) error {
+	enforcer, err := newEnforcer(mgr, options.Platform.Owner)
+	if err != nil {
+		return err
+	}
+	r := &reconciler{Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), enforcer: enforcer}
+	// No predicate looks at a plan's generation: decisions do not change it.
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&v1alpha1.ProtectionPlan{}).
+		Watches(&admissionv1.ValidatingAdmissionPolicy{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
+		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
+		Watches(&corev1.Namespace{}, r.plansNaming(func(s v1alpha1.PlanScope) []string { return s.Namespaces }),
+			builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: 8,
+			// The default backs off for minutes, in which a window could open.
+			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](20*time.Millisecond, 2*time.Second),
+		}).
+		Complete(r)
+}
+
+func (r *reconciler) planOfPolicy(_ context.Context, obj client.Object) []ctrl.Request {
+	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: r.Scopes.Namespace, Name: obj.GetLabels()[policy.PlanLabel]}}}
+}
+
+// plansNaming wakes the plans whose scope, as requested or as in force, has an object in the given list.
+func (r *reconciler) plansNaming(names func(v1alpha1.PlanScope) []string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []ctrl.Request {
+		var plans v1alpha1.ProtectionPlanList
+		if err := r.client.List(ctx, &plans, client.UnsafeDisableDeepCopy); err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "Cannot list plans")
+		}
+		var requests []ctrl.Request
+		for _, plan := range plans.Items {
+			if slices.ContainsFunc(approval.Unfinished(&plan, time.Now()), func(spec *v1alpha1.ProtectionPlanSpec) bool {
+				return slices.Contains(names(spec.Scope), obj.GetName())
+			}) {
+				requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&plan)})
+			}
+		}
+		return requests
+	})
+}
+
+func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	plan := &v1alpha1.ProtectionPlan{}
+	if err := r.client.Get(ctx, request.NamespacedName, plan); apierrors.IsNotFound(err) {
+		return ctrl.Result{}, r.enforcer.removeAll(ctx, request.Name)
+	} else if err != nil {
+		return ctrl.Result{}, err
+	}
+	before, now := plan.DeepCopy(), time.Now()
+
+	resolved, err := r.syncApproval(ctx, plan, now)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	goal := decide(plan, now)
+	outcome, err := r.enforce(ctx, plan, goal, resolved)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	next := report(plan, goal, resolved, outcome, now)
+
+	if !equality.Semantic.DeepEqual(before.Status, plan.Status) {
+		// The update carries the resourceVersion, so it cannot overwrite a decision made meanwhile.
+		if err := r.client.Status().Update(ctx, plan); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+			return ctrl.Result{}, nil // The write that got in first brings us back.
+		} else if err != nil {
+			return ctrl.Result{}, err
+		}
+		r.enforcer.repairsRecorded(plan.Name)
+		announce(r.Events, before, plan, outcome.repairs)
+	}
+	if next.IsZero() {
+		return ctrl.Result{}, nil
+	}
+	// Timers stop while a machine is suspended and ignore clock changes, so none runs for long.
+	return ctrl.Result{RequeueAfter: min(max(time.Until(next), time.Millisecond), time.Minute)}, nil
+}
+
+// syncApproval brings the approval status up to date, and returns the scope of the spec that counts.
+func (r *reconciler) syncApproval(ctx context.Context, plan *v1alpha1.ProtectionPlan, now time.Time) (scope.Resolved, error) {
+	scopes := r.Scopes
+	if approval.Digest(&plan.Spec) != plan.Status.Approval.Digest {
+		// A spec that is accepted without approval stays in force, so a stale label must not decide that.
+		scopes.Reader = r.live
+	}
+	resolved, err := scopes.Resolve(ctx, &plan.Spec)
+	if err != nil {
+		return resolved, err
+	}
+	approval.Sync(plan, resolved.NeedsApproval, now)
+	if approval.Holds(plan, now) && !approval.InForce(plan) {
+		return r.Scopes.Resolve(ctx, plan.Status.Approval.ApprovedSpec)
+	}
+	return resolved, nil
+}
+
+// enforce returns an error only where trying again may help; other failures are part of the outcome.
+func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan, goal goal, resolved scope.Resolved) (outcome, error) {
+	if goal.err != nil {
+		return outcome{failure: goal.err}, nil
+	}
+	if !goal.armed {
+		if isActive(plan) {
+			// Active must be false before the first policy goes, and the status write brings us back.
+			return outcome{retiring: plan.Status.RenderedPolicies}, nil
+		}
+		return r.enforcer.converge(ctx, plan, nil)
+	}
+	desired, err := r.Platform.Render(policy.Plan{Name: plan.Name, Spec: goal.spec, Namespaces: resolved.Namespaces})
+	if err != nil {
+		return outcome{failure: err}, nil
+	}
+	return r.enforcer.converge(ctx, plan, desired)
+}

@@ -1,0 +1,56 @@
+package plan
+
+import (
+	"time"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// lead is how early policies are created. kube-apiserver takes up to a second to load one,
+// and a window must not open late.
+const lead = 2 * time.Second
+
+// A goal is how a plan should stand at one moment.
+type goal struct {
+	phase v1alpha1.PlanPhase
+	// spec is the one in force or, where there is none, the one that the plan asks for.
+	spec   *v1alpha1.ProtectionPlanSpec
+	window window.Window
+	// armed is whether the plan should have policies.
+	armed bool
+	// next is when the goal changes by itself, if ever.
+	next time.Time
+	err  error
+}
+
+// decide takes a plan whose approval status is up to date.
+func decide(plan *v1alpha1.ProtectionPlan, now time.Time) goal {
+	g := goal{spec: &plan.Spec}
+	holds, waiting := approval.Holds(plan, now), approval.Waiting(plan, now)
+	if approved := plan.Status.Approval.ApprovedSpec; approved != nil && (holds || !waiting) {
+		g.spec = approved
+	}
+	g.window, g.err = window.Of(g.spec)
+
+	switch {
+	case approval.Canceled(plan):
+		g.phase, g.err = v1alpha1.PhaseCanceled, nil
+	case plan.DeletionTimestamp != nil:
+		g.phase, g.err = v1alpha1.PhaseTerminated, nil
+	case g.err != nil:
+		g.phase = v1alpha1.PhaseFailed
+	case !holds && waiting:
+		g.phase, g.next = v1alpha1.PhasePendingApproval, g.window.End
+	case !holds:
+		g.phase = v1alpha1.PhaseTerminated
+	case !g.window.Opened(now.Add(lead)):
+		g.phase, g.next = v1alpha1.PhaseScheduled, g.window.Start.Add(-lead)
+	case !g.window.Opened(now):
+		g.phase, g.armed, g.next = v1alpha1.PhaseScheduled, true, g.window.Start
+	default:
+		g.phase, g.armed, g.next = v1alpha1.PhaseActive, true, g.window.End
+	}
+	return g
+}

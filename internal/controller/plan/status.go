@@ -1,0 +1,225 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fluxcd/pkg/apis/meta"
+	"github.com/fluxcd/pkg/runtime/conditions"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	probeInterval = 50 * time.Millisecond
+	// patience is how long a policy may take to come into effect, or to go, before the plan stalls.
+	patience      = 30 * time.Second
+	retryInterval = 5 * time.Second
+	maxTampering  = 20
+)
+
+// report writes the goal and the outcome into the plan's status, and returns when to look again.
+func report(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o outcome, now time.Time) time.Time {
+	plan.Status.ObservedGeneration = plan.Generation
+	reportWindow(plan, g)
+	reportApproval(plan, now)
+	reportScope(plan, resolved)
+	if o.failure == nil {
+		reportActive(plan, g, o)
+	}
+	settled, failure := reportPolicies(plan, o, now)
+	reportPhase(plan, g, settled, failure, now)
+
+	switch {
+	case failure != nil:
+		conditions.MarkStalled(plan, meta.FailedReason, "%s", failure)
+		conditions.MarkFalse(plan, meta.ReadyCondition, meta.FailedReason, "%s", failure)
+		return earliest(g.next, now.Add(retryInterval))
+	case !settled:
+		conditions.Delete(plan, meta.StalledCondition)
+		conditions.MarkFalse(plan, meta.ReadyCondition, meta.ProgressingReason, "Waiting for kube-apiserver to load the change")
+		return now.Add(probeInterval)
+	default:
+		conditions.Delete(plan, meta.StalledCondition)
+		conditions.MarkTrue(plan, meta.ReadyCondition, phaseReasons[plan.Status.Phase], "%s", plan.Status.Reason)
+		return g.next
+	}
+}
+
+var phaseReasons = map[v1alpha1.PlanPhase]string{
+	v1alpha1.PhasePendingApproval: "PendingApproval",
+	v1alpha1.PhaseScheduled:       "Scheduled",
+	v1alpha1.PhaseActive:          "Active",
+	v1alpha1.PhaseTerminated:      "Terminated",
+	v1alpha1.PhaseCanceled:        "Canceled",
+}
+
+func earliest(optional, other time.Time) time.Time {
+	if !optional.IsZero() && optional.Before(other) {
+		return optional
+	}
+	return other
+}
+
+func reportWindow(plan *v1alpha1.ProtectionPlan, g goal) {
+	plan.Status.Mode, plan.Status.Window = g.spec.Mode, v1alpha1.PlanWindow{}
+	if g.err == nil {
+		plan.Status.Window.Summary = g.window.String()
+	}
+	if !g.window.Permanent() {
+		plan.Status.Window.StartAt, plan.Status.Window.EndAt = wholeSeconds(g.window.Start), wholeSeconds(g.window.End)
+	}
+}
+
+// wholeSeconds is a time as a status stores it; any finer and the status would never compare equal.
+func wholeSeconds(t time.Time) *metav1.Time { return new(metav1.NewTime(t).Rfc3339Copy()) }
+
+func reportApproval(plan *v1alpha1.ProtectionPlan, now time.Time) {
+	const condition = v1alpha1.ConditionApproved
+	status := plan.Status.Approval
+	edit := approval.Holds(plan, now) && !approval.InForce(plan)
+	switch {
+	case status.State == "":
+		conditions.MarkTrue(plan, condition, reasonNotRequired, "The plan needs no approval")
+	case status.State == v1alpha1.ApprovalApproved:
+		conditions.MarkTrue(plan, condition, "Approved", "Approved by %s", status.DecidedBy)
+	case status.State == v1alpha1.ApprovalRejected && edit:
+		conditions.MarkFalse(plan, condition, "EditRejected", "%s rejected an edit; the earlier spec stays in force", status.DecidedBy)
+	case status.State == v1alpha1.ApprovalRejected:
+		conditions.MarkFalse(plan, condition, "Rejected", "Rejected by %s", status.DecidedBy)
+	case !approval.Waiting(plan, now):
+		conditions.MarkFalse(plan, condition, "Lapsed", "The plan ended before anyone decided")
+	case edit:
+		conditions.MarkFalse(plan, condition, "EditPending", "An edit by %s waits for approval; the earlier spec stays in force", status.RequestedBy)
+	default:
+		conditions.MarkFalse(plan, condition, "Pending", "The request of %s waits for another person's approval", status.RequestedBy)
+	}
+}
+
+func reportScope(plan *v1alpha1.ProtectionPlan, resolved scope.Resolved) {
+	if len(resolved.Missing) == 0 {
+		conditions.MarkTrue(plan, v1alpha1.ConditionScopeResolved, "Found", "Everything in the scope exists")
+		return
+	}
+	conditions.MarkFalse(plan, v1alpha1.ConditionScopeResolved, "NotFound",
+		"These do not exist yet, and are covered once they do: %s", strings.Join(resolved.Missing, ", "))
+}
+
+func isActive(plan *v1alpha1.ProtectionPlan) bool {
+	return conditions.IsTrue(plan, v1alpha1.ConditionActive)
+}
+
+func reportActive(plan *v1alpha1.ProtectionPlan, g goal, o outcome) {
+	const condition = v1alpha1.ConditionActive
+	replacing := isActive(plan) && len(o.retiring) > 0 && len(o.repairs) == 0
+	switch {
+	case !g.armed && len(o.retiring) > 0:
+		conditions.MarkFalse(plan, condition, reasonLifting, "The policies are being removed")
+	case g.phase != v1alpha1.PhaseActive:
+		conditions.MarkFalse(plan, condition, phaseReasons[g.phase], "%s", describe(plan, g))
+	case len(o.policies) == 0:
+		conditions.MarkFalse(plan, condition, "NothingToCover", "Nothing in the scope exists yet")
+	case o.inEffect() || replacing:
+		conditions.MarkTrue(plan, condition, "InEffect", "%s", describe(plan, g))
+	default:
+		conditions.MarkFalse(plan, condition, reasonArming, "The policies are not yet in effect")
+	}
+}
+
+// reportPolicies returns whether the cluster has caught up with the plan, or why it will not.
+func reportPolicies(plan *v1alpha1.ProtectionPlan, o outcome, now time.Time) (settled bool, failure error) {
+	const condition = v1alpha1.ConditionPoliciesHealthy
+	status := &plan.Status
+	status.Tampering = append(status.Tampering, o.repairs...)
+	status.Tampering = status.Tampering[max(0, len(status.Tampering)-maxTampering):]
+	if o.failure != nil {
+		setHealth(status, v1alpha1.PlanHealthDegraded, now)
+		conditions.MarkFalse(plan, condition, meta.FailedReason, "%s", o.failure)
+		return false, o.failure
+	}
+	status.HealthDetail, status.RenderedPolicies = o.policies, nil
+	for _, p := range o.policies {
+		status.RenderedPolicies = append(status.RenderedPolicies, p.PolicyName)
+	}
+	status.RenderedPolicies = slices.Concat(status.RenderedPolicies, o.retiring)
+
+	if o.inEffect() && len(o.retiring) == 0 {
+		if len(o.policies) == 0 {
+			setHealth(status, v1alpha1.PlanHealthUnknown, now)
+			conditions.MarkTrue(plan, condition, "NoPolicies", "The plan calls for no policies now")
+		} else {
+			setHealth(status, v1alpha1.PlanHealthHealthy, now)
+			conditions.MarkTrue(plan, condition, "InEffect", "The policies are as rendered, and in effect")
+		}
+		return true, nil
+	}
+	conditions.MarkFalse(plan, condition, meta.ProgressingReason, "A probe does not yet show the policies as rendered")
+	switch {
+	case now.Sub(conditions.GetLastTransitionTime(plan, condition).Time) > patience:
+		setHealth(status, v1alpha1.PlanHealthDegraded, now)
+		return false, fmt.Errorf("kube-apiserver has not loaded the plan's policies in %s; is its ValidatingAdmissionPolicy plugin on?", patience)
+	case len(o.repairs) > 0:
+		setHealth(status, v1alpha1.PlanHealthDrifted, now)
+	default:
+		setHealth(status, cmp.Or(status.Health, v1alpha1.PlanHealthUnknown), now)
+	}
+	return false, nil
+}
+
+func setHealth(status *v1alpha1.ProtectionPlanStatus, health v1alpha1.PlanHealth, now time.Time) {
+	if status.Health != health {
+		status.Health, status.HealthCheckedAt = health, wholeSeconds(now)
+	}
+}
+
+// reportPhase lets the phase trail the goal, so that it never claims what the cluster does not yet do.
+func reportPhase(plan *v1alpha1.ProtectionPlan, g goal, settled bool, failure error, now time.Time) {
+	status := &plan.Status
+	switch {
+	case g.phase == v1alpha1.PhaseCanceled:
+		return // The decision wrote the phase and its reason.
+	case failure != nil:
+		status.Phase, status.Reason = v1alpha1.PhaseFailed, failure.Error()
+		return
+	case !settled && status.Phase == v1alpha1.PhaseActive:
+		return
+	case !settled && g.phase == v1alpha1.PhaseActive:
+		status.Phase, status.Reason = v1alpha1.PhaseScheduled, "The policies are being put in place"
+		return
+	}
+	if g.phase == v1alpha1.PhaseActive && status.Phase != v1alpha1.PhaseActive {
+		status.StartedAt, status.StartedBy = wholeSeconds(now), cmp.Or(status.Approval.ApprovedBy, g.spec.LastUpdatedBy)
+	}
+	if g.phase != v1alpha1.PhaseTerminated {
+		status.TerminatedAt, status.TerminatedBy = nil, ""
+	} else if status.TerminatedAt == nil {
+		status.TerminatedAt, status.TerminatedBy = wholeSeconds(now), "system"
+	}
+	status.Phase, status.Reason = g.phase, describe(plan, g)
+}
+
+func describe(plan *v1alpha1.ProtectionPlan, g goal) string {
+	utc := func(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+	switch {
+	case g.phase == v1alpha1.PhaseCanceled:
+		return plan.Status.Reason
+	case plan.DeletionTimestamp != nil:
+		return "The plan is being deleted"
+	case g.phase == v1alpha1.PhasePendingApproval:
+		return "Waiting for a second person's approval"
+	case g.phase == v1alpha1.PhaseScheduled:
+		return "The window opens at " + utc(g.window.Start)
+	case g.phase == v1alpha1.PhaseTerminated:
+		return "The window closed at " + utc(g.window.End)
+	case g.window.Permanent():
+		return fmt.Sprintf("In %s mode until it is canceled", g.spec.Mode)
+	default:
+		return fmt.Sprintf("In %s mode until %s", g.spec.Mode, utc(g.window.End))
+	}
+}

@@ -1,0 +1,99 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	user   = "request.userInfo.username"
+	groups = "request.userInfo.?groups.orValue([])"
+
+	serviceAccountPrefix = "system:serviceaccount:"
+	kubeSystemPrefix     = serviceAccountPrefix + "kube-system:"
+)
+
+var controlPlaneUsers = []string{
+	"system:apiserver", "system:kube-controller-manager", "system:kube-scheduler", "system:cloud-controller-manager",
+}
+
+// controllerAccounts are named one by one, since kube-system also holds the accounts of deployers,
+// such as a remote Argo CD.
+var controllerAccounts = strings.Fields(`
+	attachdetach-controller bootstrap-signer certificate-controller cloud-controller-manager
+	clusterrole-aggregation-controller cronjob-controller daemon-set-controller deployment-controller
+	device-taint-eviction-controller disruption-controller endpoint-controller endpointslice-controller
+	endpointslicemirroring-controller ephemeral-volume-controller expand-controller generic-garbage-collector
+	horizontal-pod-autoscaler job-controller legacy-service-account-token-cleaner namespace-controller
+	node-controller persistent-volume-binder pod-garbage-collector podcertificaterequestcleaner
+	pv-protection-controller pvc-protection-controller replicaset-controller replication-controller
+	resource-claim-controller resourcequota-controller root-ca-cert-publisher route-controller
+	selinux-warning-controller service-account-controller service-cidrs-controller service-controller
+	statefulset-controller storage-version-migrator-controller token-cleaner ttl-after-finished-controller
+	ttl-controller validatingadmissionpolicy-status-controller volumeattributesclass-protection-controller`)
+
+// Operator is a program that heals workloads, and so may write some resources during a freeze.
+type Operator struct {
+	User string
+	// Resources are written as resource[.group][/subresource], where the resource may be *.
+	Resources []string
+}
+
+// ParseOperator reads USER=RESOURCE,RESOURCE.
+func ParseOperator(text string) (Operator, error) {
+	i := strings.LastIndex(text, "=")
+	if i <= 0 || i == len(text)-1 {
+		return Operator{}, fmt.Errorf("%q must be USER=RESOURCE[,RESOURCE...]", text)
+	}
+	return Operator{User: text[:i], Resources: strings.Split(text[i+1:], ",")}, nil
+}
+
+func (o Operator) writes() string {
+	matches := make([]string, len(o.Resources))
+	for i, text := range o.Resources {
+		qualified, sub, _ := strings.Cut(text, "/")
+		resource, group, _ := strings.Cut(qualified, ".")
+		if matches[i] = "request.resource.group == " + quote(group); resource != "*" {
+			matches[i] = isResource(group, resource)
+		}
+		if sub != "" {
+			matches[i] = allOf(matches[i], subresource+" == "+quote(sub))
+		}
+	}
+	return allOf(user+" == "+quote(o.User), anyOf(matches...))
+}
+
+// selfHealing is true for Kubernetes' own controllers, kubelets, and operators within their remit.
+func selfHealing(operators []Operator) string {
+	healers := []string{
+		user + " in " + list(controlPlaneUsers),
+		fmt.Sprintf("(%[1]s.startsWith(%[2]s) && %[1]s.substring(%[3]d) in %[4]s)",
+			user, quote(kubeSystemPrefix), len(kubeSystemPrefix), list(controllerAccounts)),
+		`"system:nodes" in ` + groups,
+	}
+	for _, operator := range operators {
+		healers = append(healers, operator.writes())
+	}
+	return anyOf(healers...)
+}
+
+// listedIn is true for those whom a plan lets through.
+func listedIn(exemptions *v1alpha1.PlanExemptions) []string {
+	if exemptions == nil {
+		return nil
+	}
+	var expressions []string
+	users := append([]string(nil), exemptions.Users...)
+	for _, account := range exemptions.ServiceAccounts {
+		users = append(users, serviceAccountPrefix+strings.Replace(account, "/", ":", 1))
+	}
+	if len(users) > 0 {
+		expressions = append(expressions, user+" in "+list(users))
+	}
+	if len(exemptions.Groups) > 0 {
+		expressions = append(expressions, groups+".exists(g, g in "+list(exemptions.Groups)+")")
+	}
+	return expressions
+}

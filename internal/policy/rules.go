@@ -1,0 +1,61 @@
+package policy
+
+import admissionv1 "k8s.io/api/admissionregistration/v1"
+
+type (
+	rule       = admissionv1.NamedRuleWithOperations
+	operations = []admissionv1.OperationType
+)
+
+var (
+	creates = operations{admissionv1.Create}
+	updates = operations{admissionv1.Update}
+	deletes = operations{admissionv1.Delete}
+	stores  = operations{admissionv1.Create, admissionv1.Update}
+	alters  = operations{admissionv1.Update, admissionv1.Delete}
+	writes  = operations{admissionv1.Create, admissionv1.Update, admissionv1.Delete}
+)
+
+// on matches namespaced resources. A subresource matches only where it is named, so status,
+// eviction, binding, tokens, exec and the like always pass.
+func on(ops operations, group string, resources ...string) rule {
+	return rule{RuleWithOperations: admissionv1.RuleWithOperations{
+		Operations: ops,
+		Rule: admissionv1.Rule{
+			APIGroups: []string{group}, APIVersions: []string{"*"}, Resources: resources,
+			Scope: new(admissionv1.NamespacedScope),
+		},
+	}}
+}
+
+func onCluster(ops operations, group, resource string, names ...string) rule {
+	r := on(ops, group, resource)
+	r.Scope, r.ResourceNames = new(admissionv1.ClusterScope), names
+	return r
+}
+
+func onWorkloads(ops operations) []rule {
+	return []rule{
+		on(ops, "apps", "deployments", "statefulsets", "daemonsets", "replicasets"),
+		on(ops, "batch", "jobs", "cronjobs"),
+		on(ops, "", "pods", "pods/ephemeralcontainers", "replicationcontrollers"),
+	}
+}
+
+// onAutoscalers asks for v2, since v1 keeps part of an autoscaler's spec in annotations.
+func onAutoscalers() rule {
+	r := on(stores, "autoscaling", "horizontalpodautoscalers")
+	r.APIVersions = []string{"v2"}
+	return r
+}
+
+// onNamespaceDeletion closes the door of having the exempt namespace controller delete an object.
+var onNamespaceDeletion = onCluster(deletes, "", "namespaces")
+
+// neverMatched are the resources that a running cluster writes whatever is frozen.
+var neverMatched = []rule{
+	on(writes, "", "events", "bindings"),
+	on(writes, "events.k8s.io", "events"),
+	on(writes, "coordination.k8s.io", "leases"),
+	on(writes, "authorization.k8s.io", "*"),
+}

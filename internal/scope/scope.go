@@ -1,0 +1,95 @@
+// Package scope looks up what a plan covers in the cluster.
+package scope
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// ParseApprovalSelector reads a label selector for namespaces. An empty one selects none.
+func ParseApprovalSelector(text string) (labels.Selector, error) {
+	if text == "" {
+		return labels.Nothing(), nil
+	}
+	selector, err := labels.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("the approval namespace selector %q: %w", text, err)
+	}
+	return selector, nil
+}
+
+// Resolver resolves scopes.
+type Resolver struct {
+	Reader client.Reader
+	// Namespace is the release namespace.
+	Namespace string
+	// ApprovalSelector selects the namespaces that no plan may cover unapproved.
+	ApprovalSelector labels.Selector
+}
+
+// Resolved is a scope as the cluster has it.
+type Resolved struct {
+	Namespaces []string
+	// Missing describes what the scope names that does not exist.
+	Missing []string
+	// NeedsApproval is whether the spec, or one of the namespaces, asks for approval.
+	NeedsApproval bool
+}
+
+// Resolve looks up the scope of a spec.
+func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec) (Resolved, error) {
+	resolved := Resolved{Namespaces: slices.Clone(spec.Scope.Namespaces), NeedsApproval: approval.AskedFor(spec)}
+	for _, name := range spec.Scope.ApplicationRefs {
+		var app v1alpha1.Application
+		if err := r.Reader.Get(ctx, client.ObjectKey{Namespace: r.Namespace, Name: name}, &app); err != nil && !apierrors.IsNotFound(err) {
+			return Resolved{}, err
+		}
+		resolved.Missing = append(resolved.Missing, "application "+name)
+	}
+	// The API server refuses it too, but the write guard can be switched off.
+	resolved.Namespaces = slices.DeleteFunc(resolved.Namespaces, func(name string) bool { return name == r.Namespace })
+
+	existing, err := r.namespaces(ctx, resolved.Namespaces)
+	if err != nil {
+		return Resolved{}, err
+	}
+	for _, name := range resolved.Namespaces {
+		namespaceLabels, ok := existing[name]
+		if !ok {
+			resolved.Missing = append(resolved.Missing, "namespace "+name)
+			namespaceLabels = labels.Set{corev1.LabelMetadataName: name}
+		}
+		resolved.NeedsApproval = resolved.NeedsApproval || r.ApprovalSelector.Matches(namespaceLabels)
+	}
+	return resolved, nil
+}
+
+// namespaces returns the labels of those of the named namespaces that exist.
+func (r Resolver) namespaces(ctx context.Context, names []string) (map[string]labels.Set, error) {
+	found := map[string]labels.Set{}
+	if len(names) == 0 {
+		return found, nil
+	}
+	named, err := labels.NewRequirement(corev1.LabelMetadataName, selection.In, names)
+	if err != nil {
+		return nil, err
+	}
+	var list corev1.NamespaceList
+	if err := r.Reader.List(ctx, &list, client.MatchingLabelsSelector{Selector: labels.NewSelector().Add(*named)}); err != nil {
+		return nil, err
+	}
+	for _, namespace := range list.Items {
+		found[namespace.Name] = namespace.Labels
+	}
+	return found, nil
+}

@@ -1,0 +1,22 @@
+// Package settings resolves a TelarkConfig, which may leave out anything, against its defaults.
+package settings
+
+import "github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+
+// Defaults returns the settings of a fresh install.
+func Defaults() v1alpha1.TelarkConfigSpec {
+	return v1alpha1.TelarkConfigSpec{
+		ExcludedNamespaces: []string{"default", "kube-system", "kube-public", "kube-node-lease"},
+		UserSettings:       &v1alpha1.UserSettings{FetchIntervalSeconds: new(int32(60))},
+		AI:                 &v1alpha1.AISettings{Enabled: new(true), Model: "granite4:350m", AutoAnalyze: new(false)},
+		Snapshots:          &v1alpha1.SnapshotSettings{MaxPerApp: new(int32(5))},
+	}
+}
+
+// ExcludedNamespaces returns the namespaces that Telark leaves alone. An empty list excludes none.
+func ExcludedNamespaces(spec *v1alpha1.TelarkConfigSpec) []string {
+	if spec.ExcludedNamespaces == nil {
+		return Defaults().ExcludedNamespaces
+	}
+	return spec.ExcludedNamespaces
+}

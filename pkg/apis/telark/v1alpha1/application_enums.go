@@ -1,0 +1,78 @@
+package v1alpha1
+
+// HealthStatus sums up an application's ready and desired replicas.
+//
+// +enum
+// +kubebuilder:validation:Enum=healthy;degraded;down;unknown
+type HealthStatus string
+
+// The values of HealthStatus.
+const (
+	HealthHealthy  HealthStatus = "healthy"
+	HealthDegraded HealthStatus = "degraded"
+	HealthDown     HealthStatus = "down"
+	HealthUnknown  HealthStatus = "unknown"
+)
+
+// ChangeClass is the headline of a change. Telark accepts rollback but never sets it.
+//
+// +enum
+// +kubebuilder:validation:Enum=initial;topology;deployment;scaling;config;resources;drift;incident;recovery;rollback
+type ChangeClass string
+
+// The values of ChangeClass.
+const (
+	ClassInitial    ChangeClass = "initial"
+	ClassTopology   ChangeClass = "topology"
+	ClassDeployment ChangeClass = "deployment"
+	ClassScaling    ChangeClass = "scaling"
+	ClassConfig     ChangeClass = "config"
+	ClassResources  ChangeClass = "resources"
+	ClassDrift      ChangeClass = "drift"
+	ClassIncident   ChangeClass = "incident"
+	ClassRecovery   ChangeClass = "recovery"
+	ClassRollback   ChangeClass = "rollback"
+)
+
+// ChangeType is what happened to a field.
+//
+// +enum
+// +kubebuilder:validation:Enum=added;removed;updated;rollback
+type ChangeType string
+
+// The values of ChangeType.
+const (
+	ChangeAdded    ChangeType = "added"
+	ChangeRemoved  ChangeType = "removed"
+	ChangeUpdated  ChangeType = "updated"
+	ChangeRollback ChangeType = "rollback"
+)
+
+// RollbackStatus is how a rollback stands.
+//
+// +enum
+// +kubebuilder:validation:Enum=pending;in_progress;success;failed;aborted
+type RollbackStatus string
+
+// The values of RollbackStatus.
+const (
+	RollbackPending    RollbackStatus = "pending"
+	RollbackInProgress RollbackStatus = "in_progress"
+	RollbackSuccess    RollbackStatus = "success"
+	RollbackFailed     RollbackStatus = "failed"
+	RollbackAborted    RollbackStatus = "aborted"
+)
+
+// SyncPhase is how a forced rediscovery stands.
+//
+// +enum
+// +kubebuilder:validation:Enum=queued;running;completed;failed
+type SyncPhase string
+
+// The values of SyncPhase.
+const (
+	SyncQueued    SyncPhase = "queued"
+	SyncRunning   SyncPhase = "running"
+	SyncCompleted SyncPhase = "completed"
+	SyncFailed    SyncPhase = "failed"
+)

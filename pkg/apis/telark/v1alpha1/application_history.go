@@ -1,0 +1,136 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ApplicationHistory lists an application's latest changes.
+type ApplicationHistory struct {
+	// Generation is the generation of the last entry.
+	// +optional
+	Generation int64 `json:"generation,omitempty"`
+	// HasDrift is whether the last change to the objects went against an active plan.
+	// +optional
+	HasDrift bool `json:"hasDrift"`
+	// LastModifiedBy is who made that change.
+	// +optional
+	LastModifiedBy string `json:"lastModifiedBy,omitempty"`
+	// LastModifiedAt is when it was seen.
+	// +optional
+	LastModifiedAt *metav1.Time `json:"lastModifiedAt,omitempty"`
+	// ChangeLog holds the latest entries, oldest first.
+	// +optional
+	// +listType=atomic
+	ChangeLog []ChangeLogEntry `json:"changeLog,omitempty"`
+}
+
+// ChangeLogEntry is one generation of an application.
+type ChangeLogEntry struct {
+	// Generation counts from 1.
+	// +optional
+	Generation int64 `json:"generation,omitempty"`
+	// DetectedAt is when the change was seen.
+	// +optional
+	DetectedAt metav1.Time `json:"detectedAt,omitzero"`
+	// ChangeClass is its headline.
+	// +optional
+	ChangeClass ChangeClass `json:"changeClass,omitempty"`
+	// Severity ranks it.
+	// +optional
+	Severity Severity `json:"severity,omitempty"`
+	// ChangedBy is the authenticated user who made it, or "unknown".
+	// +optional
+	ChangedBy string `json:"changedBy,omitempty"`
+	// Fingerprint is the same for entries with the same changes.
+	// +optional
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// IsIncident is whether health got worse.
+	// +optional
+	IsIncident bool `json:"isIncident"`
+	// IsRecovery is whether the application is healthy again after an incident.
+	// +optional
+	IsRecovery bool `json:"isRecovery"`
+	// Changes lists what changed.
+	// +optional
+	// +listType=atomic
+	Changes []FieldChange `json:"changes,omitempty"`
+}
+
+// FieldChange is a change to one field.
+type FieldChange struct {
+	// Field names the field.
+	// +optional
+	Field string `json:"field,omitempty"`
+	// Description says what happened, and to which object.
+	// +optional
+	Description string `json:"description,omitempty"`
+	// ChangeType is whether the field was added, removed or updated.
+	// +optional
+	ChangeType ChangeType `json:"changeType,omitempty"`
+	// OldValue is the value before, unless it may be confidential.
+	// +optional
+	OldValue string `json:"oldValue,omitempty"`
+	// NewValue is the value after, unless it may be confidential.
+	// +optional
+	NewValue string `json:"newValue,omitempty"`
+}
+
+// SnapshotRef describes the snapshot of an application in one namespace at one generation.
+type SnapshotRef struct {
+	// ID identifies the snapshot.
+	// +optional
+	ID string `json:"id,omitempty"`
+	// Generation is the generation that it shows.
+	// +optional
+	Generation int64 `json:"generation,omitempty"`
+	// ChangeClass is the class of the change that led to that generation.
+	// +optional
+	ChangeClass ChangeClass `json:"changeClass,omitempty"`
+	// Severity is the severity of that change.
+	// +optional
+	Severity Severity `json:"severity,omitempty"`
+	// TakenAt is when it was taken.
+	// +optional
+	TakenAt metav1.Time `json:"takenAt,omitzero"`
+	// Namespace is the namespace that it shows.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// Path is where the store keeps it.
+	// +optional
+	Path string `json:"path,omitempty"`
+}
+
+// RollbackRecord is one rollback.
+type RollbackRecord struct {
+	// ID identifies the rollback.
+	// +optional
+	ID string `json:"id,omitempty"`
+	// TargetSnapshotID is the snapshot to restore.
+	// +optional
+	TargetSnapshotID string `json:"targetSnapshotId,omitempty"`
+	// TargetGeneration is that snapshot's generation.
+	// +optional
+	TargetGeneration int64 `json:"targetGeneration,omitempty"`
+	// TargetPath is where the store keeps it.
+	// +optional
+	TargetPath string `json:"targetPath,omitempty"`
+	// TriggeredBy is who asked.
+	// +optional
+	TriggeredBy string `json:"triggeredBy,omitempty"`
+	// TriggeredAt is when they asked.
+	// +optional
+	TriggeredAt metav1.Time `json:"triggeredAt,omitzero"`
+	// CompletedAt is when the rollback ended.
+	// +optional
+	CompletedAt *metav1.Time `json:"completedAt,omitempty"`
+	// Status is how it stands.
+	// +optional
+	Status RollbackStatus `json:"status,omitempty"`
+	// Error is why it failed.
+	// +optional
+	Error string `json:"error,omitempty"`
+	// RestoredGeneration is the generation that was restored.
+	// +optional
+	RestoredGeneration int64 `json:"restoredGeneration,omitempty"`
+	// Namespace is the namespace that it restores.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+}

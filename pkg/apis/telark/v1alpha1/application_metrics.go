@@ -1,0 +1,103 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ApplicationMetrics counts an application's changes and holds its workloads' usage.
+type ApplicationMetrics struct {
+	// Derived counts the changes.
+	// +optional
+	Derived ChangeMetrics `json:"derived,omitzero"`
+	// Workloads has an entry for each workload.
+	// +optional
+	// +listType=atomic
+	Workloads []WorkloadMetrics `json:"workloads,omitempty"`
+}
+
+// ChangeMetrics counts the changes since an application was discovered, also those that left the change log.
+type ChangeMetrics struct {
+	// TotalChanges counts all entries.
+	// +optional
+	TotalChanges int64 `json:"totalChanges"`
+	// TotalIncidents counts the incidents.
+	// +optional
+	TotalIncidents int64 `json:"totalIncidents"`
+	// TotalRecoveries counts the recoveries.
+	// +optional
+	TotalRecoveries int64 `json:"totalRecoveries"`
+	// SnapshotCount is how many snapshots are kept.
+	// +optional
+	SnapshotCount int32 `json:"snapshotCount"`
+	// UniqueFingerprints counts the distinct changes in the change log.
+	// +optional
+	UniqueFingerprints int32 `json:"uniqueFingerprints"`
+	// ChangesByClass counts the entries of each class.
+	// +optional
+	ChangesByClass map[string]int64 `json:"changesByClass,omitempty"`
+	// ChangesBySeverity counts the entries of each severity.
+	// +optional
+	ChangesBySeverity map[string]int64 `json:"changesBySeverity,omitempty"`
+	// FirstChangeDetectedAt is the time of the first entry.
+	// +optional
+	FirstChangeDetectedAt *metav1.Time `json:"firstChangeDetectedAt,omitempty"`
+	// LastChangeDetectedAt is the time of the last.
+	// +optional
+	LastChangeDetectedAt *metav1.Time `json:"lastChangeDetectedAt,omitempty"`
+	// ChangeVelocityPerDay is the entries per day between those two times, taken as at least a day.
+	// +optional
+	ChangeVelocityPerDay float64 `json:"changeVelocityPerDay"`
+}
+
+// WorkloadMetrics is what one workload asks for and uses.
+type WorkloadMetrics struct {
+	// ResourceName is the workload's name.
+	// +optional
+	ResourceName string `json:"resourceName,omitempty"`
+	// ResourceKind is its kind.
+	// +optional
+	ResourceKind string `json:"resourceKind,omitempty"`
+	// Namespace is its namespace.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// Baseline is what it asks for.
+	// +optional
+	Baseline WorkloadBaseline `json:"baseline,omitzero"`
+	// Usage is what it used when last sampled.
+	// +optional
+	Usage WorkloadUsage `json:"usage"`
+}
+
+// WorkloadBaseline is what a workload asks for.
+type WorkloadBaseline struct {
+	// Replicas is the desired number of pods.
+	// +optional
+	Replicas int32 `json:"replicas"`
+	// Requests sums the requests of one pod's containers.
+	// +optional
+	Requests map[string]string `json:"requests,omitempty"`
+	// Limits sums their limits.
+	// +optional
+	Limits map[string]string `json:"limits,omitempty"`
+}
+
+// WorkloadUsage is a sample from metrics.k8s.io.
+type WorkloadUsage struct {
+	// Available is whether there is a sample.
+	// +optional
+	Available bool `json:"available"`
+	// Timestamp is when it was taken.
+	// +optional
+	Timestamp *metav1.Time `json:"timestamp,omitempty"`
+	// Resources sums the usage of the workload's pods.
+	// +optional
+	Resources UsageTotals `json:"resources,omitzero"`
+}
+
+// UsageTotals sums the usage of a workload's pods.
+type UsageTotals struct {
+	// TotalCPU is a quantity, or "unavailable".
+	// +optional
+	TotalCPU string `json:"totalCpu,omitempty"`
+	// TotalMemory is a quantity, or "unavailable".
+	// +optional
+	TotalMemory string `json:"totalMemory,omitempty"`
+}

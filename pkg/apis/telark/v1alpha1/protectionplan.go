@@ -1,0 +1,252 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ProtectionPlan is a change freeze: policy templates bound to a scope and a time window.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=tplan,categories=telark
+// +kubebuilder:subresource:status
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63",message="metadata.name may not be more than 63 characters, since it becomes a label"
+// +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name=Mode,type=string,JSONPath=`.status.mode`
+// +kubebuilder:printcolumn:name=Window,type=string,JSONPath=`.status.window.summary`
+// +kubebuilder:printcolumn:name=Approval,type=string,JSONPath=`.status.conditions[?(@.type=="Approved")].reason`
+// +kubebuilder:printcolumn:name=Health,type=string,JSONPath=`.status.health`
+// +kubebuilder:printcolumn:name=Environment,type=string,JSONPath=`.spec.environmentRef`,priority=1
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.reason`,priority=1
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+type ProtectionPlan struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// Spec says what is frozen, and when.
+	// +required
+	Spec ProtectionPlanSpec `json:"spec"`
+	// Status holds the decisions made on the plan and how its enforcement stands.
+	// +optional
+	// +kubebuilder:default={observedGeneration:-1}
+	Status ProtectionPlanStatus `json:"status,omitzero"`
+}
+
+// ProtectionPlanList is a list of ProtectionPlan objects.
+//
+// +kubebuilder:object:root=true
+type ProtectionPlanList struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ListMeta `json:"metadata,omitzero"`
+
+	Items []ProtectionPlan `json:"items"`
+}
+
+// GetConditions returns the conditions in the status.
+func (p *ProtectionPlan) GetConditions() []metav1.Condition { return p.Status.Conditions }
+
+// SetConditions replaces the conditions in the status.
+func (p *ProtectionPlan) SetConditions(conditions []metav1.Condition) {
+	p.Status.Conditions = conditions
+}
+
+// AuthorsAnnotation lists, with commas, the people who wrote a plan that a robot applies.
+// They cannot approve it.
+const AuthorsAnnotation = "telark.io/authors"
+
+// ProtectionPlanSpec says what is frozen, and when.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.timeMode) || self.timeMode != 'time_range' || has(self.timeRange)",fieldPath=.timeRange,reason=FieldValueRequired,message="timeMode time_range needs startAt and endAt"
+// +kubebuilder:validation:XValidation:rule="!has(self.timeMode) || self.timeMode != 'permanent' || !has(self.timeRange)",fieldPath=.timeRange,reason=FieldValueForbidden,message="a permanent plan has no time range; remove it, or set timeMode to time_range"
+type ProtectionPlanSpec struct {
+	// Name is the name shown to people. It defaults to the object's name.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Name string `json:"name,omitempty"`
+	// Description says why the plan exists.
+	// +optional
+	// +kubebuilder:validation:MaxLength=512
+	Description *string `json:"description,omitempty"`
+	// Severity ranks the plan for people; it does not affect enforcement. It defaults to medium.
+	// +optional
+	// +kubebuilder:default=medium
+	Severity Severity `json:"severity,omitempty"`
+	// Priority orders plans for people, from -100 to 100. Plans that overlap all apply.
+	// +optional
+	// +kubebuilder:default=0
+	// +kubebuilder:validation:Minimum=-100
+	// +kubebuilder:validation:Maximum=100
+	Priority *int32 `json:"priority,omitempty"`
+
+	// Scope says which objects the plan covers.
+	// +required
+	Scope PlanScope `json:"scope,omitzero"`
+	// Policies says what the plan refuses. Each template may be listed once.
+	// +required
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:XValidation:rule="self.all(p, self.exists_one(q, q.templateID == p.templateID))",reason=FieldValueForbidden,message="each template may be listed once"
+	Policies []PlanPolicy `json:"policies,omitzero"`
+	// Exemptions lists who the plan lets through.
+	// +optional
+	Exemptions *PlanExemptions `json:"exemptions,omitempty"`
+	// Mode is enforce, which refuses what the policies forbid, or audit, which warns and lets it pass.
+	// +required
+	Mode PlanMode `json:"mode,omitempty"`
+	// TimeMode is permanent, or time_range for a plan that holds during timeRange.
+	// +required
+	TimeMode TimeMode `json:"timeMode,omitempty"`
+	// TimeRange is the window of a time_range plan.
+	// +optional
+	TimeRange *TimeRange `json:"timeRange,omitempty"`
+
+	// ApprovalMode set to required asks for a second person's approval even where no rule does.
+	// Production always needs approval; status.approval.required has the outcome.
+	// +optional
+	ApprovalMode ApprovalMode `json:"approvalMode,omitempty"`
+	// EnvironmentRef is the id, or the name in any letter case, of a plan-environments category.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	EnvironmentRef string `json:"environmentRef,omitempty"`
+	// TagRefs are the ids, or the names in any letter case, of plan-tags categories.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	// +kubebuilder:validation:items:MaxLength=253
+	TagRefs []string `json:"tagRefs,omitzero"`
+	// ParticipantRefs names the Users associated with the plan.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=200
+	// +kubebuilder:validation:items:MaxLength=253
+	ParticipantRefs []string `json:"participantRefs,omitzero"`
+
+	// CreatedAt is when the plan was created. The server sets it.
+	// +optional
+	CreatedAt string `json:"createdAt,omitempty"`
+	// CreatedBy is who created the plan. The server sets it.
+	// +optional
+	CreatedBy string `json:"createdBy,omitempty"`
+	// LastUpdatedAt is when the spec last changed. The server sets it.
+	// +optional
+	LastUpdatedAt string `json:"lastUpdatedAt,omitempty"`
+	// LastUpdatedBy is who last changed the spec. The server sets it.
+	// +optional
+	LastUpdatedBy string `json:"lastUpdatedBy,omitempty"`
+}
+
+// PlanScope says which objects a plan covers.
+//
+// +kubebuilder:validation:XValidation:rule="self.type != 'namespaces' || has(self.namespaces) && size(self.namespaces) > 0",fieldPath=.namespaces,reason=FieldValueRequired,message="a scope of type namespaces needs at least one namespace"
+// +kubebuilder:validation:XValidation:rule="self.type != 'applications' || has(self.applicationRefs) && size(self.applicationRefs) > 0",fieldPath=.applicationRefs,reason=FieldValueRequired,message="a scope of type applications needs at least one application"
+// +kubebuilder:validation:XValidation:rule="self.type != 'applications' || !has(self.namespaces) || size(self.namespaces) == 0",fieldPath=.namespaces,reason=FieldValueForbidden,message="only a scope of type namespaces lists namespaces"
+// +kubebuilder:validation:XValidation:rule="self.type != 'namespaces' || !has(self.applicationRefs) || size(self.applicationRefs) == 0",fieldPath=.applicationRefs,reason=FieldValueForbidden,message="only a scope of type applications lists applications"
+// +kubebuilder:validation:XValidation:rule="self.type != 'namespaces' || !has(self.exclusions) || !has(self.exclusions.resources) || size(self.exclusions.resources) == 0",fieldPath=.exclusions.resources,reason=FieldValueForbidden,message="only a scope of type applications excludes single resources"
+type PlanScope struct {
+	// Type says which of the two lists makes the scope.
+	// +required
+	Type ScopeType `json:"type,omitempty"`
+	// Namespaces are covered whole. They need not exist yet.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=500
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Namespaces []string `json:"namespaces,omitzero"`
+	// ApplicationRefs names the Applications that are covered. They need not exist yet.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=200
+	// +kubebuilder:validation:items:MaxLength=253
+	ApplicationRefs []string `json:"applicationRefs,omitzero"`
+	// Exclusions takes objects out of the scope.
+	// +optional
+	Exclusions *ScopeExclusions `json:"exclusions,omitempty"`
+}
+
+// ScopeExclusions takes objects, with their subresources, out of a scope.
+type ScopeExclusions struct {
+	// Kinds are left out whole. They are spelt as in a manifest, such as ConfigMap.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MaxLength=63
+	Kinds []string `json:"kinds,omitzero"`
+	// Resources are single objects to leave out of a scope of type applications.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=200
+	Resources []ResourceRef `json:"resources,omitzero"`
+}
+
+// PlanPolicy is one template with its parameters.
+type PlanPolicy struct {
+	// TemplateID names the template.
+	// +required
+	TemplateID TemplateID `json:"templateID,omitempty"`
+	// Params holds the parameters that the template takes.
+	// +optional
+	Params *PolicyParams `json:"params,omitempty"`
+}
+
+// PolicyParams holds the parameters of all templates. Each belongs to one template.
+type PolicyParams struct {
+	// ImagePatterns, for block-image-types, are globs with * and ? that match a whole image reference.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=255
+	ImagePatterns []string `json:"imagePatterns,omitzero"`
+	// Tags, for block-image-tags, are the tags to refuse. An image with no tag or digest has the tag latest.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	Tags []string `json:"tags,omitzero"`
+	// IncludeAutoscalers, for block-replica-scaling, stops autoscalers too.
+	// +optional
+	IncludeAutoscalers *bool `json:"includeAutoscalers,omitempty"`
+}
+
+// PlanExemptions lists who a plan lets through.
+type PlanExemptions struct {
+	// Users are Kubernetes user names.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=253
+	Users []string `json:"users,omitzero"`
+	// Groups are Kubernetes group names.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=253
+	Groups []string `json:"groups,omitzero"`
+	// ServiceAccounts are written as namespace/name.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MaxLength=317
+	// +kubebuilder:validation:items:Pattern=`^[-a-z0-9]+/[-.a-z0-9]+$`
+	ServiceAccounts []string `json:"serviceAccounts,omitzero"`
+}
+
+// TimeRange is a window that includes its start and excludes its end.
+//
+// +kubebuilder:validation:XValidation:rule="timestamp(self.startAt.charAt(16) != ':' ? self.startAt.substring(0, 16) + ':00' + self.startAt.substring(16) : self.startAt) < timestamp(self.endAt.charAt(16) != ':' ? self.endAt.substring(0, 16) + ':00' + self.endAt.substring(16) : self.endAt)",fieldPath=.endAt,message="must be after startAt"
+type TimeRange struct {
+	// StartAt is a time with Z or an offset, such as 2026-12-24T18:00+01:00. Seconds are optional.
+	// +required
+	// +kubebuilder:validation:MaxLength=35
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$`
+	StartAt string `json:"startAt,omitempty"`
+	// EndAt is a later time, written in the same way.
+	// +required
+	// +kubebuilder:validation:MaxLength=35
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$`
+	EndAt string `json:"endAt,omitempty"`
+}

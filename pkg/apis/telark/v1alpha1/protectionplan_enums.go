@@ -1,0 +1,126 @@
+package v1alpha1
+
+// ScopeType is what a plan's scope is made of.
+//
+// +enum
+// +kubebuilder:validation:Enum=applications;namespaces
+type ScopeType string
+
+// The values of ScopeType.
+const (
+	ScopeApplications ScopeType = "applications"
+	ScopeNamespaces   ScopeType = "namespaces"
+)
+
+// PlanMode is what a plan does with a write that it forbids.
+//
+// +enum
+// +kubebuilder:validation:Enum=audit;enforce
+type PlanMode string
+
+// The values of PlanMode.
+const (
+	ModeAudit   PlanMode = "audit"
+	ModeEnforce PlanMode = "enforce"
+)
+
+// TimeMode is how a plan's window is given.
+//
+// +enum
+// +kubebuilder:validation:Enum=permanent;time_range
+type TimeMode string
+
+// The values of TimeMode.
+const (
+	TimeModePermanent TimeMode = "permanent"
+	TimeModeTimeRange TimeMode = "time_range"
+)
+
+// ApprovalMode is whether a plan itself asks for approval.
+//
+// +enum
+// +kubebuilder:validation:Enum=automatic;required
+type ApprovalMode string
+
+// The values of ApprovalMode.
+const (
+	ApprovalModeAutomatic ApprovalMode = "automatic"
+	ApprovalModeRequired  ApprovalMode = "required"
+)
+
+// TemplateID names a policy template.
+//
+// +enum
+// +kubebuilder:validation:Enum=block-create;block-update;block-delete;block-image-types;block-image-tags;block-replica-scaling;block-storage-changes;block-config-secret-resource-changes;block-workload-config-mount-changes
+// +kubebuilder:validation:MaxLength=63
+type TemplateID string
+
+// The values of TemplateID.
+const (
+	BlockCreate                      TemplateID = "block-create"
+	BlockUpdate                      TemplateID = "block-update"
+	BlockDelete                      TemplateID = "block-delete"
+	BlockImageTypes                  TemplateID = "block-image-types"
+	BlockImageTags                   TemplateID = "block-image-tags"
+	BlockReplicaScaling              TemplateID = "block-replica-scaling"
+	BlockStorageChanges              TemplateID = "block-storage-changes"
+	BlockConfigSecretResourceChanges TemplateID = "block-config-secret-resource-changes"
+	BlockWorkloadConfigMountChanges  TemplateID = "block-workload-config-mount-changes"
+)
+
+// PlanPhase is where a plan is in its life. Telark accepts draft but never sets it.
+//
+// +enum
+// +kubebuilder:validation:Enum=draft;pending_approval;scheduled;active;terminated;canceled;failed
+type PlanPhase string
+
+// The values of PlanPhase.
+const (
+	PhaseDraft           PlanPhase = "draft"
+	PhasePendingApproval PlanPhase = "pending_approval"
+	PhaseScheduled       PlanPhase = "scheduled"
+	PhaseActive          PlanPhase = "active"
+	PhaseTerminated      PlanPhase = "terminated"
+	PhaseCanceled        PlanPhase = "canceled"
+	PhaseFailed          PlanPhase = "failed"
+)
+
+// PlanHealth is whether a plan's admission policies are as rendered and take effect.
+//
+// +enum
+// +kubebuilder:validation:Enum=unknown;healthy;drifted;degraded
+type PlanHealth string
+
+// The values of PlanHealth.
+const (
+	PlanHealthUnknown  PlanHealth = "unknown"
+	PlanHealthHealthy  PlanHealth = "healthy"
+	PlanHealthDrifted  PlanHealth = "drifted"
+	PlanHealthDegraded PlanHealth = "degraded"
+)
+
+// ApprovalState is how the latest request for approval stands.
+//
+// +enum
+// +kubebuilder:validation:Enum=pending;approved;rejected
+type ApprovalState string
+
+// The values of ApprovalState.
+const (
+	ApprovalPending  ApprovalState = "pending"
+	ApprovalApproved ApprovalState = "approved"
+	ApprovalRejected ApprovalState = "rejected"
+)
+
+// ApprovalEventType is a step in the history of approvals.
+//
+// +enum
+// +kubebuilder:validation:Enum=requested;approved;rejected
+type ApprovalEventType string
+
+// The values of ApprovalEventType.
+const (
+	EventRequested ApprovalEventType = "requested"
+	EventApproved  ApprovalEventType = "approved"
+	EventRejected  ApprovalEventType = "rejected"
+)

@@ -1,0 +1,120 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// TelarkConfigName is the name of the one TelarkConfig.
+const TelarkConfigName = "default"
+
+// TelarkConfig holds the settings for the whole cluster. There is one, named default.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=tcfg,categories=telark
+// +kubebuilder:subresource:status
+// +kubebuilder:validation:XValidation:rule="self.metadata.name == 'default'",message="metadata.name must be default: there is one TelarkConfig"
+// +kubebuilder:printcolumn:name=Cluster,type=string,JSONPath=`.status.cluster.version`
+// +kubebuilder:printcolumn:name=Excluded,type=string,JSONPath=`.spec.excludedNamespaces`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+type TelarkConfig struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// Spec holds the settings. One that is left out has its default.
+	// +optional
+	Spec TelarkConfigSpec `json:"spec"`
+	// Status describes the cluster.
+	// +optional
+	Status TelarkConfigStatus `json:"status,omitzero"`
+}
+
+// TelarkConfigList is a list of TelarkConfig objects.
+//
+// +kubebuilder:object:root=true
+type TelarkConfigList struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ListMeta `json:"metadata,omitzero"`
+
+	Items []TelarkConfig `json:"items"`
+}
+
+// TelarkConfigSpec holds the settings. One that is left out has its default.
+type TelarkConfigSpec struct {
+	// ExcludedNamespaces are hidden from discovery and refused as the targets of plans.
+	// The default is default, kube-system, kube-public and kube-node-lease.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	ExcludedNamespaces []string `json:"excludedNamespaces,omitzero"`
+	// UserSettings are for a dashboard. Nothing reads them yet.
+	// +optional
+	UserSettings *UserSettings `json:"userSettings,omitempty"`
+	// AI configures insights. Nothing reads it yet.
+	// +optional
+	AI *AISettings `json:"ai,omitempty"`
+	// Snapshots configures how many snapshots are kept.
+	// +optional
+	Snapshots *SnapshotSettings `json:"snapshots,omitempty"`
+	// OIDC configures sign-in with Google. Nothing reads it yet.
+	// +optional
+	OIDC *OIDCSettings `json:"oidc,omitempty"`
+}
+
+// UserSettings are for a dashboard.
+type UserSettings struct {
+	// FetchIntervalSeconds is how often a dashboard refreshes. The default is 60.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	FetchIntervalSeconds *int32 `json:"fetchIntervalSeconds,omitempty"`
+}
+
+// AISettings configures insights.
+type AISettings struct {
+	// Enabled switches insights on. The default is true.
+	// +optional
+	Enabled *bool `json:"enabled,omitempty"`
+	// Model is the model's tag. The default is granite4:350m.
+	// +optional
+	Model string `json:"model,omitempty"`
+	// AutoAnalyze analyses changes without being asked. The default is false.
+	// +optional
+	AutoAnalyze *bool `json:"autoAnalyze,omitempty"`
+}
+
+// SnapshotSettings configures how many snapshots are kept.
+type SnapshotSettings struct {
+	// MaxPerApp is how many generations of each application keep their snapshots. The default is 5.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	MaxPerApp *int32 `json:"maxPerApp,omitempty"`
+}
+
+// OIDCSettings configures sign-in with Google.
+type OIDCSettings struct {
+	// Enabled switches sign-in on.
+	// +optional
+	Enabled *bool `json:"enabled,omitempty"`
+	// GoogleClientID is the OAuth client.
+	// +optional
+	GoogleClientID *string `json:"googleClientID,omitempty"`
+	// EgressAllowed permits fetching Google's signing keys.
+	// +optional
+	EgressAllowed *bool `json:"egressAllowed,omitempty"`
+}
+
+// TelarkConfigStatus describes the cluster.
+type TelarkConfigStatus struct {
+	// Cluster describes the cluster that Telark runs in.
+	// +optional
+	Cluster ClusterStatus `json:"cluster,omitzero"`
+}
+
+// ClusterStatus describes the cluster that Telark runs in.
+type ClusterStatus struct {
+	// Version is the version of Kubernetes.
+	// +optional
+	Version string `json:"version,omitempty"`
+}

@@ -1,0 +1,29 @@
+package v1beta1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion is the group and version that the aggregated server serves.
+var GroupVersion = schema.GroupVersion{Group: "telark.io", Version: "v1beta1"}
+
+// AddToScheme registers the kinds of this version.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion,
+		&AccessRole{}, &AccessRoleList{},
+		&Application{}, &ApplicationList{},
+		&Category{}, &CategoryList{},
+		&Group{}, &GroupList{},
+		&Passkey{}, &PasskeyList{},
+		&ProtectionPlan{}, &ProtectionPlanList{},
+		&Session{}, &SessionList{},
+		&TelarkConfig{}, &TelarkConfigList{},
+		&User{}, &UserList{},
+
+		&PlanAction{}, &PlanApproval{},
+	)
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

@@ -1,0 +1,161 @@
+// Package action serves the subresources through which people decide things.
+// A decision is a write to its parent's status, in the name of the authenticated caller.
+package action
+
+import (
+	"context"
+	"fmt"
+	"unicode/utf8"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta/table"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/registry/rest"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+	"github.com/telark/apiserver/pkg/registry/internal/store"
+)
+
+// verb is what one subresource, whose kind is R, does to its parent, whose kind is P.
+type verb[P, R store.Object] struct {
+	parents *store.Store[P]
+	kind    string
+	empty   func() R
+	// show sets the status of an answer. It leaves the spec alone: a patch is applied to what GET
+	// returns, and would otherwise replay an earlier request.
+	show func(context.Context, P, R) error
+	// validate finds what is wrong with a request whatever the parent.
+	validate func(R) field.ErrorList
+	// act changes the status of parent, which is newer than seen if another write got in first.
+	act     func(ctx context.Context, request R, parent, seen P) error
+	columns []string
+	cells   func(R) []any
+}
+
+var _ interface {
+	rest.Storage
+	rest.Patcher
+	rest.NamedCreater
+	rest.TableConvertor
+} = (*verb[*v1alpha1.ProtectionPlan, *v1beta1.PlanAction])(nil)
+
+func (v *verb[P, R]) New() runtime.Object { return v.empty() }
+func (v *verb[P, R]) Destroy()            {}
+
+func (v *verb[P, R]) Get(ctx context.Context, name string, _ *metav1.GetOptions) (runtime.Object, error) {
+	parent, err := v.parents.Stored(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return v.describe(ctx, parent)
+}
+
+func (v *verb[P, R]) Create(ctx context.Context, name string, request runtime.Object, admit rest.ValidateObjectFunc, options *metav1.CreateOptions) (runtime.Object, error) {
+	parent, err := v.parents.Stored(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := admit(ctx, request.DeepCopyObject()); err != nil {
+		return nil, err
+	}
+	return v.perform(ctx, request.(R), parent, options.DryRun)
+}
+
+func (v *verb[P, R]) Update(ctx context.Context, name string, info rest.UpdatedObjectInfo, _ rest.ValidateObjectFunc,
+	admit rest.ValidateObjectUpdateFunc, _ bool, options *metav1.UpdateOptions,
+) (runtime.Object, bool, error) {
+	parent, err := v.parents.Stored(ctx, name)
+	if err != nil {
+		return nil, false, err
+	}
+	current, err := v.describe(ctx, parent)
+	if err != nil {
+		return nil, false, err
+	}
+	request, err := info.UpdatedObject(ctx, current.DeepCopyObject())
+	if err != nil {
+		return nil, false, err
+	}
+	if err := admit(ctx, request.DeepCopyObject(), current); err != nil {
+		return nil, false, err
+	}
+	answer, err := v.perform(ctx, request.(R), parent, options.DryRun)
+	return answer, false, err
+}
+
+func (v *verb[P, R]) perform(ctx context.Context, request R, seen P, dryRun []string) (runtime.Object, error) {
+	if err := v.check(request, seen); err != nil {
+		return nil, err
+	}
+	for parent := seen.DeepCopyObject().(P); ; {
+		if err := v.act(ctx, request, parent, seen); err != nil {
+			return nil, err
+		}
+		written, err := v.parents.UpdateStatus(ctx, parent, dryRun)
+		if err == nil {
+			return v.answer(ctx, request, written)
+		}
+		if !apierrors.IsConflict(err) {
+			return nil, err
+		}
+		if parent, err = v.parents.Stored(ctx, seen.GetName()); err != nil {
+			return nil, err
+		}
+		if parent.GetUID() != seen.GetUID() {
+			return nil, v.parents.Modified(seen.GetName())
+		}
+	}
+}
+
+func (v *verb[P, R]) check(request R, parent P) error {
+	differs := func(sent, actual string) bool { return sent != "" && sent != actual }
+	if differs(request.GetName(), parent.GetName()) {
+		return apierrors.NewBadRequest(fmt.Sprintf("the request names %q, but was sent to %q", request.GetName(), parent.GetName()))
+	}
+	if differs(request.GetResourceVersion(), parent.GetResourceVersion()) || differs(string(request.GetUID()), string(parent.GetUID())) {
+		return v.parents.Modified(parent.GetName())
+	}
+	if errs := v.validate(request); len(errs) > 0 {
+		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind(v.kind).GroupKind(), parent.GetName(), errs)
+	}
+	return nil
+}
+
+func (v *verb[P, R]) describe(ctx context.Context, parent P) (R, error) {
+	return v.answer(ctx, v.empty(), parent)
+}
+
+// answer echoes a request with the status that it led to, which is how kubectl sees that a patch
+// did something.
+func (v *verb[P, R]) answer(ctx context.Context, request R, parent P) (R, error) {
+	request.SetName(parent.GetName())
+	request.SetNamespace(parent.GetNamespace())
+	request.SetUID(parent.GetUID())
+	request.SetResourceVersion(parent.GetResourceVersion())
+	request.SetCreationTimestamp(parent.GetCreationTimestamp())
+	request.SetManagedFields(nil)
+	return request, v.show(ctx, parent.DeepCopyObject().(P), request)
+}
+
+func (v *verb[P, R]) ConvertToTable(_ context.Context, obj, _ runtime.Object) (*metav1.Table, error) {
+	result := &metav1.Table{ColumnDefinitions: []metav1.TableColumnDefinition{{Name: "Name", Type: "string", Format: "name"}}}
+	for _, name := range v.columns {
+		result.ColumnDefinitions = append(result.ColumnDefinitions, metav1.TableColumnDefinition{Name: name, Type: "string"})
+	}
+	var err error
+	result.Rows, err = table.MetaToTableRow(obj, func(obj runtime.Object, _ metav1.Object, name, _ string) ([]any, error) {
+		return append([]any{name}, v.cells(obj.(R))...), nil
+	})
+	return result, err
+}
+
+func validateRemark(name, text string) field.ErrorList {
+	const limit = 500
+	if utf8.RuneCountInString(text) > limit {
+		return field.ErrorList{field.TooLongCharacters(field.NewPath("spec", name), text, limit)}
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/registry/rest"
+)
+
+// Delete removes the very version that it checked, so an approval cannot slip in between.
+func (s *Store[T]) Delete(ctx context.Context, name string, validate rest.ValidateObjectFunc, options *metav1.DeleteOptions) (runtime.Object, bool, error) {
+	for {
+		stored, err := s.Stored(ctx, name)
+		if err == nil {
+			err = s.checkDelete(ctx, stored, validate, options)
+		}
+		if err != nil {
+			return nil, false, err
+		}
+		locked := options.DeepCopy()
+		locked.SetGroupVersionKind(schema.GroupVersionKind{})
+		locked.Preconditions = &metav1.Preconditions{UID: new(stored.GetUID()), ResourceVersion: new(stored.GetResourceVersion())}
+		result, err := s.request(ctx, http.MethodDelete).Name(name).Body(locked).Do(ctx).Get()
+		if apierrors.IsConflict(err) {
+			continue
+		}
+		if finalizing, ok := result.(T); ok {
+			unpack(finalizing)
+			return finalizing, false, nil
+		}
+		return result, err == nil, err
+	}
+}
+
+func (s *Store[T]) checkDelete(ctx context.Context, stored T, validate rest.ValidateObjectFunc, options *metav1.DeleteOptions) error {
+	if err := s.checkPreconditions(stored, options.Preconditions); err != nil {
+		return err
+	}
+	if s.strategy.CheckDelete != nil {
+		if err := s.strategy.CheckDelete(ctx, stored); err != nil {
+			return err
+		}
+	}
+	if validate == nil {
+		return nil
+	}
+	return validate(ctx, view(stored))
+}
+
+// DeleteCollection deletes one by one, so that each object is checked. It deletes all that it may,
+// and reports the first that it may not.
+func (s *Store[T]) DeleteCollection(ctx context.Context, validate rest.ValidateObjectFunc, options *metav1.DeleteOptions, selection *metainternalversion.ListOptions) (runtime.Object, error) {
+	list, err := s.List(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	var refused error
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		if _, _, err := s.Delete(ctx, item.(T).GetName(), validate, options); !apierrors.IsNotFound(err) {
+			refused = cmp.Or(refused, err)
+		}
+		return ctx.Err()
+	})
+	if err := cmp.Or(refused, err); err != nil {
+		return nil, err
+	}
+	return list, nil
+}

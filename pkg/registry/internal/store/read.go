@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"net/http"
+
+	"k8s.io/apiextensions-apiserver/pkg/registry/customresource/tableconvertor"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+)
+
+// Stored returns the named object with its private annotations.
+func (s *Store[T]) Stored(ctx context.Context, name string) (T, error) {
+	return s.do(ctx, s.request(ctx, http.MethodGet).Name(name), &metav1.GetOptions{})
+}
+
+func (s *Store[T]) Get(ctx context.Context, name string, options *metav1.GetOptions) (runtime.Object, error) {
+	return served(s.do(ctx, s.request(ctx, http.MethodGet).Name(name), options))
+}
+
+func (s *Store[T]) List(ctx context.Context, internal *metainternalversion.ListOptions) (runtime.Object, error) {
+	options, err := listOptions(internal)
+	if err != nil {
+		return nil, err
+	}
+	list := s.NewList()
+	if err := withOptions(s.request(ctx, http.MethodGet), options).Do(ctx).Into(list); err != nil {
+		return nil, err
+	}
+	return list, meta.EachListItem(list, func(item runtime.Object) error {
+		unpack(item.(T))
+		return nil
+	})
+}
+
+func (s *Store[T]) Watch(ctx context.Context, internal *metainternalversion.ListOptions) (watch.Interface, error) {
+	options, err := listOptions(internal)
+	if err != nil {
+		return nil, err
+	}
+	options.Watch = true
+	backend, err := withOptions(s.request(ctx, http.MethodGet), options).Watch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// watch.Filter would leave its goroutine blocked when a client goes away in the middle of an event.
+	events := make(chan watch.Event)
+	proxy := watch.NewProxyWatcher(events)
+	go func() {
+		defer close(events)
+		defer backend.Stop()
+		for event := range backend.ResultChan() { // It closes when ctx, the client's request, ends.
+			if obj, ok := event.Object.(T); ok {
+				unpack(obj)
+			}
+			select {
+			case events <- event:
+			case <-proxy.StopChan():
+				return
+			}
+		}
+	}()
+	return proxy, nil
+}
+
+// ConvertToTable prints the CRD's own columns, so that both versions look alike.
+func (s *Store[T]) ConvertToTable(ctx context.Context, obj, options runtime.Object) (*metav1.Table, error) {
+	// A convertor's JSONPaths keep state, so requests cannot share one.
+	convertor, err := tableconvertor.New(s.schema.CRD.Spec.Versions[0].AdditionalPrinterColumns)
+	if err != nil {
+		return nil, err
+	}
+	return convertor.ConvertToTable(ctx, obj, options)
+}

@@ -1,0 +1,163 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	genericregistry "k8s.io/apiserver/pkg/registry/generic/registry"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/apiserver/pkg/storage/names"
+)
+
+func (s *Store[T]) Create(ctx context.Context, sent runtime.Object, validate rest.ValidateObjectFunc, options *metav1.CreateOptions) (runtime.Object, error) {
+	obj := sent.DeepCopyObject().(T)
+	if obj.GetName() == "" && obj.GetGenerateName() != "" {
+		obj.SetName(names.SimpleNameGenerator.GenerateName(obj.GetGenerateName()))
+	}
+	if err := s.admit(ctx, obj, s.newObject()); err != nil {
+		return nil, err
+	}
+	if err := pack(obj); err != nil {
+		return nil, err
+	}
+	if validate != nil {
+		if err := validate(ctx, view(obj)); err != nil {
+			return nil, err
+		}
+	}
+	return served(s.do(ctx, s.request(ctx, http.MethodPost).Body(obj), &metav1.CreateOptions{DryRun: options.DryRun}))
+}
+
+// Update serves PUT and every kind of PATCH. When another write gets in first it starts again, so
+// that only a client who named a resourceVersion sees a conflict.
+func (s *Store[T]) Update(ctx context.Context, name string, info rest.UpdatedObjectInfo, validateCreate rest.ValidateObjectFunc,
+	validateUpdate rest.ValidateObjectUpdateFunc, forceAllowCreate bool, options *metav1.UpdateOptions,
+) (runtime.Object, bool, error) {
+	for {
+		stored, err := s.Stored(ctx, name)
+		if apierrors.IsNotFound(err) && forceAllowCreate {
+			created, err := s.createByApply(ctx, info, validateCreate, options)
+			if apierrors.IsAlreadyExists(err) {
+				continue
+			}
+			return created, err == nil, err
+		}
+		if err != nil {
+			return nil, false, err
+		}
+		obj, changed, err := s.updated(ctx, stored, info, validateUpdate)
+		if err != nil || !changed {
+			unchanged, err := served(stored, err)
+			return unchanged, false, err
+		}
+		result, err := served(s.do(ctx, s.request(ctx, http.MethodPut).Name(name).Body(obj), &metav1.UpdateOptions{DryRun: options.DryRun}))
+		if !apierrors.IsConflict(err) {
+			return result, false, err
+		}
+	}
+}
+
+func (s *Store[T]) createByApply(ctx context.Context, info rest.UpdatedObjectInfo, validate rest.ValidateObjectFunc, options *metav1.UpdateOptions) (runtime.Object, error) {
+	obj, err := info.UpdatedObject(ctx, s.New())
+	if err != nil {
+		return nil, err
+	}
+	rest.WipeObjectMetaSystemFields(obj.(T))
+	obj.(T).SetResourceVersion("")
+	return s.Create(ctx, obj, validate, &metav1.CreateOptions{DryRun: options.DryRun})
+}
+
+// updated returns the object to store in place of stored, and whether it differs.
+func (s *Store[T]) updated(ctx context.Context, stored T, info rest.UpdatedObjectInfo, validate rest.ValidateObjectUpdateFunc) (obj T, changed bool, err error) {
+	if err := s.checkPreconditions(stored, info.Preconditions()); err != nil {
+		return obj, false, err
+	}
+	old := view(stored)
+	sent, err := info.UpdatedObject(ctx, view(stored))
+	if err != nil {
+		return obj, false, err
+	}
+	obj = sent.DeepCopyObject().(T)
+	if err := s.checkIdentity(obj, stored); err != nil {
+		return obj, false, err
+	}
+	inheritSystemFields(obj, stored)
+	if err := s.admit(ctx, obj, stored); err != nil {
+		return obj, false, err
+	}
+
+	reowned := !sameOwnership(obj.GetManagedFields(), old.GetManagedFields())
+	if err := pack(obj); err != nil {
+		return obj, false, err
+	}
+	served := view(obj)
+	if validate != nil {
+		if err := validate(ctx, served, old); err != nil {
+			return obj, false, err
+		}
+	}
+	return obj, reowned || !sameContent(served, old), nil
+}
+
+func (s *Store[T]) checkIdentity(obj, stored T) error {
+	switch {
+	case obj.GetResourceVersion() == "":
+		return s.invalid(stored.GetName(), field.Invalid(field.NewPath("metadata", "resourceVersion"), 0, "must be specified for an update"))
+	case obj.GetResourceVersion() != stored.GetResourceVersion():
+		return s.Modified(stored.GetName())
+	case obj.GetUID() != "" && obj.GetUID() != stored.GetUID():
+		return s.invalid(stored.GetName(), field.Invalid(field.NewPath("metadata", "uid"), obj.GetUID(), "cannot be changed"))
+	}
+	return nil
+}
+
+// Modified returns the error for a client whose resourceVersion is stale.
+func (s *Store[T]) Modified(name string) error {
+	return apierrors.NewConflict(s.Resource(), name, errors.New(genericregistry.OptimisticLockErrorMsg))
+}
+
+func (s *Store[T]) checkPreconditions(stored T, wanted *metav1.Preconditions) error {
+	failed := func(name, want, got string) error {
+		return apierrors.NewConflict(s.Resource(), stored.GetName(),
+			fmt.Errorf("the %[1]s in the precondition (%s) does not match the %[1]s in record (%[3]s)", name, want, got))
+	}
+	switch {
+	case wanted == nil:
+	case wanted.UID != nil && *wanted.UID != stored.GetUID():
+		return failed("UID", string(*wanted.UID), string(stored.GetUID()))
+	case wanted.ResourceVersion != nil && *wanted.ResourceVersion != stored.GetResourceVersion():
+		return failed("ResourceVersion", *wanted.ResourceVersion, stored.GetResourceVersion())
+	}
+	return nil
+}
+
+func inheritSystemFields(obj, stored metav1.Object) {
+	obj.SetUID(stored.GetUID())
+	obj.SetGeneration(stored.GetGeneration())
+	obj.SetCreationTimestamp(stored.GetCreationTimestamp())
+	if stored.GetDeletionTimestamp() != nil {
+		obj.SetDeletionTimestamp(stored.GetDeletionTimestamp())
+		obj.SetDeletionGracePeriodSeconds(stored.GetDeletionGracePeriodSeconds())
+	}
+}
+
+// sameContent compares all but type and managedFields, and clears those in its arguments.
+func sameContent(a, b Object) bool {
+	for _, obj := range []Object{a, b} {
+		obj.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{})
+		obj.SetManagedFields(nil)
+	}
+	return sameJSON(a, b)
+}
+
+// UpdateStatus writes the status of an object that Stored returned, unless it has changed since.
+func (s *Store[T]) UpdateStatus(ctx context.Context, obj T, dryRun []string) (T, error) {
+	return s.do(ctx, s.request(ctx, http.MethodPut).Name(obj.GetName()).SubResource("status").Body(obj), &metav1.UpdateOptions{DryRun: dryRun})
+}

@@ -1,0 +1,34 @@
+package strategy
+
+import (
+	"cmp"
+	"context"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/registry/internal/store"
+)
+
+type applicationWrite = store.Write[*v1alpha1.Application]
+
+// Application lets users set the display name and the description, and leaves the rest to discovery.
+func Application() store.Strategy[*v1alpha1.Application] {
+	return store.Strategy[*v1alpha1.Application]{
+		Default: func(w applicationWrite) {
+			w.New.Spec.Name = cmp.Or(w.New.Spec.Name, w.Old.Spec.Name, w.New.Name)
+			w.New.Spec.Managed = cmp.Or(w.New.Spec.Managed, w.Old.Spec.Managed)
+		},
+		Validate: func(_ context.Context, w applicationWrite) (field.ErrorList, error) {
+			const why = "discovery sets this field; only displayName and description can be changed"
+			var errs field.ErrorList
+			if w.New.Spec.Name != cmp.Or(w.Old.Spec.Name, w.New.Name) {
+				errs = append(errs, field.Forbidden(field.NewPath("spec", "name"), why))
+			}
+			if w.New.Spec.Managed != w.Old.Spec.Managed {
+				errs = append(errs, field.Forbidden(field.NewPath("spec", "managed"), why))
+			}
+			return errs, nil
+		},
+	}
+}

@@ -1,0 +1,41 @@
+// Package strategy holds what sets each kind apart in the generic store.
+package strategy
+
+import (
+	"context"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/category"
+	"github.com/telark/apiserver/internal/settings"
+	"github.com/telark/apiserver/internal/validation"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Cluster reads the objects on which the validity of others depends.
+type Cluster struct {
+	Reader    client.Reader
+	Namespace string
+}
+
+// ForPlans returns what a plan is validated against.
+func (c Cluster) ForPlans(ctx context.Context) (validation.Cluster, error) {
+	var (
+		config     v1alpha1.TelarkConfig
+		categories v1alpha1.Category
+	)
+	// Either may be absent, which leaves the built-in values.
+	for name, obj := range map[string]client.Object{v1alpha1.TelarkConfigName: &config, v1alpha1.CategoryName: &categories} {
+		if err := c.Reader.Get(ctx, client.ObjectKey{Namespace: c.Namespace, Name: name}, obj); client.IgnoreNotFound(err) != nil {
+			return validation.Cluster{}, err
+		}
+	}
+	return validation.Cluster{
+		ReleaseNamespace:   c.Namespace,
+		ExcludedNamespaces: settings.ExcludedNamespaces(&config.Spec),
+		Categories:         category.With(categories.Spec.Categories),
+	}, nil
+}
+
+func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -1,0 +1,64 @@
+package strategy
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/warning"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/validation"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/registry/internal/store"
+)
+
+type planWrite = store.Write[*v1alpha1.ProtectionPlan]
+
+// ProtectionPlan records who edits a plan, and keeps an approved one from being deleted.
+func ProtectionPlan(cluster Cluster) store.Strategy[*v1alpha1.ProtectionPlan] {
+	return store.Strategy[*v1alpha1.ProtectionPlan]{
+		Default: func(w planWrite) {
+			// A name that is too long is reported once, for the object.
+			w.New.Spec.Name = cmp.Or(w.New.Spec.Name, w.New.Name[:min(len(w.New.Name), 64)])
+		},
+		Validate: cluster.validatePlan,
+		Stamps: func(plan *v1alpha1.ProtectionPlan) map[string]*string {
+			return map[string]*string{
+				"createdAt": &plan.Spec.CreatedAt, "createdBy": &plan.Spec.CreatedBy,
+				"lastUpdatedAt": &plan.Spec.LastUpdatedAt, "lastUpdatedBy": &plan.Spec.LastUpdatedBy,
+			}
+		},
+		Stamp: func(w planWrite) {
+			w.New.Spec.LastUpdatedAt, w.New.Spec.LastUpdatedBy = stamp(w.Time), w.User
+			if w.Creates() {
+				w.New.Spec.CreatedAt, w.New.Spec.CreatedBy = stamp(w.Time), w.User
+			}
+		},
+		Annotate: func(w planWrite) { approval.RecordEdit(w.New, w.Old, w.User, w.Time) },
+		CheckDelete: func(_ context.Context, plan *v1alpha1.ProtectionPlan) error {
+			return approval.CheckDelete(plan, time.Now())
+		},
+	}
+}
+
+func (c Cluster) validatePlan(ctx context.Context, w planWrite) (field.ErrorList, error) {
+	against, err := c.ForPlans(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if errs := validation.Plan(&w.New.Spec, against); len(errs) > 0 {
+		return errs, nil
+	}
+	if approval.Expired(&w.New.Spec, w.Time) {
+		warning.AddWarning(ctx, "", "spec.timeRange has passed, so this spec will enforce nothing")
+	}
+	switch {
+	case approval.Canceled(w.Old):
+		warning.AddWarning(ctx, "", "the plan is canceled, and stays so until it is reactivated")
+	case w.Old.Status.Approval.Protected && approval.Holds(w.Old, w.Time) && !approval.InForce(w.New):
+		warning.AddWarning(ctx, "", "this edit needs approval; until then the spec that was last approved stays in force")
+	}
+	return nil, nil
+}

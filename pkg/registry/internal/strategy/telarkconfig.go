@@ -1,0 +1,74 @@
+package strategy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/settings"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/registry/internal/store"
+)
+
+// TelarkConfig keeps excludedNamespaces from shrinking the scope of a plan.
+func TelarkConfig(cluster Cluster, scopes scope.Resolver) store.Strategy[*v1alpha1.TelarkConfig] {
+	guard := exclusionGuard{cluster, scopes}
+	return store.Strategy[*v1alpha1.TelarkConfig]{
+		Validate: func(ctx context.Context, w store.Write[*v1alpha1.TelarkConfig]) (field.ErrorList, error) {
+			return guard.check(ctx, &w.Old.Spec, &w.New.Spec, w.Time)
+		},
+		// Without the object the defaults apply, and they exclude namespaces too.
+		CheckDelete: func(ctx context.Context, config *v1alpha1.TelarkConfig) error {
+			errs, err := guard.check(ctx, &config.Spec, &v1alpha1.TelarkConfigSpec{}, time.Now())
+			if len(errs) > 0 {
+				return apierrors.NewForbidden(v1alpha1.GroupVersion.WithResource("telarkconfigs").GroupResource(), config.Name,
+					errors.New("the default exclusions would apply, but "+errs[0].Detail))
+			}
+			return err
+		},
+	}
+}
+
+type exclusionGuard struct {
+	Cluster
+	scopes scope.Resolver
+}
+
+func (g exclusionGuard) check(ctx context.Context, before, after *v1alpha1.TelarkConfigSpec, now time.Time) (field.ErrorList, error) {
+	added := slices.DeleteFunc(slices.Clone(settings.ExcludedNamespaces(after)), func(namespace string) bool {
+		return slices.Contains(settings.ExcludedNamespaces(before), namespace)
+	})
+	if len(added) == 0 {
+		return nil, nil
+	}
+	var plans v1alpha1.ProtectionPlanList
+	if err := g.Reader.List(ctx, &plans, client.InNamespace(g.Namespace)); err != nil {
+		return nil, err
+	}
+	var errs field.ErrorList
+	for _, plan := range plans.Items {
+		var covered []string
+		for _, spec := range approval.Unfinished(&plan, now) {
+			resolved, err := g.scopes.Resolve(ctx, spec)
+			if err != nil {
+				return nil, err
+			}
+			covered = append(covered, resolved.Namespaces...)
+		}
+		for _, namespace := range added {
+			if slices.Contains(covered, namespace) {
+				errs = append(errs, field.Forbidden(field.NewPath("spec", "excludedNamespaces"),
+					fmt.Sprintf("the namespace %q cannot be excluded until the plan %q, which covers it, has ended", namespace, plan.Name)))
+			}
+		}
+	}
+	return errs, nil
+}

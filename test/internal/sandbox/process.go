@@ -1,0 +1,84 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+)
+
+// Process is a program of the sandbox. It can be stopped and started again.
+type Process struct {
+	// Log is the file that takes its output.
+	Log string
+
+	path  string
+	args  []string
+	ready func(context.Context) error
+	cmd   *exec.Cmd
+	ended chan struct{}
+}
+
+func (s *Sandbox) newProcess(tool string, ready func(context.Context) error, args ...string) *Process {
+	p := &Process{Log: filepath.Join(s.Dir, "logs", tool+".log"), path: s.tools[tool], args: args, ready: ready}
+	_ = os.Remove(p.Log) // That of an earlier sandbox.
+	s.processes = append(s.processes, p)
+	return p
+}
+
+// Start runs the program, unless it is running, and waits until it is ready.
+func (p *Process) Start(ctx context.Context) error {
+	if p.cmd == nil {
+		if err := p.launch(); err != nil {
+			return err
+		}
+	}
+	return await(ctx, filepath.Base(p.path), p.ready, p)
+}
+
+func (p *Process) launch() error {
+	log, err := os.OpenFile(p.Log, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	cmd, ended := exec.Command(p.path, p.args...), make(chan struct{})
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, childAttributes()
+	// A proxy in the environment would take loopback traffic off the machine.
+	cmd.Env = append(os.Environ(), "NO_PROXY=*", "no_proxy=*")
+	if err := cmd.Start(); err != nil {
+		_ = log.Close()
+		return err
+	}
+	p.cmd, p.ended = cmd, ended
+	go func() {
+		_, _ = cmd.Wait(), log.Close() // crashed reports the outcome.
+		close(ended)
+	}()
+	return nil
+}
+
+// Stop asks the program to end, and waits until it has.
+func (p *Process) Stop() { p.end(syscall.SIGTERM) }
+
+// Kill ends the program as a crash would.
+func (p *Process) Kill() { p.end(syscall.SIGKILL) }
+
+func (p *Process) end(signal os.Signal) {
+	if p.cmd != nil {
+		_ = p.cmd.Process.Signal(signal) // It may have ended by itself.
+		<-p.ended
+		p.cmd = nil
+	}
+}
+
+func (p *Process) crashed() error {
+	select {
+	case <-p.ended:
+		log, _ := os.ReadFile(p.Log)
+		return fmt.Errorf("%s ended (%s); %s ends with:\n%s", filepath.Base(p.path), p.cmd.ProcessState, p.Log, log[max(0, len(log)-2000):])
+	default:
+		return nil
+	}
+}

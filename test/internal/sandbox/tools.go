@@ -1,0 +1,43 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+func (s *Sandbox) findTools(ctx context.Context) (err error) {
+	if s.Root, err = s.output(ctx, "go", "list", "-m", "-f", "{{.Dir}}"); err != nil {
+		return err
+	}
+	s.tools = map[string]string{}
+	for _, name := range []string{"etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "helm"} {
+		if s.tools[name], err = s.output(ctx, filepath.Join(s.Root, "hack", "tool.sh"), name); err != nil {
+			return err
+		}
+	}
+	// TELARK_BIN lets a release's binaries be tried in place of the checkout's.
+	bin := os.Getenv("TELARK_BIN")
+	if bin == "" {
+		bin = filepath.Join(s.Root, "bin")
+		_, err = s.output(ctx, "make", "--silent", "-C", s.Root, "build")
+	}
+	for _, name := range []string{"apiserver", "controllers"} {
+		s.tools[name] = filepath.Join(bin, name)
+	}
+	return err
+}
+
+// output runs a command with its standard error shown as progress.
+func (s *Sandbox) output(ctx context.Context, name string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Stderr = s.Progress
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s %s: %w", filepath.Base(name), strings.Join(args, " "), err)
+	}
+	return strings.TrimSpace(string(out)), nil
+}

@@ -1,0 +1,41 @@
+// Command sandbox runs a control plane with Telark on loopback until it is interrupted.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/telark/apiserver/test/internal/sandbox"
+)
+
+func main() {
+	options := sandbox.Options{Progress: os.Stderr}
+	flag.StringVar(&options.Dir, "dir", "", "where to write the kubeconfig, bin/kubectl and the logs")
+	flag.StringVar(&options.Values, "values", "", "a file of values for the telark chart")
+	flag.Parse()
+	if options.Dir == "" {
+		fmt.Fprintln(os.Stderr, "usage: make sandbox DIR=path [VALUES=file]")
+		os.Exit(2)
+	}
+	if err := run(options); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(options sandbox.Options) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	s, err := sandbox.Start(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	fmt.Printf("\nReady; Ctrl-C stops it. In another terminal:\n\n  export KUBECONFIG=%q PATH=%q:$PATH\n", s.Kubeconfig, s.Dir+"/bin")
+	<-ctx.Done()
+	return nil
+}
