@@ -2,6 +2,8 @@ package policy
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -50,19 +52,23 @@ func ParseOperator(text string) (Operator, error) {
 	return Operator{User: text[:i], Resources: strings.Split(text[i+1:], ",")}, nil
 }
 
-func (o Operator) writes() string {
-	matches := make([]string, len(o.Resources))
-	for i, text := range o.Resources {
-		qualified, sub, _ := strings.Cut(text, "/")
-		resource, group, _ := strings.Cut(qualified, ".")
-		if matches[i] = "request.resource.group == " + quote(group); resource != "*" {
-			matches[i] = isResource(group, resource)
-		}
-		if sub != "" {
-			matches[i] = allOf(matches[i], subresource+" == "+quote(sub))
+// withinRemit is true for an operator that writes one of its resources.
+func withinRemit(operators []Operator) string {
+	remits := map[string][]string{}
+	for _, operator := range operators {
+		for _, text := range operator.Resources {
+			qualified, sub, _ := strings.Cut(text, "/")
+			resource, group, _ := strings.Cut(qualified, ".")
+			remits[operator.User] = append(remits[operator.User], strings.TrimSuffix(group+"/"+resource+"/"+sub, "/"))
 		}
 	}
-	return allOf(user+" == "+quote(o.User), anyOf(matches...))
+	var entries []string
+	for _, name := range slices.Sorted(maps.Keys(remits)) {
+		entries = append(entries, quote(name)+": "+list(remits[name]))
+	}
+	return "{" + strings.Join(entries, ",\n") + "}[?" + user + `].orValue([]).exists(remit,
+  [request.resource.resource, "*"].exists(resource, ["", "/" + ` + subresource + `].exists(sub,
+    remit == request.resource.group + "/" + resource + sub)))`
 }
 
 // selfHealing is true for Kubernetes' own controllers, kubelets, and operators within their remit.
@@ -73,8 +79,8 @@ func selfHealing(operators []Operator) string {
 			user, quote(kubeSystemPrefix), len(kubeSystemPrefix), list(controllerAccounts)),
 		`"system:nodes" in ` + groups,
 	}
-	for _, operator := range operators {
-		healers = append(healers, operator.writes())
+	if len(operators) > 0 {
+		healers = append(healers, withinRemit(operators))
 	}
 	return anyOf(healers...)
 }

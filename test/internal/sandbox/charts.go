@@ -33,7 +33,9 @@ func (s *Sandbox) Install(ctx context.Context, values string) error {
 		applied = append(applied, obj)
 	}
 	for _, old := range s.installed {
-		if !slices.ContainsFunc(applied, func(obj client.Object) bool { return obj.GetUID() == old.GetUID() }) {
+		if !slices.ContainsFunc(applied, func(obj client.Object) bool {
+			return obj.GetName() == old.GetName() && obj.GetObjectKind().GroupVersionKind() == old.GetObjectKind().GroupVersionKind()
+		}) {
 			err = errors.Join(err, client.IgnoreNotFound(s.client.Delete(ctx, old)))
 		}
 	}

@@ -1,0 +1,34 @@
+package main
+
+const (
+	approve = `patch tplan holiday -n telark --subresource=approve --type=merge -p '{"spec":{"decision":"approve"}}'`
+	release = "--as alice -n shop set image deploy/frontend server=frontend:v2"
+	settled = "wait tplan holiday -n telark --for=condition=Ready"
+)
+
+var script = []step{
+	{say: "A shop, and two users: alice deploys it, and both she and bob may approve plans.", kubectl: "apply -f shop.yaml -f people.yaml", shows: "frontend created"},
+	{kubectl: "-n shop wait deploy/frontend --for=condition=Available"},
+
+	{say: "alice writes a freeze. It is for Production, so it waits.", kubectl: "--as alice create -f plan.yaml", shows: "created"},
+	{kubectl: "get tplan -n telark", shows: "pending_approval", settles: true},
+	{say: "She is an approver, but not of her own plan.", kubectl: "--as alice " + approve, refused: true, shows: "own change"},
+	{say: "bob approves it.", kubectl: "--as bob " + approve, shows: "patched"},
+	{kubectl: settled},
+	{kubectl: "get tplan -n telark", shows: "active +enforce .* Approved +healthy"},
+
+	{say: "Now the cluster itself refuses a release.", kubectl: release, refused: true, shows: `plan "holiday".*block-update.*until`},
+	{say: "Applying what is already there passes, so GitOps tools stay in sync.", kubectl: "apply -f shop.yaml", shows: "frontend unchanged"},
+	{say: "An edit does not lift the freeze.", kubectl: `--as alice patch tplan holiday -n telark --type=merge -p '{"spec":{"mode":"audit"}}'`, shows: "needs approval"},
+	{kubectl: "get tplan -n telark", shows: "active +enforce .* EditPending", settles: true},
+	{say: "Nor does deleting the plan.", kubectl: "--as alice delete tplan holiday -n telark", refused: true, shows: "cannot be deleted"},
+	{
+		say:     "Nor does a cluster admin's write to the CRD behind the API server.",
+		kubectl: `patch protectionplans.v1alpha1.telark.io holiday -n telark --subresource=status --type=merge -p '{"status":{"phase":"canceled"}}'`,
+		refused: true, shows: "written only by Telark",
+	},
+
+	{say: "An approver can end it, on the record.", kubectl: `--as bob patch tplan holiday -n telark --subresource=cancel --type=merge -p '{"spec":{"reason":"the rush is over"}}'`},
+	{kubectl: settled},
+	{kubectl: release, shows: "image updated"},
+}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: paint
+version: 1.2.3

@@ -1,0 +1,3 @@
+app:
+  crdGuard:
+    extraAllowedUsers: [backup]
