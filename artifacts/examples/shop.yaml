@@ -17,6 +17,7 @@ kind: Deployment
 metadata:
   name: frontend
   namespace: shop
+  labels: {app: frontend}
 spec:
   replicas: 2
   selector:

@@ -52,9 +52,39 @@ exemptions:
         - kube-system/snapshot-controller
       resources: [persistentvolumeclaims, volumesnapshots.snapshot.storage.k8s.io]
 
+applications:
+  # How long an application and its snapshots are kept after its last workload has gone.
+  retention: 168h
+
+snapshots:
+  # How much the snapshots of all applications may take.
+  budget: 256Mi
+  # A Secret in the release namespace with your own keys. By default one is generated.
+  keySecret: ""
+  oci:
+    # Such as registry.example.com/telark/snapshots, for this cluster alone. By default snapshots
+    # are kept in Secrets.
+    repository: ""
+    # Secrets in the release namespace: one of type kubernetes.io/dockerconfigjson, one with a ca.crt.
+    pullSecret: ""
+    caSecret: ""
+
+# Whom the GitOps tools act as.
+gitops:
+  flux:
+    users:
+      - system:serviceaccount:flux-system:kustomize-controller
+      - system:serviceaccount:flux-system:helm-controller
+  argocd:
+    namespace: argocd
+    users:
+      - system:serviceaccount:argocd:argocd-application-controller
+      - system:serviceaccount:kube-system:argocd-manager
+
 apiserver:
   replicas: 2
   port: 8443
 
 controllers:
   replicas: 2
+  observerPort: 9443

@@ -2,6 +2,7 @@ package certs
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"time"
 
@@ -13,23 +14,36 @@ import (
 
 // SharedAuthority returns the authority in the named Secret, which the first replica to ask creates.
 func SharedAuthority(ctx context.Context, secrets corev1client.SecretInterface, name string) (Pair, error) {
+	fresh, err := NewAuthority(name, time.Now())
+	if err != nil {
+		return Pair{}, err
+	}
+	data, err := shared(ctx, secrets, name, map[string][]byte{corev1.TLSCertKey: fresh.Cert, corev1.TLSPrivateKeyKey: fresh.Key})
+	return Pair{Cert: data[corev1.TLSCertKey], Key: data[corev1.TLSPrivateKeyKey]}, err
+}
+
+// SharedKey returns the random key in the named Secret, which the first replica to ask creates.
+func SharedKey(ctx context.Context, secrets corev1client.SecretInterface, name string) ([]byte, error) {
+	data, err := shared(ctx, secrets, name, map[string][]byte{"key": []byte(rand.Text())})
+	if err == nil && len(data["key"]) == 0 {
+		return nil, fmt.Errorf("the Secret %s has no entry named key", name)
+	}
+	return data["key"], err
+}
+
+func shared(ctx context.Context, secrets corev1client.SecretInterface, name string, fresh map[string][]byte) (map[string][]byte, error) {
 	secret, err := secrets.Get(ctx, name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
-		var fresh Pair
-		if fresh, err = NewAuthority(name, time.Now()); err != nil {
-			return Pair{}, err
-		}
 		secret, err = secrets.Create(ctx, &corev1.Secret{
 			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"app.kubernetes.io/managed-by": "telark"}},
-			Type:       corev1.SecretTypeTLS,
-			Data:       map[string][]byte{corev1.TLSCertKey: fresh.Cert, corev1.TLSPrivateKeyKey: fresh.Key},
+			Data:       fresh,
 		}, metav1.CreateOptions{})
 	}
 	if apierrors.IsAlreadyExists(err) {
 		secret, err = secrets.Get(ctx, name, metav1.GetOptions{})
 	}
 	if err != nil {
-		return Pair{}, fmt.Errorf("getting the certificate authority from the Secret %s: %w", name, err)
+		return nil, fmt.Errorf("getting the Secret %s: %w", name, err)
 	}
-	return Pair{Cert: secret.Data[corev1.TLSCertKey], Key: secret.Data[corev1.TLSPrivateKeyKey]}, nil
+	return secret.Data, nil
 }

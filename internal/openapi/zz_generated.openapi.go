@@ -17,155 +17,160 @@ import (
 
 func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenAPIDefinition {
 	return map[string]common.OpenAPIDefinition{
-		v1alpha1.AISettings{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_AISettings(ref),
-		v1alpha1.AccessRole{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_AccessRole(ref),
-		v1alpha1.AccessRoleList{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_AccessRoleList(ref),
-		v1alpha1.AccessRoleSpec{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_AccessRoleSpec(ref),
-		v1alpha1.Application{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_Application(ref),
-		v1alpha1.ApplicationHealth{}.OpenAPIModelName():    schema_pkg_apis_telark_v1alpha1_ApplicationHealth(ref),
-		v1alpha1.ApplicationHistory{}.OpenAPIModelName():   schema_pkg_apis_telark_v1alpha1_ApplicationHistory(ref),
-		v1alpha1.ApplicationList{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_ApplicationList(ref),
-		v1alpha1.ApplicationMetrics{}.OpenAPIModelName():   schema_pkg_apis_telark_v1alpha1_ApplicationMetrics(ref),
-		v1alpha1.ApplicationSpec{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_ApplicationSpec(ref),
-		v1alpha1.ApplicationStatus{}.OpenAPIModelName():    schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref),
-		v1alpha1.ApprovalEvent{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ApprovalEvent(ref),
-		v1alpha1.Audit{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Audit(ref),
-		v1alpha1.Category{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_Category(ref),
-		v1alpha1.CategoryItem{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_CategoryItem(ref),
-		v1alpha1.CategoryList{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_CategoryList(ref),
-		v1alpha1.CategorySpec{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_CategorySpec(ref),
-		v1alpha1.ChangeLogEntry{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref),
-		v1alpha1.ChangeMetrics{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref),
-		v1alpha1.ClusterStatus{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ClusterStatus(ref),
-		v1alpha1.DeviceMetadata{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_DeviceMetadata(ref),
-		v1alpha1.FieldChange{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_FieldChange(ref),
-		v1alpha1.ForceSync{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_ForceSync(ref),
-		v1alpha1.Group{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Group(ref),
-		v1alpha1.GroupList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_GroupList(ref),
-		v1alpha1.GroupSpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_GroupSpec(ref),
-		v1alpha1.Identity{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_Identity(ref),
-		v1alpha1.Managed{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_Managed(ref),
-		v1alpha1.NamespaceCount{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_NamespaceCount(ref),
-		v1alpha1.NamespaceSummary{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_NamespaceSummary(ref),
-		v1alpha1.OIDCSettings{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_OIDCSettings(ref),
-		v1alpha1.Passkey{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_Passkey(ref),
-		v1alpha1.PasskeyList{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_PasskeyList(ref),
-		v1alpha1.PasskeySpec{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_PasskeySpec(ref),
-		v1alpha1.PlanApprovalStatus{}.OpenAPIModelName():   schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref),
-		v1alpha1.PlanExemptions{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_PlanExemptions(ref),
-		v1alpha1.PlanPolicy{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_PlanPolicy(ref),
-		v1alpha1.PlanScope{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_PlanScope(ref),
-		v1alpha1.PlanWindow{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_PlanWindow(ref),
-		v1alpha1.PolicyHealth{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_PolicyHealth(ref),
-		v1alpha1.PolicyParams{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_PolicyParams(ref),
-		v1alpha1.ProtectionPlan{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_ProtectionPlan(ref),
-		v1alpha1.ProtectionPlanList{}.OpenAPIModelName():   schema_pkg_apis_telark_v1alpha1_ProtectionPlanList(ref),
-		v1alpha1.ProtectionPlanSpec{}.OpenAPIModelName():   schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref),
-		v1alpha1.ProtectionPlanStatus{}.OpenAPIModelName(): schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref),
-		v1alpha1.ResourceRef{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_ResourceRef(ref),
-		v1alpha1.RoleProtection{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_RoleProtection(ref),
-		v1alpha1.RoleValidity{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_RoleValidity(ref),
-		v1alpha1.RollbackRecord{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref),
-		v1alpha1.ScopeExclusions{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_ScopeExclusions(ref),
-		v1alpha1.ScopePermission{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_ScopePermission(ref),
-		v1alpha1.Session{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_Session(ref),
-		v1alpha1.SessionList{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_SessionList(ref),
-		v1alpha1.SessionSpec{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_SessionSpec(ref),
-		v1alpha1.SnapshotRef{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref),
-		v1alpha1.SnapshotSettings{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_SnapshotSettings(ref),
-		v1alpha1.Tampering{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_Tampering(ref),
-		v1alpha1.TelarkConfig{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_TelarkConfig(ref),
-		v1alpha1.TelarkConfigList{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_TelarkConfigList(ref),
-		v1alpha1.TelarkConfigSpec{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_TelarkConfigSpec(ref),
-		v1alpha1.TelarkConfigStatus{}.OpenAPIModelName():   schema_pkg_apis_telark_v1alpha1_TelarkConfigStatus(ref),
-		v1alpha1.TimeRange{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_TimeRange(ref),
-		v1alpha1.UsageTotals{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_UsageTotals(ref),
-		v1alpha1.User{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1alpha1_User(ref),
-		v1alpha1.UserList{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_UserList(ref),
-		v1alpha1.UserSettings{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_UserSettings(ref),
-		v1alpha1.UserSpec{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_UserSpec(ref),
-		v1alpha1.UserState{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_UserState(ref),
-		v1alpha1.WorkloadBaseline{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_WorkloadBaseline(ref),
-		v1alpha1.WorkloadMetrics{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_WorkloadMetrics(ref),
-		v1alpha1.WorkloadUsage{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_WorkloadUsage(ref),
-		v1beta1.AccessRole{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_AccessRole(ref),
-		v1beta1.AccessRoleList{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_AccessRoleList(ref),
-		v1beta1.ActionSpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_ActionSpec(ref),
-		v1beta1.Application{}.OpenAPIModelName():           schema_pkg_apis_telark_v1beta1_Application(ref),
-		v1beta1.ApplicationList{}.OpenAPIModelName():       schema_pkg_apis_telark_v1beta1_ApplicationList(ref),
-		v1beta1.Category{}.OpenAPIModelName():              schema_pkg_apis_telark_v1beta1_Category(ref),
-		v1beta1.CategoryList{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_CategoryList(ref),
-		v1beta1.Group{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1beta1_Group(ref),
-		v1beta1.GroupList{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_GroupList(ref),
-		v1beta1.Passkey{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_Passkey(ref),
-		v1beta1.PasskeyList{}.OpenAPIModelName():           schema_pkg_apis_telark_v1beta1_PasskeyList(ref),
-		v1beta1.PlanAction{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_PlanAction(ref),
-		v1beta1.PlanActionStatus{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_PlanActionStatus(ref),
-		v1beta1.PlanApproval{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_PlanApproval(ref),
-		v1beta1.PlanApprovalSpec{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_PlanApprovalSpec(ref),
-		v1beta1.PlanApprovalStatus{}.OpenAPIModelName():    schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref),
-		v1beta1.ProtectionPlan{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_ProtectionPlan(ref),
-		v1beta1.ProtectionPlanList{}.OpenAPIModelName():    schema_pkg_apis_telark_v1beta1_ProtectionPlanList(ref),
-		v1beta1.Session{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_Session(ref),
-		v1beta1.SessionList{}.OpenAPIModelName():           schema_pkg_apis_telark_v1beta1_SessionList(ref),
-		v1beta1.TelarkConfig{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_TelarkConfig(ref),
-		v1beta1.TelarkConfigList{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_TelarkConfigList(ref),
-		v1beta1.User{}.OpenAPIModelName():                  schema_pkg_apis_telark_v1beta1_User(ref),
-		v1beta1.UserList{}.OpenAPIModelName():              schema_pkg_apis_telark_v1beta1_UserList(ref),
-		v1.APIGroup{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_APIGroup(ref),
-		v1.APIGroupList{}.OpenAPIModelName():               schema_pkg_apis_meta_v1_APIGroupList(ref),
-		v1.APIResource{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_APIResource(ref),
-		v1.APIResourceList{}.OpenAPIModelName():            schema_pkg_apis_meta_v1_APIResourceList(ref),
-		v1.APIVersions{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_APIVersions(ref),
-		v1.ApplyOptions{}.OpenAPIModelName():               schema_pkg_apis_meta_v1_ApplyOptions(ref),
-		v1.Condition{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_Condition(ref),
-		v1.CreateOptions{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_CreateOptions(ref),
-		v1.DeleteOptions{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_DeleteOptions(ref),
-		v1.Duration{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_Duration(ref),
-		v1.FieldSelectorRequirement{}.OpenAPIModelName():   schema_pkg_apis_meta_v1_FieldSelectorRequirement(ref),
-		v1.FieldsV1{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_FieldsV1(ref),
-		v1.GetOptions{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_GetOptions(ref),
-		v1.GroupKind{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_GroupKind(ref),
-		v1.GroupResource{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_GroupResource(ref),
-		v1.GroupVersion{}.OpenAPIModelName():               schema_pkg_apis_meta_v1_GroupVersion(ref),
-		v1.GroupVersionForDiscovery{}.OpenAPIModelName():   schema_pkg_apis_meta_v1_GroupVersionForDiscovery(ref),
-		v1.GroupVersionKind{}.OpenAPIModelName():           schema_pkg_apis_meta_v1_GroupVersionKind(ref),
-		v1.GroupVersionResource{}.OpenAPIModelName():       schema_pkg_apis_meta_v1_GroupVersionResource(ref),
-		v1.InternalEvent{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_InternalEvent(ref),
-		v1.LabelSelector{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_LabelSelector(ref),
-		v1.LabelSelectorRequirement{}.OpenAPIModelName():   schema_pkg_apis_meta_v1_LabelSelectorRequirement(ref),
-		v1.List{}.OpenAPIModelName():                       schema_pkg_apis_meta_v1_List(ref),
-		v1.ListMeta{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_ListMeta(ref),
-		v1.ListOptions{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_ListOptions(ref),
-		v1.ManagedFieldsEntry{}.OpenAPIModelName():         schema_pkg_apis_meta_v1_ManagedFieldsEntry(ref),
-		v1.MicroTime{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_MicroTime(ref),
-		v1.ObjectMeta{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_ObjectMeta(ref),
-		v1.OwnerReference{}.OpenAPIModelName():             schema_pkg_apis_meta_v1_OwnerReference(ref),
-		v1.PartialObjectMetadata{}.OpenAPIModelName():      schema_pkg_apis_meta_v1_PartialObjectMetadata(ref),
-		v1.PartialObjectMetadataList{}.OpenAPIModelName():  schema_pkg_apis_meta_v1_PartialObjectMetadataList(ref),
-		v1.Patch{}.OpenAPIModelName():                      schema_pkg_apis_meta_v1_Patch(ref),
-		v1.PatchOptions{}.OpenAPIModelName():               schema_pkg_apis_meta_v1_PatchOptions(ref),
-		v1.Preconditions{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_Preconditions(ref),
-		v1.RootPaths{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_RootPaths(ref),
-		v1.ServerAddressByClientCIDR{}.OpenAPIModelName():  schema_pkg_apis_meta_v1_ServerAddressByClientCIDR(ref),
-		v1.ShardInfo{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_ShardInfo(ref),
-		v1.Status{}.OpenAPIModelName():                     schema_pkg_apis_meta_v1_Status(ref),
-		v1.StatusCause{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_StatusCause(ref),
-		v1.StatusDetails{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_StatusDetails(ref),
-		v1.Table{}.OpenAPIModelName():                      schema_pkg_apis_meta_v1_Table(ref),
-		v1.TableColumnDefinition{}.OpenAPIModelName():      schema_pkg_apis_meta_v1_TableColumnDefinition(ref),
-		v1.TableOptions{}.OpenAPIModelName():               schema_pkg_apis_meta_v1_TableOptions(ref),
-		v1.TableRow{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_TableRow(ref),
-		v1.TableRowCondition{}.OpenAPIModelName():          schema_pkg_apis_meta_v1_TableRowCondition(ref),
-		v1.Time{}.OpenAPIModelName():                       schema_pkg_apis_meta_v1_Time(ref),
-		v1.Timestamp{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_Timestamp(ref),
-		v1.TypeMeta{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_TypeMeta(ref),
-		v1.UpdateOptions{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_UpdateOptions(ref),
-		v1.WatchEvent{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_WatchEvent(ref),
-		runtime.RawExtension{}.OpenAPIModelName():          schema_k8sio_apimachinery_pkg_runtime_RawExtension(ref),
-		runtime.TypeMeta{}.OpenAPIModelName():              schema_k8sio_apimachinery_pkg_runtime_TypeMeta(ref),
-		runtime.Unknown{}.OpenAPIModelName():               schema_k8sio_apimachinery_pkg_runtime_Unknown(ref),
-		version.Info{}.OpenAPIModelName():                  schema_k8sio_apimachinery_pkg_version_Info(ref),
+		v1alpha1.AISettings{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_AISettings(ref),
+		v1alpha1.AccessRole{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_AccessRole(ref),
+		v1alpha1.AccessRoleList{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_AccessRoleList(ref),
+		v1alpha1.AccessRoleSpec{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_AccessRoleSpec(ref),
+		v1alpha1.Application{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_Application(ref),
+		v1alpha1.ApplicationHealth{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_ApplicationHealth(ref),
+		v1alpha1.ApplicationHistory{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_ApplicationHistory(ref),
+		v1alpha1.ApplicationList{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ApplicationList(ref),
+		v1alpha1.ApplicationMetrics{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_ApplicationMetrics(ref),
+		v1alpha1.ApplicationSpec{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ApplicationSpec(ref),
+		v1alpha1.ApplicationStatus{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref),
+		v1alpha1.ApprovalEvent{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_ApprovalEvent(ref),
+		v1alpha1.Audit{}.OpenAPIModelName():                  schema_pkg_apis_telark_v1alpha1_Audit(ref),
+		v1alpha1.Category{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_Category(ref),
+		v1alpha1.CategoryItem{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_CategoryItem(ref),
+		v1alpha1.CategoryList{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_CategoryList(ref),
+		v1alpha1.CategorySpec{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_CategorySpec(ref),
+		v1alpha1.ChangeLogEntry{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref),
+		v1alpha1.ChangeMetrics{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref),
+		v1alpha1.ClusterStatus{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_ClusterStatus(ref),
+		v1alpha1.CoveredApplication{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_CoveredApplication(ref),
+		v1alpha1.DeviceMetadata{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_DeviceMetadata(ref),
+		v1alpha1.FieldChange{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_FieldChange(ref),
+		v1alpha1.ForceSync{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_ForceSync(ref),
+		v1alpha1.Group{}.OpenAPIModelName():                  schema_pkg_apis_telark_v1alpha1_Group(ref),
+		v1alpha1.GroupList{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_GroupList(ref),
+		v1alpha1.GroupSpec{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_GroupSpec(ref),
+		v1alpha1.Identity{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_Identity(ref),
+		v1alpha1.Managed{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Managed(ref),
+		v1alpha1.NamespaceCount{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_NamespaceCount(ref),
+		v1alpha1.NamespaceSummary{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_NamespaceSummary(ref),
+		v1alpha1.OIDCSettings{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_OIDCSettings(ref),
+		v1alpha1.Passkey{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Passkey(ref),
+		v1alpha1.PasskeyList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_PasskeyList(ref),
+		v1alpha1.PasskeySpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_PasskeySpec(ref),
+		v1alpha1.PlanApprovalStatus{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref),
+		v1alpha1.PlanExemptions{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_PlanExemptions(ref),
+		v1alpha1.PlanPolicy{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_PlanPolicy(ref),
+		v1alpha1.PlanScope{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_PlanScope(ref),
+		v1alpha1.PlanWindow{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_PlanWindow(ref),
+		v1alpha1.PolicyHealth{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_PolicyHealth(ref),
+		v1alpha1.PolicyParams{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_PolicyParams(ref),
+		v1alpha1.ProtectionPlan{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_ProtectionPlan(ref),
+		v1alpha1.ProtectionPlanList{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_ProtectionPlanList(ref),
+		v1alpha1.ProtectionPlanSpec{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref),
+		v1alpha1.ProtectionPlanStatus{}.OpenAPIModelName():   schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref),
+		v1alpha1.ResourceRef{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_ResourceRef(ref),
+		v1alpha1.RoleProtection{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_RoleProtection(ref),
+		v1alpha1.RoleValidity{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_RoleValidity(ref),
+		v1alpha1.RollbackRecord{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref),
+		v1alpha1.ScopeExclusions{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ScopeExclusions(ref),
+		v1alpha1.ScopePermission{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ScopePermission(ref),
+		v1alpha1.Session{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Session(ref),
+		v1alpha1.SessionList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_SessionList(ref),
+		v1alpha1.SessionSpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_SessionSpec(ref),
+		v1alpha1.SnapshotRef{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref),
+		v1alpha1.SnapshotSettings{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_SnapshotSettings(ref),
+		v1alpha1.Tampering{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_Tampering(ref),
+		v1alpha1.TelarkConfig{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_TelarkConfig(ref),
+		v1alpha1.TelarkConfigList{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_TelarkConfigList(ref),
+		v1alpha1.TelarkConfigSpec{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_TelarkConfigSpec(ref),
+		v1alpha1.TelarkConfigStatus{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_TelarkConfigStatus(ref),
+		v1alpha1.TimeRange{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_TimeRange(ref),
+		v1alpha1.UsageTotals{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_UsageTotals(ref),
+		v1alpha1.User{}.OpenAPIModelName():                   schema_pkg_apis_telark_v1alpha1_User(ref),
+		v1alpha1.UserList{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_UserList(ref),
+		v1alpha1.UserSettings{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_UserSettings(ref),
+		v1alpha1.UserSpec{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_UserSpec(ref),
+		v1alpha1.UserState{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_UserState(ref),
+		v1alpha1.WorkloadBaseline{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_WorkloadBaseline(ref),
+		v1alpha1.WorkloadMetrics{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_WorkloadMetrics(ref),
+		v1alpha1.WorkloadUsage{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_WorkloadUsage(ref),
+		v1beta1.AccessRole{}.OpenAPIModelName():              schema_pkg_apis_telark_v1beta1_AccessRole(ref),
+		v1beta1.AccessRoleList{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_AccessRoleList(ref),
+		v1beta1.ActionSpec{}.OpenAPIModelName():              schema_pkg_apis_telark_v1beta1_ActionSpec(ref),
+		v1beta1.Application{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_Application(ref),
+		v1beta1.ApplicationAction{}.OpenAPIModelName():       schema_pkg_apis_telark_v1beta1_ApplicationAction(ref),
+		v1beta1.ApplicationActionStatus{}.OpenAPIModelName(): schema_pkg_apis_telark_v1beta1_ApplicationActionStatus(ref),
+		v1beta1.ApplicationList{}.OpenAPIModelName():         schema_pkg_apis_telark_v1beta1_ApplicationList(ref),
+		v1beta1.Category{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Category(ref),
+		v1beta1.CategoryList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_CategoryList(ref),
+		v1beta1.Group{}.OpenAPIModelName():                   schema_pkg_apis_telark_v1beta1_Group(ref),
+		v1beta1.GroupList{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_GroupList(ref),
+		v1beta1.Passkey{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1beta1_Passkey(ref),
+		v1beta1.PasskeyList{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_PasskeyList(ref),
+		v1beta1.PlanAction{}.OpenAPIModelName():              schema_pkg_apis_telark_v1beta1_PlanAction(ref),
+		v1beta1.PlanActionStatus{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_PlanActionStatus(ref),
+		v1beta1.PlanApproval{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_PlanApproval(ref),
+		v1beta1.PlanApprovalSpec{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_PlanApprovalSpec(ref),
+		v1beta1.PlanApprovalStatus{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref),
+		v1beta1.ProtectionPlan{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_ProtectionPlan(ref),
+		v1beta1.ProtectionPlanList{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_ProtectionPlanList(ref),
+		v1beta1.Session{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1beta1_Session(ref),
+		v1beta1.SessionList{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_SessionList(ref),
+		v1beta1.Snapshot{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Snapshot(ref),
+		v1beta1.SnapshotList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_SnapshotList(ref),
+		v1beta1.TelarkConfig{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_TelarkConfig(ref),
+		v1beta1.TelarkConfigList{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_TelarkConfigList(ref),
+		v1beta1.User{}.OpenAPIModelName():                    schema_pkg_apis_telark_v1beta1_User(ref),
+		v1beta1.UserList{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_UserList(ref),
+		v1.APIGroup{}.OpenAPIModelName():                     schema_pkg_apis_meta_v1_APIGroup(ref),
+		v1.APIGroupList{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_APIGroupList(ref),
+		v1.APIResource{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_APIResource(ref),
+		v1.APIResourceList{}.OpenAPIModelName():              schema_pkg_apis_meta_v1_APIResourceList(ref),
+		v1.APIVersions{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_APIVersions(ref),
+		v1.ApplyOptions{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_ApplyOptions(ref),
+		v1.Condition{}.OpenAPIModelName():                    schema_pkg_apis_meta_v1_Condition(ref),
+		v1.CreateOptions{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_CreateOptions(ref),
+		v1.DeleteOptions{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_DeleteOptions(ref),
+		v1.Duration{}.OpenAPIModelName():                     schema_pkg_apis_meta_v1_Duration(ref),
+		v1.FieldSelectorRequirement{}.OpenAPIModelName():     schema_pkg_apis_meta_v1_FieldSelectorRequirement(ref),
+		v1.FieldsV1{}.OpenAPIModelName():                     schema_pkg_apis_meta_v1_FieldsV1(ref),
+		v1.GetOptions{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_GetOptions(ref),
+		v1.GroupKind{}.OpenAPIModelName():                    schema_pkg_apis_meta_v1_GroupKind(ref),
+		v1.GroupResource{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_GroupResource(ref),
+		v1.GroupVersion{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_GroupVersion(ref),
+		v1.GroupVersionForDiscovery{}.OpenAPIModelName():     schema_pkg_apis_meta_v1_GroupVersionForDiscovery(ref),
+		v1.GroupVersionKind{}.OpenAPIModelName():             schema_pkg_apis_meta_v1_GroupVersionKind(ref),
+		v1.GroupVersionResource{}.OpenAPIModelName():         schema_pkg_apis_meta_v1_GroupVersionResource(ref),
+		v1.InternalEvent{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_InternalEvent(ref),
+		v1.LabelSelector{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_LabelSelector(ref),
+		v1.LabelSelectorRequirement{}.OpenAPIModelName():     schema_pkg_apis_meta_v1_LabelSelectorRequirement(ref),
+		v1.List{}.OpenAPIModelName():                         schema_pkg_apis_meta_v1_List(ref),
+		v1.ListMeta{}.OpenAPIModelName():                     schema_pkg_apis_meta_v1_ListMeta(ref),
+		v1.ListOptions{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_ListOptions(ref),
+		v1.ManagedFieldsEntry{}.OpenAPIModelName():           schema_pkg_apis_meta_v1_ManagedFieldsEntry(ref),
+		v1.MicroTime{}.OpenAPIModelName():                    schema_pkg_apis_meta_v1_MicroTime(ref),
+		v1.ObjectMeta{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_ObjectMeta(ref),
+		v1.OwnerReference{}.OpenAPIModelName():               schema_pkg_apis_meta_v1_OwnerReference(ref),
+		v1.PartialObjectMetadata{}.OpenAPIModelName():        schema_pkg_apis_meta_v1_PartialObjectMetadata(ref),
+		v1.PartialObjectMetadataList{}.OpenAPIModelName():    schema_pkg_apis_meta_v1_PartialObjectMetadataList(ref),
+		v1.Patch{}.OpenAPIModelName():                        schema_pkg_apis_meta_v1_Patch(ref),
+		v1.PatchOptions{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_PatchOptions(ref),
+		v1.Preconditions{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_Preconditions(ref),
+		v1.RootPaths{}.OpenAPIModelName():                    schema_pkg_apis_meta_v1_RootPaths(ref),
+		v1.ServerAddressByClientCIDR{}.OpenAPIModelName():    schema_pkg_apis_meta_v1_ServerAddressByClientCIDR(ref),
+		v1.ShardInfo{}.OpenAPIModelName():                    schema_pkg_apis_meta_v1_ShardInfo(ref),
+		v1.Status{}.OpenAPIModelName():                       schema_pkg_apis_meta_v1_Status(ref),
+		v1.StatusCause{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_StatusCause(ref),
+		v1.StatusDetails{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_StatusDetails(ref),
+		v1.Table{}.OpenAPIModelName():                        schema_pkg_apis_meta_v1_Table(ref),
+		v1.TableColumnDefinition{}.OpenAPIModelName():        schema_pkg_apis_meta_v1_TableColumnDefinition(ref),
+		v1.TableOptions{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_TableOptions(ref),
+		v1.TableRow{}.OpenAPIModelName():                     schema_pkg_apis_meta_v1_TableRow(ref),
+		v1.TableRowCondition{}.OpenAPIModelName():            schema_pkg_apis_meta_v1_TableRowCondition(ref),
+		v1.Time{}.OpenAPIModelName():                         schema_pkg_apis_meta_v1_Time(ref),
+		v1.Timestamp{}.OpenAPIModelName():                    schema_pkg_apis_meta_v1_Timestamp(ref),
+		v1.TypeMeta{}.OpenAPIModelName():                     schema_pkg_apis_meta_v1_TypeMeta(ref),
+		v1.UpdateOptions{}.OpenAPIModelName():                schema_pkg_apis_meta_v1_UpdateOptions(ref),
+		v1.WatchEvent{}.OpenAPIModelName():                   schema_pkg_apis_meta_v1_WatchEvent(ref),
+		runtime.RawExtension{}.OpenAPIModelName():            schema_k8sio_apimachinery_pkg_runtime_RawExtension(ref),
+		runtime.TypeMeta{}.OpenAPIModelName():                schema_k8sio_apimachinery_pkg_runtime_TypeMeta(ref),
+		runtime.Unknown{}.OpenAPIModelName():                 schema_k8sio_apimachinery_pkg_runtime_Unknown(ref),
+		version.Info{}.OpenAPIModelName():                    schema_k8sio_apimachinery_pkg_version_Info(ref),
 	}
 }
 
@@ -519,9 +524,25 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHealth(ref common.ReferenceCallb
 							Format:      "int32",
 						},
 					},
+					"progressingSince": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ProgressingSince is when a rollout or a scale-up that is under way last made progress.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"incident": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Incident is the worst status of the incident that is open, if one is.\n\nPossible enum values:\n - `\"degraded\"`\n - `\"down\"`\n - `\"healthy\"`\n - `\"unknown\"`",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"degraded", "down", "healthy", "unknown"},
+						},
+					},
 				},
 			},
 		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -576,6 +597,13 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHistory(ref common.ReferenceCall
 									},
 								},
 							},
+						},
+					},
+					"pendingSnapshot": {
+						SchemaProps: spec.SchemaProps{
+							Description: "PendingSnapshot is the generation whose snapshot the store has yet to take, if any.",
+							Type:        []string{"integer"},
+							Format:      "int64",
 						},
 					},
 				},
@@ -1007,6 +1035,27 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 							Ref:         ref(v1alpha1.ForceSync{}.OpenAPIModelName()),
 						},
 					},
+					"absentSince": {
+						SchemaProps: spec.SchemaProps{
+							Description: "AbsentSince is when the last workload went. The application is kept for a while after that.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"fingerprints": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Fingerprints holds a digest of each object as last recorded, by namespace/Kind/name. It is how a change is found that was made while the controllers were down.",
+							Type:        []string{"object"},
+							AdditionalProperties: &spec.SchemaOrBool{
+								Allows: true,
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},
@@ -1359,6 +1408,53 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 							},
 						},
 					},
+					"omittedChanges": {
+						SchemaProps: spec.SchemaProps{
+							Description: "OmittedChanges counts the changes that did not fit into that list.",
+							Type:        []string{"integer"},
+							Format:      "int32",
+						},
+					},
+					"summary": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Summary is one plain sentence.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"snapshotBefore": {
+						SchemaProps: spec.SchemaProps{
+							Description: "SnapshotBefore is the id of the last snapshot before the change, of the first namespace that it touched.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"contradictsPlans": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "ContradictsPlans names the active plans that forbid the change.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+					"revision": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Revision is what a GitOps tool was applying when it made the change.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
 				},
 			},
 		},
@@ -1492,6 +1588,45 @@ func schema_pkg_apis_telark_v1alpha1_ClusterStatus(ref common.ReferenceCallback)
 	}
 }
 
+func schema_pkg_apis_telark_v1alpha1_CoveredApplication(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "CoveredApplication lists the objects that a plan covers for one application.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"name": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Name is the application's name.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"resources": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Resources are written as namespace/Kind/name.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+				},
+			},
+		},
+	}
+}
+
 func schema_pkg_apis_telark_v1alpha1_DeviceMetadata(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -1579,6 +1714,20 @@ func schema_pkg_apis_telark_v1alpha1_FieldChange(ref common.ReferenceCallback) c
 					"newValue": {
 						SchemaProps: spec.SchemaProps{
 							Description: "NewValue is the value after, unless it may be confidential.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"object": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Object is namespace/Kind/name. It is empty for a change of health.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"changedBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ChangedBy is who changed the field, where that is not the entry's author.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -3086,11 +3235,29 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							Format:      "",
 						},
 					},
+					"covered": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Covered lists all that the plan's applications have held since its window opened. It only grows, so that taking an object out of an application does not unfreeze it.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.CoveredApplication{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.PlanApprovalStatus{}.OpenAPIModelName(), v1alpha1.PlanWindow{}.OpenAPIModelName(), v1alpha1.PolicyHealth{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.CoveredApplication{}.OpenAPIModelName(), v1alpha1.PlanApprovalStatus{}.OpenAPIModelName(), v1alpha1.PlanWindow{}.OpenAPIModelName(), v1alpha1.PolicyHealth{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -3611,6 +3778,27 @@ func schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref common.ReferenceCallback) c
 					"path": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Path is where the store keeps it.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"digest": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Digest is the SHA-256 of what the store keeps.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"size": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Size is its length in bytes.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"keyID": {
+						SchemaProps: spec.SchemaProps{
+							Description: "KeyID names the key that its Secrets are encrypted with, if it has any.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -4481,6 +4669,76 @@ func schema_pkg_apis_telark_v1beta1_Application(ref common.ReferenceCallback) co
 	}
 }
 
+func schema_pkg_apis_telark_v1beta1_ApplicationAction(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ApplicationAction is the subresource applications/sync. Writing it acts, in the name of the caller.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ObjectMeta{}.OpenAPIModelName()),
+						},
+					},
+					"spec": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Spec is the request. It is empty when read.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1beta1.ActionSpec{}.OpenAPIModelName()),
+						},
+					},
+					"status": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Status is how the application stands.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1beta1.ApplicationActionStatus{}.OpenAPIModelName()),
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1beta1.ActionSpec{}.OpenAPIModelName(), v1beta1.ApplicationActionStatus{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_ApplicationActionStatus(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ApplicationActionStatus is how an application stands.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"lastForceSync": {
+						SchemaProps: spec.SchemaProps{
+							Description: "LastForceSync is the latest forced rediscovery.",
+							Ref:         ref(v1alpha1.ForceSync{}.OpenAPIModelName()),
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.ForceSync{}.OpenAPIModelName()},
+	}
+}
+
 func schema_pkg_apis_telark_v1beta1_ApplicationList(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -5225,6 +5483,179 @@ func schema_pkg_apis_telark_v1beta1_SessionList(ref common.ReferenceCallback) co
 		},
 		Dependencies: []string{
 			v1beta1.Session{}.OpenAPIModelName(), v1.ListMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_Snapshot(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Snapshot is an application as it stood in one namespace at one generation. Its name is its id.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ObjectMeta{}.OpenAPIModelName()),
+						},
+					},
+					"id": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ID identifies the snapshot.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"generation": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Generation is the generation that it shows.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"changeClass": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ChangeClass is the class of the change that led to that generation.\n\nPossible enum values:\n - `\"config\"`\n - `\"deployment\"`\n - `\"drift\"`\n - `\"incident\"`\n - `\"initial\"`\n - `\"recovery\"`\n - `\"resources\"`\n - `\"rollback\"`\n - `\"scaling\"`\n - `\"topology\"`",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"config", "deployment", "drift", "incident", "initial", "recovery", "resources", "rollback", "scaling", "topology"},
+						},
+					},
+					"severity": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Severity is the severity of that change.\n\nPossible enum values:\n - `\"critical\"`\n - `\"high\"`\n - `\"low\"`\n - `\"medium\"`",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"critical", "high", "low", "medium"},
+						},
+					},
+					"takenAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "TakenAt is when it was taken.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the namespace that it shows.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"path": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Path is where the store keeps it.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"digest": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Digest is the SHA-256 of what the store keeps.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"size": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Size is its length in bytes.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"keyID": {
+						SchemaProps: spec.SchemaProps{
+							Description: "KeyID names the key that its Secrets are encrypted with, if it has any.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"manifests": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Manifests holds the objects, with the values of Secrets masked.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(runtime.RawExtension{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName(), runtime.RawExtension{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_SnapshotList(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "SnapshotList is the subresource applications/snapshots.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ListMeta{}.OpenAPIModelName()),
+						},
+					},
+					"items": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Items lists the snapshots, oldest first and without their manifests.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.Snapshot{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+				},
+				Required: []string{"items"},
+			},
+		},
+		Dependencies: []string{
+			v1beta1.Snapshot{}.OpenAPIModelName(), v1.ListMeta{}.OpenAPIModelName()},
 	}
 }
 

@@ -43,6 +43,8 @@ type Plan struct {
 	Name       string
 	Spec       *v1alpha1.ProtectionPlanSpec
 	Namespaces []string
+	// Members lists, as namespace/Kind/name, the objects that a scope of applications covers.
+	Members []string
 }
 
 // Rendered is a policy and its binding. They share a name that changes whenever their specs do,
@@ -65,8 +67,9 @@ func (r Rendered) Namespaces() []string {
 // Hash returns what a probe of the named policy must carry.
 func Hash(name string) string { return name[strings.LastIndex(name, "-")+1:] }
 
-// Render returns a policy for each of the plan's templates, or none if its scope is empty.
-// Every field that kube-apiserver would default is set, so what it stores compares equal.
+// Render returns a policy for each of the plan's templates, or several where its scope is too large
+// for one, or none if that is empty. Every field that kube-apiserver would default is set, so what
+// it stores compares equal.
 func (p Platform) Render(plan Plan) ([]Rendered, error) {
 	until, err := untilWhen(plan.Spec)
 	if err != nil || len(plan.Namespaces) == 0 {
@@ -78,20 +81,24 @@ func (p Platform) Render(plan Plan) ([]Rendered, error) {
 		if err != nil {
 			return nil, err
 		}
-		message := refusal(plan, listed.TemplateID, t, until)
-		// The spec holds its own hash, so the hash is of the spec with that left blank.
-		blank, err := json.Marshal(p.spec(plan, t, message, ""))
-		if err != nil {
-			return nil, err
+		for _, scope := range scopeVariables(plan) {
+			part := t
+			part.variables = slices.Concat([]admissionv1.Variable{target}, scope, t.variables)
+			rendered = append(rendered, p.render(plan, listed.TemplateID, part, refusal(plan, listed.TemplateID, t, until)))
 		}
-		hash := fmt.Sprintf("%x", sha256.Sum256(blank))[:10]
-		meta := objectMeta(plan, listed.TemplateID, t, hash)
-		rendered = append(rendered, Rendered{
-			Policy:  &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: p.spec(plan, t, message, hash)},
-			Binding: binding(*meta.DeepCopy(), plan.Spec.Mode),
-		})
 	}
 	return rendered, nil
+}
+
+func (p Platform) render(plan Plan, id v1alpha1.TemplateID, t template, message string) Rendered {
+	// The spec holds its own hash, so the hash is of the spec with that left blank.
+	blank, _ := json.Marshal(p.spec(plan, t, message, "")) // Plain data always encodes.
+	hash := fmt.Sprintf("%x", sha256.Sum256(blank))[:10]
+	meta := objectMeta(plan, id, t, hash)
+	return Rendered{
+		Policy:  &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: p.spec(plan, t, message, hash)},
+		Binding: binding(*meta.DeepCopy(), plan.Spec.Mode),
+	}
 }
 
 // objectMeta takes none of the plan's own labels or annotations: they carry GitOps tracking.
@@ -112,7 +119,6 @@ func (p Platform) spec(plan Plan, t template, message, hash string) admissionv1.
 	if plan.Spec.Mode == v1alpha1.ModeAudit {
 		failurePolicy = admissionv1.Ignore
 	}
-	variables := append([]admissionv1.Variable{target}, t.variables...)
 	return admissionv1.ValidatingAdmissionPolicySpec{
 		FailurePolicy: &failurePolicy,
 		MatchConstraints: &admissionv1.MatchResources{
@@ -120,7 +126,7 @@ func (p Platform) spec(plan Plan, t template, message, hash string) admissionv1.
 			ObjectSelector:    &metav1.LabelSelector{},
 			MatchPolicy:       new(admissionv1.Equivalent),
 			// The probe is cluster-scoped, so it works before the plan's namespaces exist.
-			ResourceRules:        append(t.rules, onCluster(updates, rbacv1.GroupName, "clusterroles", p.Owner)),
+			ResourceRules:        append(slices.Clip(t.rules), onCluster(updates, rbacv1.GroupName, "clusterroles", p.Owner)),
 			ExcludeResourceRules: neverMatched,
 		},
 		MatchConditions: []admissionv1.MatchCondition{{
@@ -128,12 +134,12 @@ func (p Platform) spec(plan Plan, t template, message, hash string) admissionv1.
 			Expression: fmt.Sprintf("%s ?\n(request.?dryRun.orValue(false) && dyn(object).metadata.?annotations[?%s].orValue(\"\") == %s) :\n!%s",
 				isProbe, quote(ProbeAnnotation), quote(hash), p.exempt(plan, t)),
 		}},
-		Variables: append(variables,
+		Variables: append(slices.Clip(t.variables),
 			admissionv1.Variable{Name: "excluded", Expression: excluded(plan.Spec.Scope.Exclusions)},
 			admissionv1.Variable{Name: "forbidden", Expression: t.forbidden},
 		),
 		Validations: []admissionv1.Validation{{
-			Expression: "!" + isProbe + " && (variables.excluded || !variables.forbidden)",
+			Expression: "!" + isProbe + " && (!variables.covered || variables.excluded || !variables.forbidden)",
 			Message:    message,
 			// Clients answer the default, Invalid, by deleting the object when told to force.
 			Reason: new(metav1.StatusReasonForbidden),

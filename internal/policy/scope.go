@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -23,7 +24,7 @@ func namespaceSelector(namespaces []string) *metav1.LabelSelector {
 // helmRelease must pass, or an upgrade that was refused stays pending for ever.
 var helmRelease = allOf(
 	isResource("", "secrets"),
-	`variables.target.?type.orValue("") == "helm.sh/release.v1"`,
+	`variables.target.?type.orValue("") == `+quote(inventory.HelmReleaseType),
 	`variables.target.metadata.?name.orValue("").startsWith("sh.helm.release.v1.")`,
 )
 
@@ -32,6 +33,13 @@ func excluded(exclusions *v1alpha1.ScopeExclusions) string {
 	cases := []string{helmRelease}
 	if exclusions != nil && len(exclusions.Kinds) > 0 {
 		cases = append(cases, "request.resource.resource in "+list(resourcesOf(exclusions.Kinds)), "request.kind.kind in "+list(exclusions.Kinds))
+	}
+	if exclusions != nil && len(exclusions.Resources) > 0 {
+		var refs []string
+		for _, ref := range exclusions.Resources {
+			refs = append(refs, ref.String())
+		}
+		cases = append(cases, "variables.self in "+list(refs))
 	}
 	return anyOf(cases...)
 }

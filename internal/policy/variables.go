@@ -5,19 +5,12 @@ import (
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"github.com/telark/apiserver/internal/inventory"
 )
 
 // An expression that fails is reported as 422 Invalid, which makes some clients delete the object.
 // So these assume nothing about an object but its metadata.
-
-// BookkeepingAnnotations are those that tools rewrite without changing anything.
-var BookkeepingAnnotations = []string{
-	"kubectl.kubernetes.io/last-applied-configuration",
-	"deployment.kubernetes.io/revision",
-	"telark.io/last-modified-by",
-	"telark.io/last-modified-at",
-	"telark.io/last-modified-operation",
-}
 
 // target is the object of the request. A deletecollection has no request.name.
 var target = admissionv1.Variable{Name: "target", Expression: "dyn(object == null ? oldObject : object)"}
@@ -27,7 +20,7 @@ var changed = admissionv1.Variable{Name: "changed", Expression: anyOf(
 	`request.operation != "UPDATE"`,
 	keysDiffer("dyn(%s)", []string{"apiVersion", "kind", "metadata", "status"}),
 	keysDiffer("dyn(%s).metadata.?labels.orValue({})", nil),
-	keysDiffer("dyn(%s).metadata.?annotations.orValue({})", BookkeepingAnnotations),
+	keysDiffer("dyn(%s).metadata.?annotations.orValue({})", inventory.Bookkeeping),
 	differs("metadata.ownerReferences"),
 	"dyn(object).metadata.?finalizers.orValue([]).exists(f, !(f in dyn(oldObject).metadata.?finalizers.orValue([])))",
 )}

@@ -40,6 +40,8 @@ type Resolver struct {
 // Resolved is a scope as the cluster has it.
 type Resolved struct {
 	Namespaces []string
+	// Members holds the objects of each application, as namespace/Kind/name.
+	Members map[string][]string
 	// Missing describes what the scope names that does not exist.
 	Missing []string
 	// NeedsApproval is whether the spec, or one of the namespaces, asks for approval.
@@ -48,16 +50,22 @@ type Resolved struct {
 
 // Resolve looks up the scope of a spec.
 func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec) (Resolved, error) {
-	resolved := Resolved{Namespaces: slices.Clone(spec.Scope.Namespaces), NeedsApproval: approval.AskedFor(spec)}
+	resolved := Resolved{Namespaces: slices.Clone(spec.Scope.Namespaces), Members: map[string][]string{}, NeedsApproval: approval.AskedFor(spec)}
 	for _, name := range spec.Scope.ApplicationRefs {
 		var app v1alpha1.Application
 		if err := r.Reader.Get(ctx, client.ObjectKey{Namespace: r.Namespace, Name: name}, &app); err != nil && !apierrors.IsNotFound(err) {
 			return Resolved{}, err
 		}
-		resolved.Missing = append(resolved.Missing, "application "+name)
+		if len(app.Status.Resources) == 0 {
+			resolved.Missing = append(resolved.Missing, "application "+name)
+		}
+		for _, ref := range app.Status.Resources {
+			resolved.Members[name] = append(resolved.Members[name], ref.String())
+		}
+		resolved.Namespaces = append(resolved.Namespaces, namespacesOf(resolved.Members[name])...)
 	}
-	// The API server refuses it too, but the write guard can be switched off.
-	resolved.Namespaces = slices.DeleteFunc(resolved.Namespaces, func(name string) bool { return name == r.Namespace })
+	slices.Sort(resolved.Namespaces)
+	resolved.Namespaces = slices.Compact(resolved.Namespaces)
 
 	existing, err := r.namespaces(ctx, resolved.Namespaces)
 	if err != nil {

@@ -20,3 +20,11 @@ func ExcludedNamespaces(spec *v1alpha1.TelarkConfigSpec) []string {
 	}
 	return spec.ExcludedNamespaces
 }
+
+// SnapshotsPerApplication returns how many generations of an application keep their snapshots.
+func SnapshotsPerApplication(spec *v1alpha1.TelarkConfigSpec) int {
+	if spec.Snapshots == nil || spec.Snapshots.MaxPerApp == nil {
+		return int(*Defaults().Snapshots.MaxPerApp)
+	}
+	return int(*spec.Snapshots.MaxPerApp)
+}

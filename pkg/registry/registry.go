@@ -10,6 +10,7 @@ import (
 	"github.com/emicklei/go-restful/v3"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
 	genericapiserver "k8s.io/apiserver/pkg/server"
@@ -19,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
@@ -36,12 +38,26 @@ type Config struct {
 	// ApprovalNamespaceSelector is a label selector for the namespaces that no plan may cover
 	// unapproved. An empty one selects none.
 	ApprovalNamespaceSelector string
+	// Snapshots must say what the controllers are told.
+	Snapshots SnapshotConfig
+}
+
+// SnapshotConfig says where snapshots and their keys are. The zero value is Secrets, with generated keys.
+type SnapshotConfig struct {
+	// KeySecret names a Secret with the user's own keys.
+	KeySecret string
+	// OCIRepository holds the snapshots, if it is set.
+	OCIRepository string
+	// OCIPullSecret names a Secret with the registry's credentials.
+	OCIPullSecret string
+	// OCICASecret names a Secret whose ca.crt is trusted for the registry.
+	OCICASecret string
 }
 
 // New returns a server for telark.io/v1beta1 that seeds the built-in objects when it starts.
 // It sets the OpenAPI configuration of generic; serving, authentication and authorization are the caller's.
 func New(generic *genericapiserver.RecommendedConfig, config Config) (*genericapiserver.GenericAPIServer, error) {
-	stores, err := newStores(config)
+	stores, err := newStores(config, generic.Authorization.Authorizer)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +86,7 @@ type stores struct {
 	err     error
 }
 
-func newStores(config Config) (*stores, error) {
+func newStores(config Config, authz authorizer.UnconditionalAuthorizer) (*stores, error) {
 	selector, err := scope.ParseApprovalSelector(config.ApprovalNamespaceSelector)
 	if err != nil {
 		return nil, err
@@ -79,12 +95,15 @@ func newStores(config Config) (*stores, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to kube-apiserver: %w", err)
 	}
+	archive, err := snapshotstore.Open(reader, config.Namespace, snapshotstore.Options(config.Snapshots))
+	if err != nil {
+		return nil, err
+	}
 	cluster := strategy.Cluster{Reader: reader, Namespace: config.Namespace}
 	scopes := scope.Resolver{Reader: reader, Namespace: config.Namespace, ApprovalSelector: selector}
 
 	s := &stores{backend: backend, storage: map[string]rest.Storage{}, schemas: map[string]*validation.Schema{}}
 	serve(s, "accessroles", strategy.AccessRole())
-	serve(s, "applications", strategy.Application())
 	serve(s, "categories", strategy.Category())
 	serve(s, "groups", strategy.Group())
 	serve(s, "passkeys", store.Strategy[*v1alpha1.Passkey]{})
@@ -96,6 +115,10 @@ func newStores(config Config) (*stores, error) {
 	s.storage["protectionplans/approve"] = plans.Approve()
 	s.storage["protectionplans/cancel"] = plans.Cancel()
 	s.storage["protectionplans/reactivate"] = plans.Reactivate()
+
+	applications := action.Applications{Store: serve(s, "applications", strategy.Application()), Archive: archive, Authorizer: authz}
+	s.storage["applications/snapshots"] = applications.Snapshots()
+	s.storage["applications/sync"] = applications.Sync()
 	return s, s.err
 }
 

@@ -25,7 +25,7 @@ func newGroupInfo(storage map[string]rest.Storage) (*genericapiserver.APIGroupIn
 	if err != nil {
 		return nil, err
 	}
-	group := genericapiserver.NewDefaultAPIGroupInfo(v1beta1.GroupVersion.Group, scheme, metav1.ParameterCodec, serializer.NewCodecFactory(scheme))
+	group := genericapiserver.NewDefaultAPIGroupInfo(v1beta1.GroupVersion.Group, scheme, runtime.NewParameterCodec(scheme), serializer.NewCodecFactory(scheme))
 	group.NegotiatedSerializer = withoutProtobuf{group.NegotiatedSerializer}
 	group.VersionedResourcesStorageMap[v1beta1.GroupVersion.Version] = storage
 	return &group, nil

@@ -9,6 +9,10 @@ const (
 var script = []step{
 	{say: "A shop, and two users: alice deploys it, and both she and bob may approve plans.", kubectl: "apply -f shop.yaml -f people.yaml", shows: "frontend created"},
 	{kubectl: "-n shop wait deploy/frontend --for=condition=Available"},
+	{say: "Telark has found the application, with no label added for it.", kubectl: "get tapp -n telark", shows: "frontend +healthy", settles: true},
+	{say: "A change is classified and attributed.", kubectl: `--as alice -n shop patch configmap frontend -p '{"data":{"BANNER":"Sale"}}'`},
+	{kubectl: "get tapp -n telark -o wide", shows: "config +alice .* key BANNER changed", settles: true},
+	{say: "Each generation has a snapshot.", kubectl: "get tapp frontend -n telark --subresource=snapshots", shows: "snap-2-"},
 
 	{say: "alice writes a freeze. It is for Production, so it waits.", kubectl: "--as alice create -f plan.yaml", shows: "created"},
 	{kubectl: "get tplan -n telark", shows: "pending_approval", settles: true},
@@ -18,7 +22,7 @@ var script = []step{
 	{kubectl: "get tplan -n telark", shows: "active +enforce .* Approved +healthy"},
 
 	{say: "Now the cluster itself refuses a release.", kubectl: release, refused: true, shows: `plan "holiday".*block-update.*until`},
-	{say: "Applying what is already there passes, so GitOps tools stay in sync.", kubectl: "apply -f shop.yaml", shows: "frontend unchanged"},
+	{say: "Applying what is already there passes, so GitOps tools stay in sync.", kubectl: "apply -f shop.yaml --selector app=frontend", shows: "frontend unchanged"},
 	{say: "An edit does not lift the freeze.", kubectl: `--as alice patch tplan holiday -n telark --type=merge -p '{"spec":{"mode":"audit"}}'`, shows: "needs approval"},
 	{kubectl: "get tplan -n telark", shows: "active +enforce .* EditPending", settles: true},
 	{say: "Nor does deleting the plan.", kubectl: "--as alice delete tplan holiday -n telark", refused: true, shows: "cannot be deleted"},

@@ -110,7 +110,8 @@ func (c *conversation) script(obj *unstructured.Unstructured) {
 	c.expect(200, patch(types.MergePatchType, "", `{"metadata":{"finalizers":null}}`))
 	absent()
 
-	c.expect(201, patch(types.ApplyPatchType, "fieldManager=a", labelled("owner", "a")))
+	c.expect(201, patch(types.ApplyPatchType, "fieldManager=a", labelled("owner", "nobody")))
+	c.expect(200, patch(types.ApplyPatchType, "fieldManager=a", labelled("owner", "a")))
 	c.expect(200, patch(types.ApplyPatchType, "fieldManager=a", labelled("owner", "a")))
 	c.expect(409, patch(types.ApplyPatchType, "fieldManager=b", labelled("owner", "b")))
 	c.expect(200, patch(types.ApplyPatchType, "fieldManager=b&force=true", labelled("owner", "b")))

@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,6 +62,12 @@ func TestOnlineBoutiqueStaysFrozenWithAndWithoutTelark(t *testing.T) {
 	shop := kubectl(t, namespace)
 	shop.do("apply -f " + manifests)
 	shop.do("rollout status deploy/frontend")
+	for name := range strings.FieldsSeq(shop.do("get deploy -o jsonpath={.items[*].metadata.name}")) {
+		app{shop, name, namespace}.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
+			assert.EqualValues(c, 1, status.ResourceSummary["Deployment"], "each service is an application")
+			assert.Equal(c, name != "loadgenerator", status.ResourceSummary["Service"] > 0)
+		})
+	}
 	p := freeze(t, inProduction(planSpec(namespace, v1alpha1.BlockUpdate)))
 
 	frozen := func() {
@@ -115,9 +122,8 @@ func TestWhatWasUnderWayWhenTheWindowOpenedRunsToItsEnd(t *testing.T) {
 	var pods corev1.PodList
 	require.NoError(t, admin.List(t.Context(), &pods, client.InNamespace(w.namespace), client.MatchingLabels{"role": "web"}))
 	require.Len(t, pods.Items, 2, "the rollout should be waiting for its new pod")
-	for _, pod := range pods.Items {
-		w.do(`patch pod ` + pod.Name + ` --subresource=status -p '{"status":{"conditions":[{"type":"Ready","status":"True"}]}}'`)
-	}
+	stuck := slices.IndexFunc(pods.Items, func(pod corev1.Pod) bool { return strings.Contains(pod.Spec.Containers[0].Image, "broken") })
+	w.do(setReady(pods.Items[stuck].Name, "True"))
 	w.do("rollout status deploy/web")
 
 	kubectl(t, leaving).do(`patch configmap slow --type=json -p '[{"op":"remove","path":"/metadata/finalizers"}]'`)

@@ -1,8 +1,6 @@
 package integration
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -43,9 +41,7 @@ func TestTheCRDsAndTheReleaseNamespaceCannotBeDeleted(t *testing.T) {
 func TestTheGuardHasThreeModes(t *testing.T) {
 	telark := kubectl(t, home)
 	install := func(mode string) error {
-		values := filepath.Join(t.TempDir(), "values.yaml")
-		require.NoError(t, os.WriteFile(values, []byte("app: {crdGuard: {mode: "+mode+"}}"), 0o600))
-		return box.Install(t.Context(), values)
+		return box.Install(t.Context(), tempFile(t, "app: {crdGuard: {mode: "+mode+"}}"))
 	}
 	becomes := func(passes, mentioned bool) {
 		eventually(t, func(c *assert.CollectT) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -99,7 +100,7 @@ func (s shell) awaits(command, text string) {
 
 func eventually(t *testing.T, check func(*assert.CollectT)) {
 	t.Helper()
-	require.EventuallyWithT(t, check, 90*time.Second, 50*time.Millisecond)
+	require.EventuallyWithT(t, check, 75*time.Second, 50*time.Millisecond)
 }
 
 func unique(prefix string) string { return prefix + "-" + rand.String(6) }
@@ -155,4 +156,23 @@ func toJSON(t *testing.T, value any) string {
 	encoded, err := json.Marshal(value)
 	require.NoError(t, err)
 	return string(encoded)
+}
+
+// setReady is the command with which a test plays the kubelet.
+func setReady(pod, status string) string {
+	return `patch pod ` + pod + ` --subresource=status -p '{"status":{"conditions":[{"type":"Ready","status":"` + status + `"}]}}'`
+}
+
+func tempFile(t *testing.T, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// withValues runs Telark with more chart values until the test, which must run alone, ends.
+func withValues(t *testing.T, values string) {
+	t.Helper()
+	t.Cleanup(func() { require.NoError(t, box.Upgrade(context.Background(), box.Values)) })
+	require.NoError(t, box.Upgrade(t.Context(), tempFile(t, read(t, box.Values)+values)))
 }

@@ -27,6 +27,10 @@ func planSpec(namespace string, templates ...v1alpha1.TemplateID) v1alpha1.Prote
 	return spec
 }
 
+func appScope(applications ...string) v1alpha1.PlanScope {
+	return v1alpha1.PlanScope{Type: v1alpha1.ScopeApplications, ApplicationRefs: applications}
+}
+
 func inProduction(spec v1alpha1.ProtectionPlanSpec) v1alpha1.ProtectionPlanSpec {
 	spec.EnvironmentRef = "Production"
 	return spec

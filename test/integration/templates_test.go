@@ -72,15 +72,15 @@ var templateCases = []struct {
 		policy: v1alpha1.PlanPolicy{TemplateID: v1alpha1.BlockImageTags, Params: &v1alpha1.PolicyParams{Tags: []string{"latest", "5000", "v1.0"}}},
 		refuses: []string{
 			"set image deploy/web server=web:latest", "set image deploy/web init=init", "set image cronjob/report server=registry:5000/report",
-			createPod + "x:v1.0@sha256:abc", addEphemeral,
+			"set image deploy/web server=x:v1.0@sha256:abc", addEphemeral,
 		},
-		passes: []string{setImage, editEmpty, createPod + "x@sha256:5000", createPod + "registry:5000/x:v2", createPod + "x:latest-1", createPod + "x:v1x0"},
+		passes: []string{setImage, editEmpty, "set image deploy/web server=x@sha256:5000", createPod + "registry:5000/x:v2", createPod + "x:latest-1", createPod + "x:v1x0"},
 	},
 	{
 		policy: v1alpha1.PlanPolicy{TemplateID: v1alpha1.BlockReplicaScaling},
 		refuses: []string{
 			scaleUp, "scale deploy/web --replicas=0", "scale sts/db --replicas=1", "scale rs/RS --replicas=4", `patch deploy web -p '{"spec":{"replicas":2}}'`,
-			`patch hpa db -p '{"spec":{"minReplicas":3}}'`, "autoscale deploy/web --min=5 --max=9",
+			`patch hpa db -p '{"spec":{"minReplicas":3}}'`, "create -f testdata/autoscaler.yaml",
 		},
 		passes: []string{setImage, editOdd, "label hpa db team=a"},
 	},
@@ -140,6 +140,14 @@ func deployWorkloads(t *testing.T) workloads {
 	return w
 }
 
+// discovered waits until the application is in the inventory.
+func (w workloads) discovered() *v1alpha1.Application {
+	w.t.Helper()
+	return app{w.shell, w.app, w.namespace}.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
+		assert.EqualValues(c, 10, status.ResourceCount)
+	})
+}
+
 // tries runs the command as a server-side dry-run, which admission treats as it would the write.
 func (w workloads) tries(command string) (string, error) {
 	return w.try(w.expand(command) + " --dry-run=server")
@@ -151,21 +159,29 @@ func TestTemplatesRefuseWhatTheyNameAndNothingElse(t *testing.T) {
 		t.Run(string(c.policy.TemplateID), func(t *testing.T) {
 			t.Parallel()
 			w := deployWorkloads(t)
-			for _, mode := range []v1alpha1.PlanMode{v1alpha1.ModeEnforce, v1alpha1.ModeAudit} {
-				spec := planSpec(w.namespace)
-				spec.Mode, spec.Policies = mode, []v1alpha1.PlanPolicy{c.policy}
+			w.discovered()
+			for _, variant := range []struct {
+				mode  v1alpha1.PlanMode
+				scope v1alpha1.PlanScope
+			}{
+				{v1alpha1.ModeEnforce, planSpec(w.namespace).Scope},
+				{v1alpha1.ModeAudit, planSpec(w.namespace).Scope},
+				{v1alpha1.ModeEnforce, appScope(w.app)},
+			} {
+				spec, mode := planSpec(w.namespace), variant.mode
+				spec.Mode, spec.Scope, spec.Policies = mode, variant.scope, []v1alpha1.PlanPolicy{c.policy}
 				p := freeze(t, spec)
 				for _, command := range c.refuses {
 					out, err := w.tries(command)
-					assert.Equal(t, mode == v1alpha1.ModeEnforce, err != nil, "%s: %s\n%s", mode, command, out)
-					assert.Regexp(t, `plan "`+p.name+`" .*rule `+string(c.policy.TemplateID), out, "%s: %s", mode, command)
+					assert.Equal(t, mode == v1alpha1.ModeEnforce, err != nil, "%v: %s\n%s", variant, command, out)
+					assert.Regexp(t, `plan "`+p.name+`" .*rule `+string(c.policy.TemplateID), out, "%v: %s", variant, command)
 					assert.Regexp(t, `is forbidden|Warning: Validation failed`, out)
 					assert.NotContains(t, out, "immutable")
 				}
 				for _, command := range slices.Concat(c.passes, alwaysPass) {
 					out, err := w.tries(command)
-					assert.NoError(t, err, "%s: %s\n%s", mode, command, out)
-					assert.NotContains(t, out, p.name, "%s: %s", mode, command)
+					assert.NoError(t, err, "%v: %s\n%s", variant, command, out)
+					assert.NotContains(t, out, p.name, "%v: %s", variant, command)
 				}
 				assert.NotContains(t, w.reading(w.manifests).do("apply --server-side --force-conflicts --dry-run=server -f -"), p.name)
 				p.cancel()

@@ -111,6 +111,11 @@ spec:
             description: Status holds what the application is made of, its health
               and its history.
             properties:
+              absentSince:
+                description: AbsentSince is when the last workload went. The application
+                  is kept for a while after that.
+                format: date-time
+                type: string
               conditions:
                 description: Conditions say whether the application is found and fully
                   recorded.
@@ -189,9 +194,30 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
+              fingerprints:
+                additionalProperties:
+                  type: string
+                description: |-
+                  Fingerprints holds a digest of each object as last recorded, by namespace/Kind/name.
+                  It is how a change is found that was made while the controllers were down.
+                type: object
               health:
                 description: Health sums up its replicas.
                 properties:
+                  incident:
+                    description: Incident is the worst status of the incident that
+                      is open, if one is.
+                    enum:
+                    - healthy
+                    - degraded
+                    - down
+                    - unknown
+                    type: string
+                  progressingSince:
+                    description: ProgressingSince is when a rollout or a scale-up
+                      that is under way last made progress.
+                    format: date-time
+                    type: string
                   readyReplicas:
                     description: ReadyReplicas is how many replicas are ready.
                     format: int32
@@ -253,6 +279,10 @@ spec:
                                 - updated
                                 - rollback
                                 type: string
+                              changedBy:
+                                description: ChangedBy is who changed the field, where
+                                  that is not the entry's author.
+                                type: string
                               description:
                                 description: Description says what happened, and to
                                   which object.
@@ -264,11 +294,22 @@ spec:
                                 description: NewValue is the value after, unless it
                                   may be confidential.
                                 type: string
+                              object:
+                                description: Object is namespace/Kind/name. It is
+                                  empty for a change of health.
+                                type: string
                               oldValue:
                                 description: OldValue is the value before, unless
                                   it may be confidential.
                                 type: string
                             type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        contradictsPlans:
+                          description: ContradictsPlans names the active plans that
+                            forbid the change.
+                          items:
+                            type: string
                           type: array
                           x-kubernetes-list-type: atomic
                         detectedAt:
@@ -290,6 +331,15 @@ spec:
                           description: IsRecovery is whether the application is healthy
                             again after an incident.
                           type: boolean
+                        omittedChanges:
+                          description: OmittedChanges counts the changes that did
+                            not fit into that list.
+                          format: int32
+                          type: integer
+                        revision:
+                          description: Revision is what a GitOps tool was applying
+                            when it made the change.
+                          type: string
                         severity:
                           description: Severity ranks it.
                           enum:
@@ -297,6 +347,13 @@ spec:
                           - medium
                           - high
                           - critical
+                          type: string
+                        snapshotBefore:
+                          description: SnapshotBefore is the id of the last snapshot
+                            before the change, of the first namespace that it touched.
+                          type: string
+                        summary:
+                          description: Summary is one plain sentence.
                           type: string
                       type: object
                     type: array
@@ -316,6 +373,11 @@ spec:
                   lastModifiedBy:
                     description: LastModifiedBy is who made that change.
                     type: string
+                  pendingSnapshot:
+                    description: PendingSnapshot is the generation whose snapshot
+                      the store has yet to take, if any.
+                    format: int64
+                    type: integer
                 type: object
               images:
                 description: Images lists the images of its containers.
@@ -637,12 +699,19 @@ spec:
                       - recovery
                       - rollback
                       type: string
+                    digest:
+                      description: Digest is the SHA-256 of what the store keeps.
+                      type: string
                     generation:
                       description: Generation is the generation that it shows.
                       format: int64
                       type: integer
                     id:
                       description: ID identifies the snapshot.
+                      type: string
+                    keyID:
+                      description: KeyID names the key that its Secrets are encrypted
+                        with, if it has any.
                       type: string
                     namespace:
                       description: Namespace is the namespace that it shows.
@@ -658,6 +727,10 @@ spec:
                       - high
                       - critical
                       type: string
+                    size:
+                      description: Size is its length in bytes.
+                      format: int64
+                      type: integer
                     takenAt:
                       description: TakenAt is when it was taken.
                       format: date-time

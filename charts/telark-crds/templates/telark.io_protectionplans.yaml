@@ -878,6 +878,26 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              covered:
+                description: |-
+                  Covered lists all that the plan's applications have held since its window opened.
+                  It only grows, so that taking an object out of an application does not unfreeze it.
+                items:
+                  description: CoveredApplication lists the objects that a plan covers
+                    for one application.
+                  properties:
+                    name:
+                      description: Name is the application's name.
+                      type: string
+                    resources:
+                      description: Resources are written as namespace/Kind/name.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               health:
                 description: Health sums up healthDetail. It is unknown while the
                   plan has no policies.

@@ -40,3 +40,38 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ index . 3 }}, name: {{ i
 subjects:
   - {kind: ServiceAccount, name: {{ index . 5 }}, namespace: {{ (first .).Release.Namespace }}}
 {{- end }}
+
+{{/* The arguments that both programs take, and must agree on. */}}
+{{- define "telark.sharedArgs" -}}
+- --namespace={{ .Release.Namespace }}
+- {{ printf "--approval-namespace-selector=%s" (.Values.approval.namespaceSelector | default "") | quote }}
+{{- with .Values.snapshots }}
+{{- range $flag, $value := dict "key-secret" .keySecret "oci-repository" .oci.repository "oci-pull-secret" .oci.pullSecret "oci-ca-secret" .oci.caSecret }}
+{{- if $value }}
+- {{ printf "--snapshot-%s=%s" $flag $value | quote }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* RBAC rules for all that an application can be made of. Takes the verbs. */}}
+{{- define "telark.inventoryRules" -}}
+- apiGroups: [""]
+  resources: [configmaps, persistentvolumeclaims, secrets, serviceaccounts, services]
+  verbs: {{ . }}
+- apiGroups: [apps]
+  resources: [daemonsets, deployments, statefulsets]
+  verbs: {{ . }}
+- apiGroups: [batch]
+  resources: [cronjobs, jobs]
+  verbs: {{ . }}
+- apiGroups: [networking.k8s.io]
+  resources: [ingresses, networkpolicies]
+  verbs: {{ . }}
+- apiGroups: [autoscaling]
+  resources: [horizontalpodautoscalers]
+  verbs: {{ . }}
+- apiGroups: [autoscaling.k8s.io]
+  resources: [verticalpodautoscalers]
+  verbs: {{ . }}
+{{- end }}

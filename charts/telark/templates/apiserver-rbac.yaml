@@ -11,7 +11,7 @@ rules:
     resources: [accessroles, applications, categories, groups, passkeys, protectionplans, sessions, telarkconfigs, users]
     verbs: [get, list, watch, create, update, delete]
   - apiGroups: [telark.io]
-    resources: [protectionplans/status]
+    resources: [applications/status, protectionplans/status]
     verbs: [update]
   - apiGroups: [""]
     resources: [namespaces]
@@ -31,13 +31,10 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{ include "telark.metadata" (list . "telark-apiserver") }}
 rules:
+  # Its certificate authority, and the snapshots.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [create]
-  - apiGroups: [""]
-    resources: [secrets]
-    resourceNames: [telark-apiserver-ca]
-    verbs: [get]
+    verbs: [get, create]
 ---
 {{ include "telark.binding" (list . "ClusterRoleBinding" "telark-apiserver" "ClusterRole" "telark-apiserver" "telark-apiserver") }}
 ---

@@ -33,9 +33,8 @@ spec:
         - name: apiserver
           image: {{ include "telark.image" (list . "apiserver") }}
           args:
-            - --namespace={{ .Release.Namespace }}
+            {{- include "telark.sharedArgs" . | nindent 12 }}
             - --secure-port={{ .Values.apiserver.port }}
-            - {{ printf "--approval-namespace-selector=%s" (.Values.approval.namespaceSelector | default "") | quote }}
           ports:
             - {name: https, containerPort: {{ .Values.apiserver.port }}}
           readinessProbe:

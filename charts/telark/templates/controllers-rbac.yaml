@@ -17,17 +17,39 @@ rules:
     resources: [clusterroles]
     resourceNames: [telark-policy-owner]
     verbs: [get, list, watch, patch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [telark-observer]
+    verbs: [get, list, watch, update]
+  {{- include "telark.inventoryRules" "[get, list, watch]" | nindent 2 }}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [verticalpodautoscalers.autoscaling.k8s.io]
+    verbs: [list, watch]
+  - apiGroups: [metrics.k8s.io]
+    resources: [pods]
+    verbs: [list]
+  - apiGroups: [argoproj.io, helm.toolkit.fluxcd.io, kustomize.toolkit.fluxcd.io]
+    resources: [applications, helmreleases, kustomizations]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{ include "telark.metadata" (list . "telark-controllers") }}
 rules:
   - apiGroups: [telark.io]
-    resources: [applications, protectionplans]
+    resources: [protectionplans, telarkconfigs]
     verbs: [get, list, watch]
   - apiGroups: [telark.io]
-    resources: [protectionplans/status]
+    resources: [applications]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [telark.io]
+    resources: [applications/status, protectionplans/status, telarkconfigs/status]
     verbs: [update]
+  # The ledger, and the snapshots and keys.
+  - apiGroups: [""]
+    resources: [configmaps, secrets]
+    verbs: [create, update, delete]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]

@@ -14,13 +14,21 @@ spec:
         - name: controllers
           image: {{ include "telark.image" (list . "controllers") }}
           args:
-            - --namespace={{ .Release.Namespace }}
+            {{- include "telark.sharedArgs" . | nindent 12 }}
             - --enable-leader-election
             # No window opens or closes without a leader, so a dead one is replaced sooner than is usual.
             - --leader-election-lease-duration=15s
             - --leader-election-renew-deadline=10s
             - --leader-election-retry-period=2s
-            - {{ printf "--approval-namespace-selector=%s" (.Values.approval.namespaceSelector | default "") | quote }}
+            - --observer-addr=:{{ .Values.controllers.observerPort }}
+            - --application-retention={{ .Values.applications.retention }}
+            - --snapshot-budget={{ .Values.snapshots.budget }}
+            - --argocd-namespace={{ .Values.gitops.argocd.namespace }}
+            {{- range $tool := list "argocd" "flux" }}
+            {{- range (get $.Values.gitops $tool).users }}
+            - {{ printf "--%s-user=%s" $tool . | quote }}
+            {{- end }}
+            {{- end }}
             {{- range $operator := .Values.exemptions.operators }}
             {{- range ($operator | default dict).serviceAccounts }}
             - {{ printf "--exempt-operator=system:serviceaccount:%s=%s" (replace "/" ":" .) (join "," $operator.resources) | quote }}
@@ -28,6 +36,7 @@ spec:
             {{- end }}
           ports:
             - {name: metrics, containerPort: 8080}
+            - {name: observer, containerPort: {{ .Values.controllers.observerPort }}}
             - {name: health, containerPort: 9440}
           readinessProbe:
             httpGet: {path: /readyz, port: health}

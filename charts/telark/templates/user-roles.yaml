@@ -9,7 +9,6 @@
 
 {{- /* kubectl patch --subresource reads before it writes. */}}
 {{- $act := "[get, create, update, patch]" }}
-{{- $write := "[create, update, patch, delete]" }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 {{ include "telark.clusterMetadata" (list . "telark-viewer") }}
@@ -20,8 +19,12 @@ kind: ClusterRole
 {{ include "telark.clusterMetadata" (list . "telark-author") }}
 rules: {{- include "telark.viewerRules" . }}
   - apiGroups: [telark.io]
-    resources: [applications, protectionplans]
-    verbs: {{ $write }}
+    resources: [protectionplans]
+    verbs: [create, update, patch, delete]
+  # Deleting an application would erase its history.
+  - apiGroups: [telark.io]
+    resources: [applications]
+    verbs: [create, update, patch]
   - apiGroups: [telark.io]
     resources: [protectionplans/reactivate]
     verbs: {{ $act }}

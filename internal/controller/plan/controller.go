@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fluxcd/pkg/runtime/events"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -16,10 +15,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/controller/announce"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -30,7 +31,7 @@ type Options struct {
 	Platform policy.Platform
 	// Scopes reads from the manager's cache.
 	Scopes scope.Resolver
-	Events events.Recorder
+	Events announce.Recorder
 }
 
 type reconciler struct {
@@ -52,8 +53,8 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		For(&v1alpha1.ProtectionPlan{}).
 		Watches(&admissionv1.ValidatingAdmissionPolicy{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
 		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
-		Watches(&corev1.Namespace{}, r.plansNaming(func(s v1alpha1.PlanScope) []string { return s.Namespaces }),
-			builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		Watches(&corev1.Namespace{}, r.plansThat(mayCoverNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		Watches(&v1alpha1.Application{}, r.plansThat(namesApplication), builder.WithPredicates(predicate.Funcs{UpdateFunc: membersChanged})).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: 8,
 			// The default backs off for minutes, in which a window could open.
@@ -66,8 +67,20 @@ func (r *reconciler) planOfPolicy(_ context.Context, obj client.Object) []ctrl.R
 	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: r.Scopes.Namespace, Name: obj.GetLabels()[policy.PlanLabel]}}}
 }
 
-// plansNaming wakes the plans whose scope, as requested or as in force, has an object in the given list.
-func (r *reconciler) plansNaming(names func(v1alpha1.PlanScope) []string) handler.EventHandler {
+func mayCoverNamespace(s v1alpha1.PlanScope, name string) bool {
+	return s.Type == v1alpha1.ScopeApplications || slices.Contains(s.Namespaces, name)
+}
+
+func namesApplication(s v1alpha1.PlanScope, name string) bool {
+	return slices.Contains(s.ApplicationRefs, name)
+}
+
+func membersChanged(e event.UpdateEvent) bool {
+	return !slices.Equal(e.ObjectOld.(*v1alpha1.Application).Status.Resources, e.ObjectNew.(*v1alpha1.Application).Status.Resources)
+}
+
+// plansThat wakes the plans whose scope, as requested or as in force, concerns an object.
+func (r *reconciler) plansThat(concerns func(scope v1alpha1.PlanScope, name string) bool) handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []ctrl.Request {
 		var plans v1alpha1.ProtectionPlanList
 		if err := r.client.List(ctx, &plans, client.UnsafeDisableDeepCopy); err != nil {
@@ -76,7 +89,7 @@ func (r *reconciler) plansNaming(names func(v1alpha1.PlanScope) []string) handle
 		var requests []ctrl.Request
 		for _, plan := range plans.Items {
 			if slices.ContainsFunc(approval.Unfinished(&plan, time.Now()), func(spec *v1alpha1.ProtectionPlanSpec) bool {
-				return slices.Contains(names(spec.Scope), obj.GetName())
+				return concerns(spec.Scope, obj.GetName())
 			}) {
 				requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&plan)})
 			}
@@ -113,7 +126,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 			return ctrl.Result{}, err
 		}
 		r.enforcer.repairsRecorded(plan.Name)
-		announce(r.Events, before, plan, outcome.repairs)
+		announceChanges(r.Events, before, plan, outcome.repairs)
 	}
 	if next.IsZero() {
 		return ctrl.Result{}, nil
@@ -150,9 +163,13 @@ func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 			// Active must be false before the first policy goes, and the status write brings us back.
 			return outcome{retiring: plan.Status.RenderedPolicies}, nil
 		}
+		plan.Status.Covered = nil
 		return r.enforcer.converge(ctx, plan, nil)
 	}
-	desired, err := r.Platform.Render(policy.Plan{Name: plan.Name, Spec: goal.spec, Namespaces: resolved.Namespaces})
+	if err := scope.Cover(plan, resolved); err != nil {
+		return outcome{failure: err}, nil
+	}
+	desired, err := r.Platform.Render(scope.InForce(plan))
 	if err != nil {
 		return outcome{failure: err}, nil
 	}

@@ -44,7 +44,7 @@ func (s *Sandbox) Install(ctx context.Context, values string) error {
 }
 
 func (s *Sandbox) render(ctx context.Context, values string) ([]*unstructured.Unstructured, error) {
-	overrides := []string{"--set", "apiserver.port=" + s.ports.apiserver}
+	overrides := []string{"--set", "apiserver.port=" + s.ports.apiserver, "--set", "controllers.observerPort=" + s.ports.observer}
 	if values != "" {
 		overrides = append(overrides, "--values", values)
 	}

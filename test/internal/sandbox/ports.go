@@ -11,13 +11,13 @@ import (
 const loopback = "127.0.0.1"
 
 type ports struct {
-	etcd, etcdPeer, kubeAPIServer, apiserver, health, metrics string
+	etcd, etcdPeer, kubeAPIServer, apiserver, observer, health, metrics string
 }
 
 // pick stays below the ephemeral range, so that no outgoing connection takes a port while its
 // process is stopped.
 func (p *ports) pick() error {
-	wanted := []*string{&p.etcd, &p.etcdPeer, &p.kubeAPIServer, &p.apiserver, &p.health, &p.metrics}
+	wanted := []*string{&p.etcd, &p.etcdPeer, &p.kubeAPIServer, &p.apiserver, &p.observer, &p.health, &p.metrics}
 	var picked []string
 	for range 1000 {
 		port := strconv.Itoa(15000 + rand.IntN(15000))

@@ -24,7 +24,7 @@ type Process struct {
 func (s *Sandbox) newProcess(tool string, ready func(context.Context) error, args ...string) *Process {
 	p := &Process{Log: filepath.Join(s.Dir, "logs", tool+".log"), path: s.tools[tool], args: args, ready: ready}
 	_ = os.Remove(p.Log) // That of an earlier sandbox.
-	s.processes = append(s.processes, p)
+	s.cleanups = append(s.cleanups, p.Kill)
 	return p
 }
 

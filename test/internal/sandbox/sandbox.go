@@ -52,7 +52,6 @@ type Sandbox struct {
 	kube      kubernetes.Interface
 	client    client.Client
 	installed []client.Object
-	processes []*Process
 	cleanups  []func()
 }
 
@@ -87,9 +86,6 @@ func Start(ctx context.Context, options Options) (_ *Sandbox, err error) {
 
 // Close stops every process, and leaves the logs.
 func (s *Sandbox) Close() {
-	for _, process := range slices.Backward(s.processes) {
-		process.Kill()
-	}
 	for _, cleanup := range slices.Backward(s.cleanups) {
 		cleanup()
 	}

@@ -10,14 +10,26 @@ import (
 	"k8s.io/client-go/discovery"
 )
 
-func (s *Sandbox) startTelark(ctx context.Context) (err error) {
-	s.APIServer, err = s.deployment(ctx, "apiserver", s.apiIsServed, "--bind-address="+loopback)
-	if err != nil {
+// Upgrade installs the charts with other values, and restarts Telark's programs with them.
+func (s *Sandbox) Upgrade(ctx context.Context, values string) error {
+	s.Controllers.Stop()
+	s.APIServer.Stop()
+	if err := s.Install(ctx, values); err != nil {
 		return err
 	}
-	s.Controllers, err = s.deployment(ctx, "controllers", answers("http://"+local(s.ports.health)+"/readyz"),
-		"--health-addr="+local(s.ports.health), "--metrics-addr="+local(s.ports.metrics))
-	if err != nil {
+	return s.startTelark(ctx)
+}
+
+func (s *Sandbox) startTelark(ctx context.Context) (err error) {
+	if s.APIServer == nil {
+		s.APIServer = s.newProcess("apiserver", s.apiIsServed)
+		s.Controllers = s.newProcess("controllers", answers("http://"+local(s.ports.health)+"/readyz"))
+	}
+	if s.APIServer.args, err = s.argsOf(ctx, "telark-apiserver", "--bind-address="+loopback); err != nil {
+		return err
+	}
+	if s.Controllers.args, err = s.argsOf(ctx, "telark-controllers", "--observer-addr="+local(s.ports.observer),
+		"--health-addr="+local(s.ports.health), "--metrics-addr="+local(s.ports.metrics)); err != nil {
 		return err
 	}
 	if err := s.APIServer.Start(ctx); err != nil {
@@ -26,21 +38,21 @@ func (s *Sandbox) startTelark(ctx context.Context) (err error) {
 	if err := s.Controllers.Start(ctx); err != nil {
 		return err
 	}
+	if err := await(ctx, "the observer's registration", s.observerIsRegistered, s.Controllers); err != nil {
+		return err
+	}
 	return await(ctx, "the OpenAPI document of telark.io/v1beta1", s.apiIsDescribed, s.APIServer, s.Controllers)
 }
 
-// deployment returns the process that stands in for one of the chart's Deployments.
-func (s *Sandbox) deployment(ctx context.Context, program string, ready func(context.Context) error, localArgs ...string) (*Process, error) {
-	deployment, err := s.kube.AppsV1().Deployments(Namespace).Get(ctx, "telark-"+program, metav1.GetOptions{})
+// argsOf returns the arguments of the process that stands in for one of the chart's Deployments.
+func (s *Sandbox) argsOf(ctx context.Context, name string, localArgs ...string) ([]string, error) {
+	deployment, err := s.kube.AppsV1().Deployments(Namespace).Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return nil, err
 	}
 	pod := deployment.Spec.Template.Spec
 	kubeconfig, err := s.serviceAccountKubeconfig(ctx, pod.ServiceAccountName)
-	if err != nil {
-		return nil, err
-	}
-	return s.newProcess(program, ready, slices.Concat(pod.Containers[0].Args, localArgs, []string{"--kubeconfig=" + kubeconfig})...), nil
+	return slices.Concat(pod.Containers[0].Args, localArgs, []string{"--kubeconfig=" + kubeconfig}), err
 }
 
 // apiIsServed passes once the built-in objects exist and a client's discovery finds v1beta1.
@@ -64,6 +76,14 @@ func (s *Sandbox) apiIsDescribed(ctx context.Context) error {
 	index, err := s.kube.Discovery().RESTClient().Get().AbsPath("/openapi/v3").DoRaw(ctx)
 	if err == nil && !strings.Contains(string(index), "apis/telark.io/v1beta1") {
 		return errors.New("kube-apiserver has not fetched it")
+	}
+	return err
+}
+
+func (s *Sandbox) observerIsRegistered(ctx context.Context) error {
+	observer, err := s.kube.AdmissionregistrationV1().MutatingWebhookConfigurations().Get(ctx, "telark-observer", metav1.GetOptions{})
+	if err == nil && len(observer.Webhooks[0].ClientConfig.CABundle) == 0 {
+		return errors.New("it has no CA bundle")
 	}
 	return err
 }

@@ -20,6 +20,9 @@ type ApplicationHistory struct {
 	// +optional
 	// +listType=atomic
 	ChangeLog []ChangeLogEntry `json:"changeLog,omitempty"`
+	// PendingSnapshot is the generation whose snapshot the store has yet to take, if any.
+	// +optional
+	PendingSnapshot int64 `json:"pendingSnapshot,omitempty"`
 }
 
 // ChangeLogEntry is one generation of an application.
@@ -52,6 +55,22 @@ type ChangeLogEntry struct {
 	// +optional
 	// +listType=atomic
 	Changes []FieldChange `json:"changes,omitempty"`
+	// OmittedChanges counts the changes that did not fit into that list.
+	// +optional
+	OmittedChanges int32 `json:"omittedChanges,omitempty"`
+	// Summary is one plain sentence.
+	// +optional
+	Summary string `json:"summary,omitempty"`
+	// SnapshotBefore is the id of the last snapshot before the change, of the first namespace that it touched.
+	// +optional
+	SnapshotBefore string `json:"snapshotBefore,omitempty"`
+	// ContradictsPlans names the active plans that forbid the change.
+	// +optional
+	// +listType=atomic
+	ContradictsPlans []string `json:"contradictsPlans,omitempty"`
+	// Revision is what a GitOps tool was applying when it made the change.
+	// +optional
+	Revision string `json:"revision,omitempty"`
 }
 
 // FieldChange is a change to one field.
@@ -71,6 +90,12 @@ type FieldChange struct {
 	// NewValue is the value after, unless it may be confidential.
 	// +optional
 	NewValue string `json:"newValue,omitempty"`
+	// Object is namespace/Kind/name. It is empty for a change of health.
+	// +optional
+	Object string `json:"object,omitempty"`
+	// ChangedBy is who changed the field, where that is not the entry's author.
+	// +optional
+	ChangedBy string `json:"changedBy,omitempty"`
 }
 
 // SnapshotRef describes the snapshot of an application in one namespace at one generation.
@@ -96,6 +121,15 @@ type SnapshotRef struct {
 	// Path is where the store keeps it.
 	// +optional
 	Path string `json:"path,omitempty"`
+	// Digest is the SHA-256 of what the store keeps.
+	// +optional
+	Digest string `json:"digest,omitempty"`
+	// Size is its length in bytes.
+	// +optional
+	Size int64 `json:"size,omitempty"`
+	// KeyID names the key that its Secrets are encrypted with, if it has any.
+	// +optional
+	KeyID string `json:"keyID,omitempty"`
 }
 
 // RollbackRecord is one rollback.

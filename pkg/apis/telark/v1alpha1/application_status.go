@@ -2,8 +2,15 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// ConditionPublished is true once discovery has found an application's workloads.
-const ConditionPublished = "Published"
+// The types of an application's conditions.
+const (
+	// ConditionPublished is true while discovery finds the application's workloads.
+	ConditionPublished = "Published"
+	// ConditionComplete is false when the application is too large to track whole, or its name is ambiguous.
+	ConditionComplete = "Complete"
+	// ConditionSnapshotted is false when a snapshot could not be taken, or cannot be read whole.
+	ConditionSnapshotted = "Snapshotted"
+)
 
 // ApplicationStatus holds what an application is made of, its health and its history.
 type ApplicationStatus struct {
@@ -84,6 +91,13 @@ type ApplicationStatus struct {
 	// LastForceSync is the latest forced rediscovery.
 	// +optional
 	LastForceSync *ForceSync `json:"lastForceSync,omitempty"`
+	// AbsentSince is when the last workload went. The application is kept for a while after that.
+	// +optional
+	AbsentSince *metav1.Time `json:"absentSince,omitempty"`
+	// Fingerprints holds a digest of each object as last recorded, by namespace/Kind/name.
+	// It is how a change is found that was made while the controllers were down.
+	// +optional
+	Fingerprints map[string]string `json:"fingerprints,omitempty"`
 }
 
 // NamespaceSummary lists where an application runs.
@@ -121,6 +135,12 @@ type ApplicationHealth struct {
 	// TotalReplicas is how many are desired.
 	// +optional
 	TotalReplicas int32 `json:"totalReplicas"`
+	// ProgressingSince is when a rollout or a scale-up that is under way last made progress.
+	// +optional
+	ProgressingSince *metav1.Time `json:"progressingSince,omitempty"`
+	// Incident is the worst status of the incident that is open, if one is.
+	// +optional
+	Incident HealthStatus `json:"incident,omitempty"`
 }
 
 // ForceSync is a forced rediscovery.

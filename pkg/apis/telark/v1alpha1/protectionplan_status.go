@@ -72,6 +72,11 @@ type ProtectionPlanStatus struct {
 	// TerminatedBy is who canceled the plan, or "system" when its window ended.
 	// +optional
 	TerminatedBy string `json:"terminatedBy,omitempty"`
+	// Covered lists all that the plan's applications have held since its window opened.
+	// It only grows, so that taking an object out of an application does not unfreeze it.
+	// +optional
+	// +listType=atomic
+	Covered []CoveredApplication `json:"covered,omitempty"`
 }
 
 // PlanWindow is when a plan holds. A permanent plan has neither time.
@@ -183,4 +188,15 @@ type Tampering struct {
 	Finding string `json:"finding"`
 	// RepairedAt is when it was put right.
 	RepairedAt metav1.Time `json:"repairedAt"`
+}
+
+// CoveredApplication lists the objects that a plan covers for one application.
+type CoveredApplication struct {
+	// Name is the application's name.
+	// +optional
+	Name string `json:"name,omitempty"`
+	// Resources are written as namespace/Kind/name.
+	// +optional
+	// +listType=atomic
+	Resources []string `json:"resources,omitempty"`
 }

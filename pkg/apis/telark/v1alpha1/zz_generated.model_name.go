@@ -106,6 +106,11 @@ func (in ClusterStatus) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in CoveredApplication) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.CoveredApplication"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in DeviceMetadata) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.DeviceMetadata"
 }

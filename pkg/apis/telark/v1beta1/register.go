@@ -23,6 +23,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&User{}, &UserList{},
 
 		&PlanAction{}, &PlanApproval{},
+		&ApplicationAction{},
+		&Snapshot{}, &SnapshotList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

@@ -26,6 +26,16 @@ func (in Application) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ApplicationAction) OpenAPIModelName() string {
+	return "io.telark.v1beta1.ApplicationAction"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ApplicationActionStatus) OpenAPIModelName() string {
+	return "io.telark.v1beta1.ApplicationActionStatus"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in ApplicationList) OpenAPIModelName() string {
 	return "io.telark.v1beta1.ApplicationList"
 }
@@ -103,6 +113,16 @@ func (in Session) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in SessionList) OpenAPIModelName() string {
 	return "io.telark.v1beta1.SessionList"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Snapshot) OpenAPIModelName() string {
+	return "io.telark.v1beta1.Snapshot"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in SnapshotList) OpenAPIModelName() string {
+	return "io.telark.v1beta1.SnapshotList"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.

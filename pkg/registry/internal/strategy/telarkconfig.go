@@ -56,6 +56,9 @@ func (g exclusionGuard) check(ctx context.Context, before, after *v1alpha1.Telar
 	var errs field.ErrorList
 	for _, plan := range plans.Items {
 		var covered []string
+		if approval.Holds(&plan, now) {
+			covered = scope.InForce(&plan).Namespaces
+		}
 		for _, spec := range approval.Unfinished(&plan, now) {
 			resolved, err := g.scopes.Resolve(ctx, spec)
 			if err != nil {

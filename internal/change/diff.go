@@ -1,0 +1,91 @@
+package change
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Difference is one field that differs between two manifests. A side that lacks it is nil.
+type Difference struct {
+	Path          string
+	Before, After any
+}
+
+// Diff compares two manifests of a kind. It pairs the items of lists by name, and is empty only if
+// the manifests are equal.
+func Diff(kind string, before, after map[string]any) []Difference {
+	return diff(kind, "", before, after)
+}
+
+func diff(kind, path string, before, after any) []Difference {
+	if reflect.DeepEqual(before, after) {
+		return nil
+	}
+	var found []Difference
+	if _, whole := named(kind, path); !whole {
+		old, oldOK := children(path, before)
+		current, currentOK := children(path, after)
+		if oldOK && currentOK {
+			either := maps.Clone(old)
+			maps.Copy(either, current)
+			for _, child := range slices.Sorted(maps.Keys(either)) {
+				found = append(found, diff(kind, child, old[child], current[child])...)
+			}
+		}
+	}
+	// An item that comes or goes is told by its other fields; its name is in the path.
+	if len(found) > 1 && strings.HasSuffix(path, "]") {
+		found = slices.DeleteFunc(found, func(d Difference) bool { return d.Path == path+".name" })
+	}
+	if len(found) == 0 {
+		return []Difference{{path, before, after}}
+	}
+	return found
+}
+
+// children returns the parts of an object, or of a list of named items, by their paths.
+func children(path string, node any) (map[string]any, bool) {
+	parts := map[string]any{}
+	switch value := node.(type) {
+	case nil:
+	case map[string]any:
+		for key, child := range value {
+			parts[childPath(path, key)] = child
+		}
+	case []any:
+		for _, item := range value {
+			fields, _ := item.(map[string]any)
+			name, _ := fields["name"].(string)
+			if _, repeated := parts[path+"["+name+"]"]; name == "" || repeated {
+				return nil, false
+			}
+			parts[path+"["+name+"]"] = item
+		}
+	default:
+		return nil, false
+	}
+	return parts, true
+}
+
+func childPath(path, key string) string {
+	switch parent := path[strings.LastIndex(path, ".")+1:]; {
+	case path == "":
+		return key
+	case slices.Contains([]string{"data", "binaryData", "labels", "annotations"}, parent) || strings.ContainsAny(key, ".[]"):
+		return path + "[" + key + "]"
+	default:
+		return path + "." + key
+	}
+}
+
+// Text returns a value of a Difference as people read it.
+func Text(value any) string {
+	if text, ok := value.(string); ok || value == nil {
+		return text
+	}
+	encoded, _ := json.Marshal(value) // It was decoded from JSON.
+	return string(encoded)
+}

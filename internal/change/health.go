@@ -1,0 +1,95 @@
+package change
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Transition is a change of health that belongs in the history. The zero Transition is none.
+type Transition struct {
+	Incident, Recovery bool
+	from, to           v1alpha1.ApplicationHealth
+}
+
+// Happened reports whether there is anything to record.
+func (t Transition) Happened() bool { return t.Incident || t.Recovery }
+
+func (t Transition) findings() []finding {
+	if !t.Happened() {
+		return nil
+	}
+	f := finding{descriptor: descriptor{class: v1alpha1.ClassIncident, severity: high}}
+	if t.Recovery {
+		f.descriptor = descriptor{class: v1alpha1.ClassRecovery, severity: low}
+	}
+	f.FieldChange = v1alpha1.FieldChange{
+		Field: "health", ChangeType: v1alpha1.ChangeUpdated,
+		OldValue: string(cmp.Or(t.from.Incident, v1alpha1.HealthHealthy)), NewValue: string(t.to.Status),
+		Description: fmt.Sprintf("The application is %s: %s", t.to.Status, t.to.Reason),
+	}
+	return []finding{f}
+}
+
+// Assess returns the health of an application's objects, and what that adds to its history.
+// Changed is whether a workload has been written since the last health was assessed.
+// If the outcome changes with no further event, deadline is when.
+func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, changed bool, now time.Time) (health v1alpha1.ApplicationHealth, t Transition, deadline time.Time) {
+	var (
+		rollingOut, gaveUp bool
+		patience           time.Duration
+	)
+	for _, o := range objects {
+		if w := o.Workload; w != nil && w.Desired > 0 {
+			// One workload's surge must not hide another's missing pod.
+			health.ReadyReplicas, health.TotalReplicas = health.ReadyReplicas+min(w.Ready, w.Desired), health.TotalReplicas+w.Desired
+			rollingOut, gaveUp, patience = rollingOut || w.RollingOut, gaveUp || w.GaveUp, max(patience, w.Patience)
+		}
+	}
+	health.Status, health.Reason = statusOf(health)
+	health.Incident, health.ProgressingSince = last.Incident, last.ProgressingSince
+
+	switch {
+	case health.Status == v1alpha1.HealthUnknown || health.Status == v1alpha1.HealthHealthy && !rollingOut:
+		health.ProgressingSince = nil
+	case changed || health.TotalReplicas > last.TotalReplicas,
+		last.ProgressingSince != nil && health.ReadyReplicas > last.ReadyReplicas:
+		health.ProgressingSince = new(metav1.NewTime(now).Rfc3339Copy())
+	}
+	if since := health.ProgressingSince; since != nil && !gaveUp && now.Before(since.Add(patience)) {
+		deadline = since.Add(patience)
+	}
+
+	switch {
+	case health.Status == v1alpha1.HealthHealthy && last.Incident != "":
+		health.Incident, t.Recovery = "", true
+	case deadline.IsZero() && badness(health.Status) > badness(last.Incident):
+		health.Incident, t.Incident = health.Status, true
+	}
+	t.from, t.to = last, health
+	return health, t, deadline
+}
+
+func statusOf(h v1alpha1.ApplicationHealth) (v1alpha1.HealthStatus, string) {
+	reason := fmt.Sprintf("%d of %d replicas are ready", h.ReadyReplicas, h.TotalReplicas)
+	switch {
+	case h.TotalReplicas == 0:
+		return v1alpha1.HealthUnknown, "no replicas are desired"
+	case h.ReadyReplicas == 0:
+		return v1alpha1.HealthDown, reason
+	case h.ReadyReplicas < h.TotalReplicas:
+		return v1alpha1.HealthDegraded, reason
+	default:
+		return v1alpha1.HealthHealthy, reason
+	}
+}
+
+func badness(status v1alpha1.HealthStatus) int {
+	return slices.Index([]v1alpha1.HealthStatus{v1alpha1.HealthDegraded, v1alpha1.HealthDown}, status)
+}

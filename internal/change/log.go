@@ -1,0 +1,117 @@
+package change
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// These keep a status far below etcd's limit.
+const (
+	maxEntries  = 50
+	maxLogBytes = 192 << 10
+	maxChanges  = 40
+	maxPlans    = 20
+	maxText     = 256
+)
+
+// Append makes the entry the application's next generation.
+func Append(status *v1alpha1.ApplicationStatus, entry v1alpha1.ChangeLogEntry, now time.Time) {
+	history := &status.History
+	history.Generation++
+	entry.Generation, entry.DetectedAt = history.Generation, metav1.NewTime(now).Rfc3339Copy()
+	if !healthOnly(entry) {
+		history.HasDrift = len(entry.ContradictsPlans) > 0
+		history.LastModifiedBy, history.LastModifiedAt = entry.ChangedBy, &entry.DetectedAt
+	}
+	history.ChangeLog = append(history.ChangeLog, clipped(entry))
+	for len(history.ChangeLog) > maxEntries || len(history.ChangeLog) > 1 && size(history.ChangeLog) > maxLogBytes {
+		i := expendable(history.ChangeLog)
+		history.ChangeLog = slices.Delete(history.ChangeLog, i, i+1)
+	}
+	tally(&status.Metrics.Derived, entry, history.ChangeLog)
+}
+
+func healthOnly(entry v1alpha1.ChangeLogEntry) bool {
+	return (entry.IsIncident || entry.IsRecovery) && len(entry.Changes) == 1
+}
+
+// expendable returns the oldest entry or, where flapping or an autoscaler has filled half the log,
+// the oldest of those: they must not push out the change that started it.
+func expendable(log []v1alpha1.ChangeLogEntry) int {
+	var routine []int
+	for i, entry := range log {
+		if healthOnly(entry) || entry.ChangeClass == v1alpha1.ClassScaling && len(entry.Changes) == 1 {
+			routine = append(routine, i)
+		}
+	}
+	if len(routine) > maxEntries/2 {
+		return routine[0]
+	}
+	return 0
+}
+
+func size(log []v1alpha1.ChangeLogEntry) int {
+	encoded, _ := json.Marshal(log) // Plain data always encodes.
+	return len(encoded)
+}
+
+func clipped(entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
+	kept := min(len(entry.Changes), maxChanges)
+	entry.OmittedChanges, entry.Changes = int32(len(entry.Changes)-kept), slices.Clone(entry.Changes[:kept])
+	entry.ContradictsPlans = entry.ContradictsPlans[:min(len(entry.ContradictsPlans), maxPlans)]
+	entry.Summary, entry.ChangedBy, entry.Revision = Clip(entry.Summary), Clip(entry.ChangedBy), Clip(entry.Revision)
+	for i := range entry.Changes {
+		c := &entry.Changes[i]
+		for _, text := range []*string{&c.Field, &c.Description, &c.OldValue, &c.NewValue, &c.ChangedBy} {
+			*text = Clip(*text)
+		}
+	}
+	return entry
+}
+
+// Clip shortens text to what a status may hold of it.
+func Clip(text string) string {
+	if len(text) <= maxText {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxText-len("...")], "") + "..."
+}
+
+func tally(m *v1alpha1.ChangeMetrics, entry v1alpha1.ChangeLogEntry, log []v1alpha1.ChangeLogEntry) {
+	if m.FirstChangeDetectedAt == nil {
+		m.FirstChangeDetectedAt = &entry.DetectedAt
+	}
+	m.LastChangeDetectedAt = &entry.DetectedAt
+	m.TotalChanges++
+	if entry.IsIncident {
+		m.TotalIncidents++
+	}
+	if entry.IsRecovery {
+		m.TotalRecoveries++
+	}
+	m.ChangesByClass = increment(m.ChangesByClass, string(entry.ChangeClass))
+	m.ChangesBySeverity = increment(m.ChangesBySeverity, string(entry.Severity))
+
+	distinct := map[string]bool{}
+	for _, logged := range log {
+		distinct[logged.Fingerprint] = true
+	}
+	m.UniqueFingerprints = int32(len(distinct))
+	days := max(1, entry.DetectedAt.Sub(m.FirstChangeDetectedAt.Time).Hours()/24)
+	m.ChangeVelocityPerDay = math.Round(100*float64(m.TotalChanges)/days) / 100
+}
+
+func increment(counts map[string]int64, key string) map[string]int64 {
+	if counts == nil {
+		counts = map[string]int64{}
+	}
+	counts[key]++
+	return counts
+}

@@ -1,0 +1,117 @@
+package discovery
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apiserver/pkg/authentication/user"
+
+	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/ledger"
+	"github.com/telark/apiserver/internal/verdict"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	// ledgerPatience is how long after a write its record is waited for.
+	ledgerPatience = 1250 * time.Millisecond
+	// admissionTime is how long before a change its record may have been made.
+	admissionTime = 500 * time.Millisecond
+)
+
+// attribute sets the deltas' authors. It returns false if a record may still be on its way.
+func (r *reconciler) attribute(ctx context.Context, p *pass, deltas []change.Delta) (bool, error) {
+	if len(deltas) == 0 {
+		return true, nil
+	}
+	view, err := r.ledger.View(ctx)
+	if err != nil {
+		return false, err
+	}
+	found := false
+	for i := range deltas {
+		d := &deltas[i]
+		records := credible(p, view.Of(d.Ref.String()))
+		d.Author = authorOf(records, func(record ledger.Record) bool {
+			if d.After == nil {
+				return record.Deleted && !d.Left
+			}
+			return record.Signature == d.After.Signature
+		})
+		if d.After != nil && d.After.Workload != nil && d.After.Workload.Replicas != nil {
+			d.Scaler = authorOf(records, func(record ledger.Record) bool {
+				return record.Replicas != nil && *record.Replicas == *d.After.Workload.Replicas
+			})
+		}
+		found = found || d.Author.User != "" || d.Scaler.User != ""
+	}
+	if until := p.burst.last.Add(ledgerPatience); !found && p.now.Before(until) && p.now.Before(p.burst.first.Add(maxBurst)) {
+		p.wakeAt(until)
+		return false, nil
+	}
+	return true, r.judgeUnobserved(ctx, p, deltas)
+}
+
+// credible drops the records that belong to earlier generations. It keeps that of a write which a
+// plan refused only if we saw the object change right then, as it does when a policy is tampered with.
+func credible(p *pass, records []ledger.Record) []ledger.Record {
+	var since time.Time
+	if last := p.app.Status.History.LastModifiedAt; last != nil {
+		since = last.Add(-admissionTime)
+	}
+	return slices.DeleteFunc(records, func(record ledger.Record) bool {
+		during := record.Time.After(p.burst.first.Add(-admissionTime)) && record.Time.Before(p.burst.last)
+		return record.Time.Before(since) || record.Refused && !during
+	})
+}
+
+// authorOf takes the latest record that explains the change, and one that was let through before one that was not.
+func authorOf(records []ledger.Record, explains func(ledger.Record) bool) change.Author {
+	for _, refused := range []bool{false, true} {
+		for _, record := range records {
+			if record.Refused == refused && explains(record) {
+				return change.Author{User: record.User, Plans: record.Plans}
+			}
+		}
+	}
+	return change.Author{}
+}
+
+var autoscalers = []string{"", user.KubeControllerManager, "system:serviceaccount:kube-system:horizontal-pod-autoscaler"}
+
+// autoscaled reports whether a change is only of replicas that an autoscaler owns, and by no person.
+func autoscaled(d change.Delta, objects []*inventory.Object) bool {
+	digest, _ := d.Was.Split()
+	return d.After != nil && d.After.Digest == digest && slices.Contains(autoscalers, d.Scaler.User) && inventory.Autoscaled(d.Ref, objects)
+}
+
+// judgeUnobserved asks the plans about the changes that have no record, and so no verdict.
+func (r *reconciler) judgeUnobserved(ctx context.Context, p *pass, deltas []change.Delta) error {
+	for i := range deltas {
+		d := &deltas[i]
+		// An object that is new to the application need not be new to the cluster.
+		if d.Author.User != "" || d.Scaler.User != "" || d.Before == nil || d.Left || autoscaled(*d, p.objects) {
+			continue
+		}
+		plans, err := r.Judge.Active(ctx, d.Ref.Namespace)
+		if err != nil {
+			return err
+		}
+		plans = slices.DeleteFunc(plans, func(plan v1alpha1.ProtectionPlan) bool {
+			return plan.Status.StartedAt == nil || !p.burst.first.IsZero() && plan.Status.StartedAt.After(p.burst.first)
+		})
+		var after runtime.Object
+		if d.After != nil {
+			after = d.After.Content()
+		}
+		verdicts, err := r.Judge.Judge(ctx, plans, verdict.Write(d.Ref, d.Before.Content(), after, &user.DefaultInfo{Name: change.Unknown}))
+		if err != nil {
+			return err
+		}
+		d.Author.Plans, d.Scaler.Plans = verdict.Names(verdicts), verdict.Names(verdicts)
+	}
+	return nil
+}

@@ -1,0 +1,247 @@
+// Package discovery finds applications, and records each change to them with its author and a snapshot.
+package discovery
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/ledger"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/verdict"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Options configures the controller.
+type Options struct {
+	Settings scope.Settings
+	// Retention is how long an application is kept after its last workload has gone.
+	Retention time.Duration
+	// SnapshotBudget is how many bytes all snapshots together may take.
+	SnapshotBudget int64
+
+	Parser  inventory.Parser
+	Archive *snapshotstore.Archive
+	Judge   *verdict.Judge
+	Tools   gitops.Tools
+	Events  announce.Recorder
+}
+
+type reconciler struct {
+	Options
+	client    client.Client
+	live      client.Reader
+	kube      kubernetes.Interface
+	index     *index
+	ledger    *ledger.Reader
+	snapshots *snapshotter
+
+	mu     sync.Mutex
+	memory map[string]memory
+}
+
+// memory is what the controller knows of an application beyond its status. All of it can be done without.
+type memory struct {
+	// objects are as last recorded, by reference. They spare reading the last snapshot.
+	objects map[string]*inventory.Object
+	// replaced is the resourceVersion that our last write replaced, by which a stale cache is known.
+	replaced string
+}
+
+// Setup adds the controller to a manager.
+func Setup(mgr ctrl.Manager, options Options) error {
+	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	untyped, err := dynamic.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	r := &reconciler{
+		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), kube: kube, index: newIndex(),
+		ledger: ledger.NewReader(mgr.GetClient(), options.Settings.Namespace), memory: map[string]memory{},
+		snapshots: &snapshotter{archive: options.Archive, applications: mgr.GetClient(), budget: options.SnapshotBudget},
+	}
+	if err := mgr.Add(r.snapshots); err != nil {
+		return err
+	}
+	if err := ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.TelarkConfig{}).Complete(clusterVersion(r.client, kube.Discovery())); err != nil {
+		return err
+	}
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&v1alpha1.Application{}).
+		WatchesRawSource(&watcher{
+			index: r.index, parser: options.Parser, typed: kube, dynamic: untyped,
+			namespace: options.Settings.Namespace, hidden: options.Settings.HiddenNamespaces, synced: make(chan struct{}),
+		}).
+		Watches(&v1alpha1.TelarkConfig{}, handler.EnqueueRequestsFromMapFunc(r.settingsChanged)).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: 8,
+			CacheSyncTimeout:        10 * time.Minute,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](50*time.Millisecond, 30*time.Second),
+		}).
+		Complete(r)
+}
+
+// settingsChanged has the excluded namespaces read again, and a lower maxPerApp take effect.
+func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctrl.Request {
+	r.index.signal()
+	var applications v1alpha1.ApplicationList
+	if err := r.client.List(ctx, &applications, client.UnsafeDisableDeepCopy); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Cannot list applications")
+	}
+	requests := make([]ctrl.Request, len(applications.Items))
+	for i := range requests {
+		requests[i].NamespacedName = client.ObjectKeyFromObject(&applications.Items[i])
+	}
+	return requests
+}
+
+// A pass is one reconciliation of one application.
+type pass struct {
+	app     *v1alpha1.Application
+	objects []*inventory.Object
+	burst   burst
+	now     time.Time
+	// values holds the whole manifests of ConfigMaps and Secrets, once they have been read.
+	values map[*inventory.Object]manifest
+	// entry is what the pass added to the history, if anything.
+	entry *v1alpha1.ChangeLogEntry
+	// next is when to look again, if ever.
+	next time.Time
+}
+
+func (p *pass) wakeAt(t time.Time) {
+	if !t.IsZero() && (p.next.IsZero() || t.Before(p.next)) {
+		p.next = t
+	}
+}
+
+func (p *pass) result() ctrl.Result {
+	if p.next.IsZero() {
+		return ctrl.Result{}
+	}
+	return ctrl.Result{RequeueAfter: max(time.Until(p.next), time.Millisecond)}
+}
+
+// syncRequested is true when someone waits for this pass.
+func (p *pass) syncRequested() bool {
+	sync := p.app.Status.LastForceSync
+	return sync != nil && (sync.Phase == v1alpha1.SyncQueued || sync.Phase == v1alpha1.SyncRunning)
+}
+
+func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	p := &pass{app: &v1alpha1.Application{}, now: time.Now()}
+	p.objects, p.burst = r.index.application(request.Name)
+	if err := r.client.Get(ctx, request.NamespacedName, p.app); client.IgnoreNotFound(err) != nil {
+		return ctrl.Result{}, err
+	}
+	switch {
+	case p.app.UID == "" && len(p.objects) == 0:
+		r.remember(request.Name, nil)
+		r.index.recorded(request.Name, p.burst)
+		return ctrl.Result{}, nil
+	case p.app.UID != "" && p.app.ResourceVersion == r.recall(request.Name).replaced, p.app.DeletionTimestamp != nil:
+		return ctrl.Result{}, nil // An event is on its way.
+	case p.now.Before(p.burst.ends()):
+		p.wakeAt(p.burst.ends())
+		return p.result(), nil
+	}
+	p.app.Namespace, p.app.Name = request.Namespace, request.Name
+	err := r.reconcile(ctx, p)
+	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
+		return ctrl.Result{}, nil // The write that got in first brings us back.
+	}
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	return p.result(), nil
+}
+
+func (r *reconciler) reconcile(ctx context.Context, p *pass) error {
+	if r.expired(p) {
+		return r.forget(ctx, p.app)
+	}
+	if err := r.publish(ctx, p); err != nil {
+		return err
+	}
+	before := p.app.DeepCopy()
+	if recorded, err := r.recordHistory(ctx, p); err != nil || !recorded {
+		return err
+	}
+	r.summarise(ctx, p)
+	if err := r.keepSnapshots(ctx, p); err != nil {
+		return err
+	}
+	finishSync(p)
+
+	replaced := ""
+	if !equality.Semantic.DeepEqual(before.Status, p.app.Status) {
+		p.app.Status.LastUpdated = new(metav1.NewTime(p.now))
+		if err := r.client.Status().Update(ctx, p.app); err != nil {
+			r.snapshots.discard(ctx, p.app.Status.Snapshots, before.Status.Snapshots, apierrors.IsConflict(err))
+			return err
+		}
+		replaced = before.ResourceVersion
+		r.snapshots.discard(ctx, before.Status.Snapshots, p.app.Status.Snapshots, true)
+		r.announce(p, before)
+	}
+	r.remember(p.app.Name, &memory{objects: byRef(p.objects), replaced: replaced})
+	r.index.recorded(p.app.Name, p.burst)
+	return nil
+}
+
+func (r *reconciler) announce(p *pass, before *v1alpha1.Application) {
+	switch entry := p.entry; {
+	case entry == nil:
+	case entry.IsIncident:
+		r.Events.Warn(p.app, "Incident", entry.Summary)
+	case len(entry.ContradictsPlans) > 0:
+		r.Events.Warn(p.app, "Drift", entry.Summary)
+	case entry.IsRecovery:
+		r.Events.Tell(p.app, "Recovery", entry.Summary)
+	}
+	const snapshotted = v1alpha1.ConditionSnapshotted
+	if reason := conditions.GetReason(p.app, snapshotted); conditions.IsFalse(p.app, snapshotted) && reason != conditions.GetReason(before, snapshotted) {
+		r.Events.Warn(p.app, reason, conditions.GetMessage(p.app, snapshotted))
+	}
+}
+
+func (r *reconciler) recall(name string) memory {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.memory[name]
+}
+
+func (r *reconciler) remember(name string, m *memory) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if delete(r.memory, name); m != nil {
+		r.memory[name] = *m
+	}
+}
+
+func byRef(objects []*inventory.Object) map[string]*inventory.Object {
+	indexed := make(map[string]*inventory.Object, len(objects))
+	for _, o := range objects {
+		indexed[o.Ref().String()] = o
+	}
+	return indexed
+}

@@ -1,0 +1,151 @@
+package discovery
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	// quiet is how long an application must go unwritten before its changes make a generation,
+	// so that one apply of several objects is one.
+	quiet = 750 * time.Millisecond
+	// maxBurst ends a generation all the same.
+	maxBurst = 30 * time.Second
+)
+
+// A burst is a run of writes to an application that is not yet in its history.
+type burst struct{ first, last time.Time }
+
+func (b burst) ends() time.Time {
+	if limit := b.first.Add(maxBurst); limit.Before(b.last.Add(quiet)) {
+		return limit
+	}
+	return b.last.Add(quiet)
+}
+
+// index holds the cluster's objects, grouped into applications.
+type index struct {
+	mu      sync.Mutex
+	objects map[string]map[inventory.Local]*inventory.Object
+	// dirty holds the namespaces that have changed since they were grouped, and wakes whoever groups them.
+	dirty  map[string]bool
+	wake   chan struct{}
+	hidden []string
+	// groups holds the members by namespace and application, and members by application and namespace.
+	groups, members map[string]map[string][]*inventory.Object
+	bursts          map[string]burst
+}
+
+func newIndex() *index {
+	return &index{
+		objects: map[string]map[inventory.Local]*inventory.Object{}, dirty: map[string]bool{}, wake: make(chan struct{}, 1),
+		groups: map[string]map[string][]*inventory.Object{}, members: map[string]map[string][]*inventory.Object{}, bursts: map[string]burst{},
+	}
+}
+
+func (x *index) set(o *inventory.Object, exists bool) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	put(x.objects, o.Namespace, o.Local(), o, exists && !o.LeftOut)
+	x.dirty[o.Namespace] = true
+	x.signal()
+}
+
+func (x *index) signal() {
+	select {
+	case x.wake <- struct{}{}:
+	default:
+	}
+}
+
+// put sets or removes an entry of a map of maps, and leaves no empty map behind.
+func put[K comparable, V any](outer map[string]map[K]V, first string, second K, value V, present bool) {
+	if !present {
+		if delete(outer[first], second); len(outer[first]) == 0 {
+			delete(outer, first)
+		}
+		return
+	}
+	if outer[first] == nil {
+		outer[first] = map[K]V{}
+	}
+	outer[first][second] = value
+}
+
+// regroup groups the namespaces that have changed, and returns the applications that have with them.
+// A zero now starts no burst: what informers list at first has been there all along.
+func (x *index) regroup(hidden []string, now time.Time) []string {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if !slices.Equal(hidden, x.hidden) {
+		for _, namespace := range slices.Concat(hidden, x.hidden) {
+			x.dirty[namespace] = true
+		}
+		x.hidden = hidden
+	}
+	var changed []string
+	for namespace := range x.dirty {
+		var groups map[string][]*inventory.Object
+		if !slices.Contains(hidden, namespace) {
+			groups = inventory.Group(x.objects[namespace])
+		}
+		for _, name := range slices.Concat(slices.Collect(maps.Keys(x.groups[namespace])), slices.Collect(maps.Keys(groups))) {
+			before, after := x.groups[namespace][name], groups[name]
+			if slices.Equal(before, after) {
+				continue
+			}
+			if !now.IsZero() && !slices.EqualFunc(before, after, sameManifest) {
+				x.extendBurst(name, now)
+			}
+			put(x.groups, namespace, name, after, after != nil)
+			put(x.members, name, namespace, after, after != nil)
+			changed = append(changed, name)
+		}
+	}
+	clear(x.dirty)
+	return changed
+}
+
+func sameManifest(a, b *inventory.Object) bool { return a.Fingerprint() == b.Fingerprint() }
+
+func (x *index) extendBurst(name string, now time.Time) {
+	b, open := x.bursts[name]
+	if !open {
+		b.first = now
+	}
+	b.last = now
+	x.bursts[name] = b
+}
+
+// application returns an application's objects in order, and the burst of writes that led to them.
+func (x *index) application(name string) ([]*inventory.Object, burst) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	var objects []*inventory.Object
+	for _, namespace := range slices.Sorted(maps.Keys(x.members[name])) {
+		objects = append(objects, x.members[name][namespace]...)
+	}
+	return objects, x.bursts[name]
+}
+
+// recorded ends a burst. Any writes since make the next.
+func (x *index) recorded(name string, b burst) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if current := x.bursts[name]; current == b {
+		delete(x.bursts, name)
+	} else {
+		x.bursts[name] = burst{first: current.last, last: current.last}
+	}
+}
+
+func (x *index) exists(ref v1alpha1.ResourceRef) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.objects[ref.Namespace][inventory.Local{Kind: ref.Kind, Name: ref.Name}] != nil
+}

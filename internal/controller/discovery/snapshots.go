@@ -1,0 +1,169 @@
+package discovery
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+
+	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/snapshot"
+	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	// A first try must not hold up the entry that it belongs to; a second may take its time.
+	firstTry, laterTries = 700 * time.Millisecond, 30 * time.Second
+	retryInterval        = 3 * time.Second
+	// maxSnapshots caps the list in a status, for an application in many namespaces.
+	maxSnapshots = 500
+)
+
+// keepSnapshots takes the snapshot that is due, drops those past their retention, and says how they stand.
+func (r *reconciler) keepSnapshots(ctx context.Context, p *pass) error {
+	status := &p.app.Status
+	keep, err := r.Settings.SnapshotsPerApplication(ctx)
+	if err != nil {
+		return err
+	}
+	if len(p.objects) == 0 {
+		status.History.PendingSnapshot = 0
+	}
+	due := status.History.PendingSnapshot != 0
+	if due {
+		err = r.takeSnapshots(ctx, p, keep)
+	}
+	status.Snapshots = retained(status, status.Snapshots, keep)
+	status.Metrics.Derived.SnapshotCount = int32(len(status.Snapshots))
+
+	if err == nil && !due && !p.syncRequested() && conditions.GetReason(p.app, v1alpha1.ConditionSnapshotted) != "KeyMissing" {
+		return nil
+	}
+	if err == nil {
+		err = r.checkSnapshots(ctx, p)
+	}
+	reportSnapshots(p, err)
+	return nil
+}
+
+func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error {
+	status := &p.app.Status
+	if err := r.readValues(ctx, p); err != nil {
+		return err
+	}
+	if len(r.deltas(p)) > 0 {
+		return errors.New("the application changed before its snapshot was stored")
+	}
+	keys, err := r.Archive.EnsureKeys(ctx)
+	if err != nil {
+		return err
+	}
+	var taken []encoded
+	for _, namespace := range status.Namespaces.Items {
+		next, err := r.encode(p, namespace.Name, keys)
+		if err != nil {
+			return err
+		}
+		taken = append(taken, next)
+	}
+	all := slices.Clone(status.Snapshots)
+	for _, next := range taken {
+		all = append(all, next.ref)
+	}
+	all = retained(status, all, keep)
+
+	timeout := laterTries
+	if p.entry != nil {
+		timeout = firstTry
+	}
+	if err := r.snapshots.store(ctx, timeout, p.app.Name, taken, all); err != nil {
+		return err
+	}
+	status.Snapshots, status.History.PendingSnapshot = all, 0
+	return nil
+}
+
+type encoded struct {
+	ref  v1alpha1.SnapshotRef
+	blob []byte
+}
+
+func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys) (encoded, error) {
+	var manifests []manifest
+	for _, o := range p.objects {
+		if whole, read := p.values[o]; o.Namespace == namespace && read {
+			manifests = append(manifests, whole)
+		} else if o.Namespace == namespace {
+			manifests = append(manifests, o.Content())
+		}
+	}
+	history := p.app.Status.History
+	s := &snapshot.Snapshot{Application: p.app.Name, Namespace: namespace, Generation: history.PendingSnapshot, TakenAt: p.now.UTC()}
+	if err := s.Seal(manifests, keys); err != nil {
+		return encoded{}, err
+	}
+	ref, blob, err := r.Archive.Describe(s)
+	for _, entry := range history.ChangeLog {
+		if entry.Generation == s.Generation {
+			ref.ChangeClass, ref.Severity = entry.ChangeClass, entry.Severity
+		}
+	}
+	return encoded{ref, blob}, err
+}
+
+// retained returns the snapshots of the last generations that have any.
+func retained(_ *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef, keep int) []v1alpha1.SnapshotRef {
+	var kept []v1alpha1.SnapshotRef
+	generations, generation := 0, int64(0)
+	for _, ref := range slices.Backward(snapshots) {
+		if ref.Generation != generation {
+			generations, generation = generations+1, ref.Generation
+		}
+		if generations <= keep && len(kept) < maxSnapshots {
+			kept = append(kept, ref)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// checkSnapshots looks for the snapshots' keys and, for a sync, reads them all.
+func (r *reconciler) checkSnapshots(ctx context.Context, p *pass) error {
+	refs := p.app.Status.Snapshots
+	if p.syncRequested() {
+		ctx, cancel := context.WithTimeout(ctx, laterTries)
+		defer cancel()
+		for _, ref := range refs {
+			if _, err := r.Archive.Manifests(ctx, ref); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return r.Archive.CheckKeys(ctx, refs)
+}
+
+func reportSnapshots(p *pass, err error) {
+	reason := "StoreFailed"
+	switch {
+	case err == nil:
+		conditions.MarkTrue(p.app, v1alpha1.ConditionSnapshotted, "Stored", "The store has the latest snapshot")
+		return
+	case errors.Is(err, errBudget):
+		reason = "BudgetReached"
+	case errors.Is(err, snapshot.ErrKeyMissing):
+		reason = "KeyMissing"
+	case errors.Is(err, snapshot.ErrCorrupt), errors.Is(err, snapshotstore.ErrNotFound):
+		reason = "Corrupt"
+	}
+	// The text of a network error differs from try to try, and each new text would be a write.
+	if reason != conditions.GetReason(p.app, v1alpha1.ConditionSnapshotted) || p.syncRequested() || p.entry != nil {
+		conditions.MarkFalse(p.app, v1alpha1.ConditionSnapshotted, reason, "%s", change.Clip(err.Error()))
+	}
+	if p.app.Status.History.PendingSnapshot != 0 {
+		p.wakeAt(time.Now().Add(retryInterval))
+	}
+}

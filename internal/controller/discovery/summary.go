@@ -1,0 +1,96 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+
+	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// maxListed caps each of the lists that sum up an application.
+const maxListed = 200
+
+// reportCompleteness trims an application that is too large to track, keeping its workloads.
+func reportCompleteness(p *pass) {
+	const condition = v1alpha1.ConditionComplete
+	switch total, values := len(p.objects), labelValues(p.objects); {
+	case total > maxObjects:
+		slices.SortStableFunc(p.objects, func(a, b *inventory.Object) int { return rank(a) - rank(b) })
+		p.objects = slices.SortedFunc(slices.Values(p.objects[:maxObjects]), inventory.Compare)
+		conditions.MarkFalse(p.app, condition, "TooManyObjects",
+			"The application has %d objects, of which %d are tracked and snapshotted; split it with labels", total, maxObjects)
+	case len(values) > 1:
+		conditions.MarkFalse(p.app, condition, "NameCollision",
+			"%s", change.Clip("These names make one object name, and so one application: "+strings.Join(values, ", ")))
+	default:
+		conditions.MarkTrue(p.app, condition, "Tracked", "Every object is tracked")
+	}
+}
+
+func rank(o *inventory.Object) int {
+	if o.Workload != nil {
+		return 0
+	}
+	return 1
+}
+
+// summarise writes what the application is made of into its status.
+func (r *reconciler) summarise(ctx context.Context, p *pass) {
+	s := &p.app.Status
+	s.ObservedGeneration, s.ResourceCount, s.ResourceSummary = p.app.Generation, int32(len(p.objects)), map[string]int32{}
+	s.Resources, s.Namespaces.Items, s.Ports = nil, nil, nil
+	s.Images, s.EnvVarKeys, s.ConfigMapRefs, s.SecretRefs, s.ServiceMappings, s.IngressRules = nil, nil, nil, nil, nil, nil
+	for _, o := range p.objects {
+		include(s, o)
+	}
+	s.Namespaces.Total, s.Ports = int32(len(s.Namespaces.Items)), distinct(s.Ports)
+	for _, list := range []*[]string{&s.Images, &s.EnvVarKeys, &s.ConfigMapRefs, &s.SecretRefs, &s.ServiceMappings, &s.IngressRules} {
+		for i, text := range *list {
+			(*list)[i] = change.Clip(text)
+		}
+		*list = distinct(*list)
+	}
+	if p.entry != nil || p.syncRequested() {
+		s.Metrics.Workloads = r.measure(ctx, p.objects)
+	}
+	r.reportPresence(p)
+}
+
+// include expects the objects in order.
+func include(s *v1alpha1.ApplicationStatus, o *inventory.Object) {
+	s.Resources, s.Ports = append(s.Resources, o.Ref()), append(s.Ports, o.Ports...)
+	s.ResourceSummary[o.Kind.Name]++
+	if last := len(s.Namespaces.Items) - 1; last < 0 || s.Namespaces.Items[last].Name != o.Namespace {
+		s.Namespaces.Items = append(s.Namespaces.Items, v1alpha1.NamespaceCount{Name: o.Namespace})
+	}
+	s.Namespaces.Items[len(s.Namespaces.Items)-1].ResourceCount++
+
+	switch {
+	case o.Kind.Name == inventory.Service:
+		s.ServiceMappings = append(s.ServiceMappings, o.Routes...)
+	case o.Kind.Name == inventory.Ingress:
+		s.IngressRules = append(s.IngressRules, o.Routes...)
+	case o.Workload != nil:
+		s.Images, s.EnvVarKeys = append(s.Images, o.Workload.Images...), append(s.EnvVarKeys, o.Workload.EnvKeys...)
+		for _, used := range o.Workload.Uses {
+			switch used.Kind {
+			case inventory.ConfigMap:
+				s.ConfigMapRefs = append(s.ConfigMapRefs, used.Name)
+			case inventory.Secret:
+				s.SecretRefs = append(s.SecretRefs, used.Name)
+			}
+		}
+	}
+}
+
+func distinct[T cmp.Ordered](values []T) []T {
+	slices.Sort(values)
+	values = slices.Compact(values)
+	return values[:min(len(values), maxListed)]
+}

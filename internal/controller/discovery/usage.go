@@ -1,0 +1,70 @@
+package discovery
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metricsv1beta1 "k8s.io/metrics/pkg/apis/metrics/v1beta1"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	// samplingTime is all that a slow metrics server may delay an entry of the history.
+	samplingTime = 500 * time.Millisecond
+	unavailable  = "unavailable"
+)
+
+// measure returns what each workload asks for, and what it uses where metrics.k8s.io tells.
+func (r *reconciler) measure(ctx context.Context, objects []*inventory.Object) []v1alpha1.WorkloadMetrics {
+	ctx, cancel := context.WithTimeout(ctx, samplingTime)
+	defer cancel()
+	var measured []v1alpha1.WorkloadMetrics
+	for _, o := range objects {
+		if w := o.Workload; w != nil && len(measured) < maxListed {
+			measured = append(measured, v1alpha1.WorkloadMetrics{
+				ResourceName: o.Name, ResourceKind: o.Kind.Name, Namespace: o.Namespace,
+				Baseline: v1alpha1.WorkloadBaseline{Replicas: w.Desired, Requests: quantities(w.Requests), Limits: quantities(w.Limits)},
+				Usage:    r.sample(ctx, o),
+			})
+		}
+	}
+	return measured
+}
+
+func quantities(resources corev1.ResourceList) map[string]string {
+	texts := map[string]string{}
+	for name, quantity := range resources {
+		texts[string(name)] = quantity.String()
+	}
+	return texts
+}
+
+func (r *reconciler) sample(ctx context.Context, o *inventory.Object) v1alpha1.WorkloadUsage {
+	none := v1alpha1.WorkloadUsage{Resources: v1alpha1.UsageTotals{TotalCPU: unavailable, TotalMemory: unavailable}}
+	selector, err := metav1.LabelSelectorAsSelector(o.Workload.PodSelector)
+	if err != nil || o.Workload.PodSelector == nil {
+		return none
+	}
+	body, err := r.kube.Discovery().RESTClient().Get().MaxRetries(0).SetHeader("Accept", "application/json").
+		AbsPath("/apis", metricsv1beta1.SchemeGroupVersion.String(), "namespaces", o.Namespace, "pods").
+		Param("labelSelector", selector.String()).DoRaw(ctx)
+	var pods metricsv1beta1.PodMetricsList
+	if err != nil || json.Unmarshal(body, &pods) != nil || len(pods.Items) == 0 {
+		return none
+	}
+	total := corev1.ResourceList{}
+	for _, pod := range pods.Items {
+		for _, container := range pod.Containers {
+			inventory.Add(total, container.Usage)
+		}
+	}
+	return v1alpha1.WorkloadUsage{
+		Available: true, Timestamp: &pods.Items[0].Timestamp,
+		Resources: v1alpha1.UsageTotals{TotalCPU: total.Cpu().String(), TotalMemory: total.Memory().String()},
+	}
+}

@@ -1,0 +1,98 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/fluxcd/pkg/runtime/events"
+	"github.com/fluxcd/pkg/runtime/logger"
+	"github.com/fluxcd/pkg/runtime/probes"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/certs"
+	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/controller/discovery"
+	"github.com/telark/apiserver/internal/controller/plan"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/ledger"
+	"github.com/telark/apiserver/internal/observer"
+	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/verdict"
+)
+
+const (
+	// The chart creates the service account and the ClusterRole under these names.
+	name        = "telark-controllers"
+	policyOwner = "telark-policy-owner"
+
+	fieldOwner = "telark"
+)
+
+func (o *options) run(ctx context.Context) error {
+	logger.SetLogger(logger.NewLogger(o.logger))
+	mgr, err := o.newManager()
+	if err != nil {
+		return err
+	}
+	probes.SetupChecks(mgr, ctrl.Log)
+	if err := o.setUp(ctx, mgr); err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}
+
+func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
+	platform, platformErr := o.platform()
+	selector, selectorErr := scope.ParseApprovalSelector(o.approvalSelector)
+	recorder, recorderErr := events.NewRecorder(ctrl.Log, "", name, events.WithManager(mgr))
+	core, coreErr := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	live, liveErr := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: fieldOwner})
+	archive, archiveErr := snapshotstore.Open(live, o.namespace, o.snapshots)
+	if err := errors.Join(platformErr, selectorErr, recorderErr, coreErr, liveErr, archiveErr); err != nil {
+		return err
+	}
+	authority, authorityErr := certs.SharedAuthority(ctx, core.Secrets(o.namespace), "telark-observer-ca")
+	fingerprintKey, keyErr := certs.SharedKey(ctx, core.Secrets(o.namespace), "telark-fingerprint-key")
+	if err := errors.Join(authorityErr, keyErr); err != nil {
+		return err
+	}
+
+	o.tools.Client = live
+	var (
+		cached    = mgr.GetClient()
+		announcer = announce.Recorder{Events: recorder}
+		settings  = scope.Settings{Reader: cached, Namespace: o.namespace}
+		parser    = inventory.Parser{Key: fingerprintKey}
+		judge     = verdict.NewJudge(cached, o.namespace, platform)
+		webhook   = &observer.Observer{Parser: parser, Judge: judge, Ledger: ledger.NewWriter(cached, o.namespace), Hidden: settings.HiddenNamespaces}
+	)
+	return errors.Join(
+		mgr.Add(webhook.Ledger),
+		webhook.Serve(ctx, mgr, o.observerAddress, o.namespace, authority),
+		plan.Setup(mgr, plan.Options{
+			Platform: platform, Events: announcer,
+			Scopes: scope.Resolver{Reader: cached, Namespace: o.namespace, ApprovalSelector: selector},
+		}),
+		discovery.Setup(mgr, discovery.Options{
+			Settings: settings, Retention: o.retention, SnapshotBudget: o.snapshotBudget.Value(),
+			Parser: parser, Archive: archive, Judge: judge, Tools: o.tools, Events: announcer,
+		}),
+	)
+}
+
+func (o *options) platform() (policy.Platform, error) {
+	platform := policy.Platform{Owner: policyOwner, Controller: "system:serviceaccount:" + o.namespace + ":" + name}
+	for _, text := range o.operators {
+		operator, err := policy.ParseOperator(text)
+		if err != nil {
+			return platform, fmt.Errorf("--exempt-operator: %w", err)
+		}
+		platform.Operators = append(platform.Operators, operator)
+	}
+	return platform, nil
+}

@@ -1,0 +1,85 @@
+// Package gitops knows how Helm, Argo CD and Flux mark the objects that they manage.
+package gitops
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// The values of an application's spec.managed.by.
+const (
+	ArgoCD = "argocd"
+	Flux   = "flux"
+	Helm   = "helm"
+	Manual = "manual"
+)
+
+// The kinds of a Source.
+const (
+	Application   = "Application"
+	Kustomization = "Kustomization"
+	HelmRelease   = "HelmRelease"
+)
+
+// Source is the object of a GitOps tool that applies another. The zero Source is none.
+type Source struct {
+	Kind string
+	// Namespace is empty for an Application in Argo CD's own namespace.
+	Namespace, Name string
+}
+
+// Tool returns ArgoCD, Flux, or nothing for no source.
+func (s Source) Tool() string {
+	switch s.Kind {
+	case "":
+		return ""
+	case Application:
+		return ArgoCD
+	default:
+		return Flux
+	}
+}
+
+// SourceOf reads the marks that GitOps tools leave on an object.
+func SourceOf(obj metav1.Object) Source {
+	labels := obj.GetLabels()
+	if name := labels["helm.toolkit.fluxcd.io/name"]; name != "" {
+		return Source{HelmRelease, labels["helm.toolkit.fluxcd.io/namespace"], name}
+	}
+	if name := labels["kustomize.toolkit.fluxcd.io/name"]; name != "" {
+		return Source{Kustomization, labels["kustomize.toolkit.fluxcd.io/namespace"], name}
+	}
+	tracked, _, _ := strings.Cut(obj.GetAnnotations()["argocd.argoproj.io/tracking-id"], ":")
+	tracked = cmp.Or(tracked, labels["argocd.argoproj.io/instance"])
+	if namespace, name, ok := strings.Cut(tracked, "_"); ok {
+		return Source{Application, namespace, name}
+	}
+	if tracked != "" {
+		return Source{Kind: Application, Name: tracked}
+	}
+	return Source{}
+}
+
+// ChartLabel holds a chart's name and version.
+const ChartLabel = "helm.sh/chart"
+
+var chartAndVersion = regexp.MustCompile(`^(.+?)-(v?\d+\.\d+.*)$`)
+
+// Manager says which tool deploys an object. A GitOps tool that renders a chart counts as itself.
+func Manager(obj metav1.Object) v1alpha1.Managed {
+	managed := v1alpha1.Managed{By: Manual, Chart: obj.GetLabels()[ChartLabel]}
+	if parts := chartAndVersion.FindStringSubmatch(managed.Chart); parts != nil {
+		// A label cannot hold the + of a version's build metadata.
+		managed.Chart, managed.Version = parts[1], strings.ReplaceAll(parts[2], "_", "+")
+	}
+	if obj.GetLabels()["app.kubernetes.io/managed-by"] == "Helm" || obj.GetAnnotations()["meta.helm.sh/release-name"] != "" {
+		managed.By = Helm
+	}
+	managed.By = cmp.Or(SourceOf(obj).Tool(), managed.By)
+	return managed
+}

@@ -1,0 +1,49 @@
+package gitops
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Tools says where the GitOps tools are, and whom they act as.
+type Tools struct {
+	// Client is not cached: the tools need not be installed.
+	Client          client.Client
+	FluxUsers       []string
+	ArgoCDUsers     []string
+	ArgoCDNamespace string
+}
+
+var sourceKinds = map[string]schema.GroupVersionKind{
+	Application:   {Group: "argoproj.io", Version: "v1alpha1", Kind: Application},
+	Kustomization: {Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Kind: Kustomization},
+	HelmRelease:   {Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: HelmRelease},
+}
+
+// object returns the source with only its name set. We do not depend on the tools' Go types.
+func (t Tools) object(source Source) *unstructured.Unstructured {
+	obj := &unstructured.Unstructured{}
+	obj.SetGroupVersionKind(sourceKinds[source.Kind])
+	obj.SetNamespace(cmp.Or(source.Namespace, t.ArgoCDNamespace))
+	obj.SetName(source.Name)
+	return obj
+}
+
+// Revision returns what the source was applying, if the user is its tool and its status tells.
+func (t Tools) Revision(ctx context.Context, source Source, user string) string {
+	users, path := t.FluxUsers, []string{"status", "lastAttemptedRevision"}
+	if source.Tool() == ArgoCD {
+		users, path = t.ArgoCDUsers, []string{"status", "operationState", "syncResult", "revision"}
+	}
+	obj := t.object(source)
+	if source.Tool() == "" || !slices.Contains(users, user) || t.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj) != nil {
+		return ""
+	}
+	revision, _, _ := unstructured.NestedString(obj.Object, path...)
+	return revision
+}

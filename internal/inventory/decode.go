@@ -1,0 +1,39 @@
+package inventory
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+)
+
+// New returns an empty object of the kind, in the form that Parse takes.
+func (k Kind) New() runtime.Object {
+	obj, err := scheme.Scheme.New(k.GroupVersionKind())
+	if err != nil {
+		obj = &unstructured.Unstructured{}
+		obj.GetObjectKind().SetGroupVersionKind(k.GroupVersionKind())
+	}
+	return obj
+}
+
+// Decode reads an object of the kind from JSON.
+func (k Kind) Decode(content []byte) (runtime.Object, error) {
+	obj := k.New()
+	return obj, json.Unmarshal(content, obj)
+}
+
+// ParseManifest reads a whole manifest, such as a snapshot holds.
+func (p Parser) ParseManifest(manifest *unstructured.Unstructured) (*Object, error) {
+	kind, known := KindNamed(manifest.GetKind())
+	if !known {
+		return nil, fmt.Errorf("the kind %q is not part of the inventory", manifest.GetKind())
+	}
+	obj := kind.New()
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(manifest.Object, obj); err != nil {
+		return nil, fmt.Errorf("reading %s %s: %w", kind.Name, manifest.GetName(), err)
+	}
+	return p.Parse(kind, obj)
+}

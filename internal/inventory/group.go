@@ -1,0 +1,114 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Group sorts the objects of one namespace into applications, by name. An object that several
+// applications use, and that no label gives to one, is part of each.
+func Group(objects map[Local]*Object) map[string][]*Object {
+	g := grouping{
+		objects: objects, members: map[string][]*Object{}, resolved: map[Local][]string{},
+		users: map[Local][]string{}, claimants: map[string][]string{}, pods: map[[2]string][]*Object{},
+	}
+	for _, o := range objects {
+		if o.Workload != nil {
+			g.addWorkload(o)
+		}
+	}
+	for local, o := range objects {
+		for _, application := range g.applicationsOf(local) {
+			g.members[application] = append(g.members[application], o)
+		}
+	}
+	for _, members := range g.members {
+		slices.SortFunc(members, Compare)
+	}
+	return g.members
+}
+
+// Compare orders objects by namespace, kind and name.
+func Compare(a, b *Object) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind.Name, b.Kind.Name), cmp.Compare(a.Name, b.Name))
+}
+
+type grouping struct {
+	objects  map[Local]*Object
+	members  map[string][]*Object
+	resolved map[Local][]string
+	// users and claimants hold the applications that use an object, or claims with a prefix.
+	users     map[Local][]string
+	claimants map[string][]string
+	// pods holds the workloads whose pods have a label.
+	pods map[[2]string][]*Object
+}
+
+func (g grouping) addWorkload(o *Object) {
+	application := ApplicationName(o.Labelled)
+	g.members[application], g.resolved[o.Local()] = nil, []string{application}
+	for _, used := range o.Workload.Uses {
+		g.users[used] = append(g.users[used], application)
+	}
+	for _, prefix := range o.Workload.ClaimPrefixes {
+		g.claimants[prefix] = append(g.claimants[prefix], application)
+	}
+	for key, value := range o.Workload.PodLabels {
+		g.pods[[2]string{key, value}] = append(g.pods[[2]string{key, value}], o)
+	}
+}
+
+func (g grouping) applicationsOf(local Local) []string {
+	o := g.objects[local]
+	if applications, done := g.resolved[local]; done || o == nil {
+		return applications
+	}
+	if o.Labelled != "" {
+		if _, exists := g.members[ApplicationName(o.Labelled)]; exists {
+			return []string{ApplicationName(o.Labelled)}
+		}
+	}
+	g.resolved[local] = nil // Owners may form a circle.
+	applications := slices.Concat(g.users[local], g.selectedBy(o.Selector))
+	if o.Kind.Name == Claim {
+		applications = append(applications, g.claimants[strings.TrimRight(o.Name, "0123456789")]...)
+	}
+	for _, followed := range o.Follows {
+		applications = append(applications, g.applicationsOf(followed)...)
+	}
+	slices.Sort(applications)
+	g.resolved[local] = slices.Compact(applications)
+	return g.resolved[local]
+}
+
+func (g grouping) selectedBy(selector map[string]string) []string {
+	var candidates []*Object
+	for key, value := range selector {
+		with := g.pods[[2]string{key, value}]
+		if len(with) == 0 {
+			return nil
+		}
+		if candidates == nil || len(with) < len(candidates) {
+			candidates = with
+		}
+	}
+	var applications []string
+	for _, o := range candidates {
+		if labels.ValidatedSetSelector(selector).Matches(labels.Set(o.Workload.PodLabels)) {
+			applications = append(applications, ApplicationName(o.Labelled))
+		}
+	}
+	return applications
+}
+
+// Autoscaled reports whether one of the objects is an autoscaler of the workload's replicas.
+func Autoscaled(workload v1alpha1.ResourceRef, objects []*Object) bool {
+	return slices.ContainsFunc(objects, func(o *Object) bool {
+		return o.Kind.Name == HorizontalAutoscaler && o.Namespace == workload.Namespace && o.Follows[0] == Local{workload.Kind, workload.Name}
+	})
+}

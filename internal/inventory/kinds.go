@@ -1,0 +1,74 @@
+// Package inventory reads what matters out of Kubernetes objects, and groups them into applications.
+package inventory
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Kind is a kind of object that can be part of an application.
+type Kind struct {
+	schema.GroupVersionResource
+	Name     string
+	Workload bool
+}
+
+// GroupVersionKind returns the version of the kind that Telark reads.
+func (k Kind) GroupVersionKind() schema.GroupVersionKind { return k.GroupVersion().WithKind(k.Name) }
+
+// The names of the kinds that code tells apart.
+const (
+	ConfigMap             = "ConfigMap"
+	Secret                = "Secret"
+	Service               = "Service"
+	ServiceAccount        = "ServiceAccount"
+	Ingress               = "Ingress"
+	Job                   = "Job"
+	Claim                 = "PersistentVolumeClaim"
+	HorizontalAutoscaler  = "HorizontalPodAutoscaler"
+	VerticalPodAutoscaler = "VerticalPodAutoscaler"
+)
+
+// Kinds lists the inventory, each kind after those that it may depend on.
+var Kinds = []Kind{
+	kind("", "v1", "serviceaccounts", ServiceAccount),
+	kind("", "v1", "configmaps", ConfigMap),
+	kind("", "v1", "secrets", Secret),
+	kind("", "v1", "persistentvolumeclaims", Claim),
+	kind("", "v1", "services", Service),
+	kind("networking.k8s.io", "v1", "networkpolicies", "NetworkPolicy"),
+	workload("apps", "deployments", "Deployment"),
+	workload("apps", "statefulsets", "StatefulSet"),
+	workload("apps", "daemonsets", "DaemonSet"),
+	workload("batch", "cronjobs", "CronJob"),
+	workload("batch", "jobs", Job),
+	kind("networking.k8s.io", "v1", "ingresses", Ingress),
+	kind("autoscaling", "v2", "horizontalpodautoscalers", HorizontalAutoscaler),
+	kind("autoscaling.k8s.io", "v1", "verticalpodautoscalers", VerticalPodAutoscaler),
+}
+
+func kind(group, version, resource, name string) Kind {
+	return Kind{GroupVersionResource: schema.GroupVersionResource{Group: group, Version: version, Resource: resource}, Name: name}
+}
+
+func workload(group, resource, name string) Kind {
+	k := kind(group, "v1", resource, name)
+	k.Workload = true
+	return k
+}
+
+// KindNamed returns the kind with the given name.
+func KindNamed(name string) (Kind, bool) { return find(func(k Kind) bool { return k.Name == name }) }
+
+// KindOf returns the kind of a resource.
+func KindOf(resource schema.GroupResource) (Kind, bool) {
+	return find(func(k Kind) bool { return k.GroupResource() == resource })
+}
+
+func find(matches func(Kind) bool) (Kind, bool) {
+	if i := slices.IndexFunc(Kinds, matches); i >= 0 {
+		return Kinds[i], true
+	}
+	return Kind{}, false
+}

@@ -1,0 +1,32 @@
+// Package ledger keeps who wrote what, as the observer saw it, in a capped set of ConfigMaps.
+// It is best-effort: a write that no observer saw has no record, and the oldest records are dropped.
+package ledger
+
+import "time"
+
+const (
+	// Label marks the ledger's ConfigMaps, which are called segments.
+	Label = "telark.io/ledger"
+
+	// recordsKey names the format too: one Record in JSON on each line.
+	recordsKey      = "records.v1.jsonl"
+	maxSegments     = 64
+	maxSegmentBytes = 64 << 10
+)
+
+// Record is one attempt to write an object. The observer runs before validation, so the attempt
+// may have failed: a record counts only for a change that came out as it says.
+type Record struct {
+	Time time.Time `json:"time"`
+	User string    `json:"user"`
+	// Object is namespace/Kind/name.
+	Object string `json:"object"`
+	// Signature is that of the object as written, unless only its replicas changed.
+	Signature string `json:"signature,omitempty"`
+	// Replicas is set if the write changed them.
+	Replicas *int32 `json:"replicas,omitempty"`
+	Deleted  bool   `json:"deleted,omitempty"`
+	// Plans names the active plans that forbid the write, and Refused is whether one enforces that.
+	Plans   []string `json:"plans,omitempty"`
+	Refused bool     `json:"refused,omitempty"`
+}

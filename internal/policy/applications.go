@@ -1,0 +1,91 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// maxListLength keeps an expression well within the 100,000 characters that CEL parses.
+const maxListLength = 40_000
+
+// scopeVariables defines covered, once for each policy that the scope needs.
+func scopeVariables(plan Plan) [][]admissionv1.Variable {
+	if plan.Spec.Scope.Type != v1alpha1.ScopeApplications {
+		return [][]admissionv1.Variable{{{Name: "covered", Expression: "true"}}}
+	}
+	var all [][]admissionv1.Variable
+	for i, members := range split(slices.Compact(slices.Sorted(slices.Values(plan.Members)))) {
+		variables := slices.Clone(identity)
+		covered := "variables.related.exists(ref, ref in " + list(members) + ")"
+		if i == 0 {
+			// Labels cover what is being created, and what discovery has yet to see.
+			variables = append(variables, admissionv1.Variable{Name: "labelled", Expression: labelled(plan.Spec.Scope.ApplicationRefs)})
+			covered = anyOf(isResource("", "namespaces"), covered, "variables.labelled")
+		}
+		all = append(all, append(variables, admissionv1.Variable{Name: "covered", Expression: covered}))
+	}
+	return all
+}
+
+func split(members []string) [][]string {
+	parts, length := [][]string{nil}, 0
+	for _, member := range members {
+		if length += len(member) + len(`"", `); length > maxListLength {
+			parts, length = append(parts, nil), len(member)
+		}
+		parts[len(parts)-1] = append(parts[len(parts)-1], member)
+	}
+	return parts
+}
+
+// identity defines self, the request's object as namespace/Kind/name, and related, which adds what
+// the object belongs to or steers. An application lists only a workload, but covers its ReplicaSets,
+// Jobs and pods too.
+var identity = []admissionv1.Variable{
+	{Name: "sides", Expression: "[dyn(object), dyn(oldObject)].filter(side, side != null)"},
+	// A Scale has no labels, and names no kind but its own.
+	{Name: "kind", Expression: subresource + ` != "scale" ? string(request.kind.kind) :
+{"deployments": "Deployment", "statefulsets": "StatefulSet", "replicasets": "ReplicaSet"}[?request.resource.resource].orValue("")`},
+	{Name: "prefix", Expression: `request.?namespace.orValue("") + "/"`},
+	{Name: "self", Expression: `variables.prefix + variables.kind + "/" + variables.target.metadata.?name.orValue("")`},
+	{Name: "parents", Expression: `[variables.self] +
+variables.target.metadata.?ownerReferences.orValue([]).map(o, variables.prefix + o.kind + "/" + o.name) +
+(oldObject == null ? [] : dyn(oldObject).metadata.?ownerReferences.orValue([]).map(o, variables.prefix + o.kind + "/" + o.name)) +
+(request.resource.group in ["autoscaling", "keda.sh"] ? variables.sides.filter(s, s.?spec.?scaleTargetRef.?name.hasValue()).map(s,
+  variables.prefix + s.spec.scaleTargetRef.?kind.orValue("Deployment") + "/" + s.spec.scaleTargetRef.name) : [])`},
+	// A ReplicaSet is named after its Deployment and a Job after its CronJob, with one suffix.
+	{Name: "related", Expression: `variables.parents + variables.parents.filter(ref, ref.matches("/(ReplicaSet/.+-[^-]+|Job/.+-[0-9]+)$")).map(ref,
+  ref.substring(0, ref.lastIndexOf("-")).replace("/ReplicaSet/", "/Deployment/").replace("/Job/", "/CronJob/"))`},
+}
+
+// labelled is true where the object, before or after the write, names one of the applications.
+// It follows inventory's rules: the labels, then for a workload its pods' labels, then its name.
+func labelled(applications []string) string {
+	values := func(labels string) string {
+		label := func(key string) string { return fmt.Sprintf(`%s[?%s].orValue("")`, labels, quote(key)) }
+		return fmt.Sprintf(`[%s, %s, %s == "" ? "" : %s, %s]`, label(inventory.NameLabel), label(inventory.PartOfLabel),
+			label(inventory.ComponentLabel), label(inventory.InstanceLabel), label(inventory.AppLabel))
+	}
+	var workloads []string
+	for _, kind := range inventory.Kinds {
+		if kind.Workload {
+			workloads = append(workloads, kind.Group+"/"+kind.Resource)
+		}
+	}
+	return strings.NewReplacer(
+		"$own", values("side.metadata.?labels"),
+		"$pods", values(`(request.resource.resource == "cronjobs" ? side.?spec.?jobTemplate.?spec : side.?spec).?template.?metadata.?labels`),
+		"$workloads", list(workloads),
+		"$applications", list(applications),
+	).Replace(subresource + ` != "scale" && variables.sides.exists(side,
+  [($own +
+   (request.resource.group + "/" + request.resource.resource in $workloads ? $pods + [side.metadata.?name.orValue("")] : []) +
+   ["-"]).filter(value, value != "")[0].lowerAscii().replace("_", "-")
+  ].exists(name, (name.matches("[-.][.]|[.]-") ? name.replace(".", "-") : name) in $applications))`)
+}

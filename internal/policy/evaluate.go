@@ -1,0 +1,73 @@
+package policy
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apiserver/pkg/admission"
+	"k8s.io/apiserver/pkg/admission/plugin/cel"
+	"k8s.io/apiserver/pkg/admission/plugin/policy/validating"
+	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
+	"k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/environment"
+)
+
+var baseEnvironment = sync.OnceValue(func() *environment.EnvSet {
+	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion())
+})
+
+// Compiled is a rendered policy that can be asked about a write, with kube-apiserver's own code.
+type Compiled struct {
+	Rendered
+	validator validating.Validator
+}
+
+// Compile prepares a policy for evaluation.
+func Compile(rendered Rendered) (*Compiled, error) {
+	compiler, err := cel.NewCompositedCompiler(baseEnvironment())
+	if err != nil {
+		return nil, err
+	}
+	const mode = environment.StoredExpressions
+	spec, none := rendered.Policy.Spec, cel.OptionalVariableDeclarations{}
+	for _, v := range spec.Variables {
+		if result := compiler.CompileAndStoreVariable(&validating.Variable{Name: v.Name, Expression: v.Expression}, none, mode); result.Error != nil {
+			return nil, fmt.Errorf("compiling %s of %s: %w", v.Name, rendered.Policy.Name, result.Error)
+		}
+	}
+	condition := compiler.CompileCondition([]cel.ExpressionAccessor{(*matchconditions.MatchCondition)(&spec.MatchConditions[0])}, none, mode)
+	rule := spec.Validations[0]
+	return &Compiled{Rendered: rendered, validator: validating.NewValidator(
+		compiler.CompileCondition([]cel.ExpressionAccessor{&validating.ValidationCondition{Expression: rule.Expression, Message: rule.Message}}, none, mode),
+		matchconditions.NewMatcher(condition, spec.FailurePolicy, "policy", "validate", rendered.Policy.Name),
+		compiler.CompileCondition(nil, none, mode),
+		compiler.CompileCondition([]cel.ExpressionAccessor{nil}, none, mode),
+		spec.FailurePolicy, nil,
+	)}, nil
+}
+
+// Forbids returns what kube-apiserver would say of the write, if the policy forbids it.
+func (c *Compiled) Forbids(ctx context.Context, write admission.Attributes) (message string, forbidden bool) {
+	constraints := c.Policy.Spec.MatchConstraints
+	matches := func(r admissionv1.NamedRuleWithOperations) bool {
+		return (&rules.Matcher{Rule: r.RuleWithOperations, Attr: write}).Matches() && (r.ResourceNames == nil || slices.Contains(r.ResourceNames, write.GetName()))
+	}
+	if !slices.Contains(c.Namespaces(), write.GetNamespace()) ||
+		!slices.ContainsFunc(constraints.ResourceRules, matches) || slices.ContainsFunc(constraints.ExcludeResourceRules, matches) {
+		return "", false
+	}
+	result := c.validator.Validate(ctx, write.GetResource(), &admission.VersionedAttributes{
+		Attributes: write, VersionedKind: write.GetKind(),
+		VersionedObject: admission.NewLazyObject(write.GetObject()), VersionedOldObject: admission.NewLazyObject(write.GetOldObject()),
+	}, nil, nil, celconfig.RuntimeCELCostBudget, nil)
+	for _, decision := range result.Decisions {
+		if decision.Action == validating.ActionDeny {
+			return decision.Message, true
+		}
+	}
+	return "", false
+}

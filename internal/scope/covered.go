@@ -1,0 +1,63 @@
+package scope
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// maxCoveredBytes keeps a plan far below etcd's limit. It is some 10,000 objects.
+const maxCoveredBytes = 512 << 10
+
+// Cover adds the objects that a plan's applications have now to those that it has covered so far.
+// Only an approved change to the list of applications takes any away.
+func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
+	var covered []v1alpha1.CoveredApplication
+	size := 0
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(plan.Status.Approval.ApprovedSpec.Scope.ApplicationRefs))) {
+		resources := slices.Clone(resolved.Members[name])
+		for _, earlier := range plan.Status.Covered {
+			if earlier.Name == name {
+				resources = append(resources, earlier.Resources...)
+			}
+		}
+		slices.Sort(resources)
+		if resources = slices.Compact(resources); len(resources) > 0 {
+			covered = append(covered, v1alpha1.CoveredApplication{Name: name, Resources: resources})
+		}
+		for _, resource := range resources {
+			size += len(resource)
+		}
+	}
+	if size > maxCoveredBytes {
+		return fmt.Errorf("the names of the applications' objects take more than %d KiB; split the plan, or scope it to namespaces", maxCoveredBytes>>10)
+	}
+	plan.Status.Covered = covered
+	return nil
+}
+
+// InForce returns what there is to render of a plan that has a spec in force.
+func InForce(plan *v1alpha1.ProtectionPlan) policy.Plan {
+	spec := plan.Status.Approval.ApprovedSpec
+	inForce := policy.Plan{Name: plan.Name, Spec: spec}
+	for _, application := range plan.Status.Covered {
+		inForce.Members = append(inForce.Members, application.Resources...)
+	}
+	// The API server refuses the release namespace too, but the write guard can be switched off.
+	inForce.Namespaces = slices.DeleteFunc(slices.Concat(spec.Scope.Namespaces, namespacesOf(inForce.Members)),
+		func(name string) bool { return name == plan.Namespace })
+	return inForce
+}
+
+func namespacesOf(members []string) []string {
+	var namespaces []string
+	for _, member := range members {
+		if namespace, _, _ := strings.Cut(member, "/"); !slices.Contains(namespaces, namespace) {
+			namespaces = append(namespaces, namespace)
+		}
+	}
+	return namespaces
+}

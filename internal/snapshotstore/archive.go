@@ -1,0 +1,151 @@
+package snapshotstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/spf13/pflag"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/snapshot"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Options says where snapshots and their keys are. Both programs must be given the same.
+type Options struct {
+	KeySecret     string
+	OCIRepository string
+	OCIPullSecret string
+	OCICASecret   string
+}
+
+// BindFlags adds the options to a set of flags.
+func (o *Options) BindFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.KeySecret, "snapshot-key-secret", "", "A Secret with your own keys for the Secrets in snapshots. By default one is generated.")
+	flags.StringVar(&o.OCIRepository, "snapshot-oci-repository", "", "Keep snapshots in this repository, such as registry.example.com/telark/snapshots, and not in Secrets.")
+	flags.StringVar(&o.OCIPullSecret, "snapshot-oci-pull-secret", "", "A Secret of type kubernetes.io/dockerconfigjson for that registry.")
+	flags.StringVar(&o.OCICASecret, "snapshot-oci-ca-secret", "", "A Secret whose ca.crt is trusted for that registry.")
+}
+
+// Archive saves snapshots to one store, and loads them from whichever holds them.
+type Archive struct {
+	// stores has the one that is written first. Secrets stay readable after a move to a registry.
+	stores    []Store
+	client    client.Client
+	namespace string
+	keySecret string
+}
+
+// Open returns the archive. The client must not be cached.
+func Open(c client.Client, namespace string, options Options) (*Archive, error) {
+	a := &Archive{stores: []Store{Secrets{Client: c, Namespace: namespace}}, client: c, namespace: namespace, keySecret: options.KeySecret}
+	if options.OCIRepository == "" {
+		return a, nil
+	}
+	repository, err := name.NewRepository(strings.TrimPrefix(options.OCIRepository, "oci://"), name.StrictValidation)
+	if err != nil {
+		return nil, fmt.Errorf("the snapshot repository must be written as registry/path, with no tag: %w", err)
+	}
+	access := ociAccess{reader: c, registry: repository.Registry, namespace: namespace, pullSecret: options.OCIPullSecret, caSecret: options.OCICASecret}
+	a.stores = append([]Store{OCI{Repository: repository, Access: access.options}}, a.stores...)
+	return a, nil
+}
+
+// Describe encodes a snapshot, and returns how a status lists it once Put has stored it.
+func (a *Archive) Describe(s *snapshot.Snapshot) (v1alpha1.SnapshotRef, []byte, error) {
+	blob, err := s.Encode()
+	digest := snapshot.Digest(blob)
+	key := strings.TrimPrefix(digest, "sha256:")[:32]
+	return v1alpha1.SnapshotRef{
+		ID: fmt.Sprintf("snap-%d-%s", s.Generation, key[:8]), Generation: s.Generation, Namespace: s.Namespace,
+		TakenAt: metav1.NewTime(s.TakenAt).Rfc3339Copy(), Path: a.stores[0].Prefix() + key, Digest: digest, Size: int64(len(blob)), KeyID: s.KeyID,
+	}, blob, err
+}
+
+// Put stores what Describe returned.
+func (a *Archive) Put(ctx context.Context, ref v1alpha1.SnapshotRef, blob []byte) error {
+	return a.stores[0].Put(ctx, strings.TrimPrefix(ref.Path, a.stores[0].Prefix()), blob)
+}
+
+// Load returns a snapshot, after checking it against the digest in its status entry.
+func (a *Archive) Load(ctx context.Context, ref v1alpha1.SnapshotRef) (s *snapshot.Snapshot, err error) {
+	store, key, err := a.locate(ref.Path)
+	var blob []byte
+	if err == nil {
+		blob, err = store.Get(ctx, key)
+	}
+	if err == nil {
+		s, err = snapshot.Decode(blob, ref.Digest)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", ref.ID, err)
+	}
+	return s, nil
+}
+
+// Manifests returns a snapshot's manifests whole. With snapshot.ErrKeyMissing, it returns all but the Secrets.
+func (a *Archive) Manifests(ctx context.Context, ref v1alpha1.SnapshotRef) ([]*unstructured.Unstructured, error) {
+	s, err := a.Load(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	var keys snapshot.Keys
+	if s.KeyID != "" {
+		if keys, err = a.keys(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.Unseal(keys)
+}
+
+// Delete removes the snapshot at a path, where the store allows that.
+func (a *Archive) Delete(ctx context.Context, path string) error {
+	store, key, err := a.locate(path)
+	if err == nil {
+		err = store.Delete(ctx, key)
+	}
+	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrDeleteForbidden) {
+		return nil
+	}
+	return err
+}
+
+// Sweep deletes what no application lists, if that was so at the last sweep too: a snapshot is stored
+// before its status entry. It returns the orphans for the next sweep.
+func (a *Archive) Sweep(ctx context.Context, applications []v1alpha1.Application, earlier sets.Set[string]) (sets.Set[string], error) {
+	orphans := sets.New[string]()
+	for _, store := range a.stores {
+		keys, err := store.Keys(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
+			orphans.Insert(store.Prefix() + key)
+		}
+	}
+	for i := range applications {
+		for _, ref := range applications[i].Status.Snapshots {
+			orphans.Delete(ref.Path)
+		}
+	}
+	var err error
+	for path := range orphans.Intersection(earlier) {
+		err = errors.Join(err, a.Delete(ctx, path))
+	}
+	return orphans, err
+}
+
+func (a *Archive) locate(path string) (Store, string, error) {
+	for _, store := range a.stores {
+		if key, ok := strings.CutPrefix(path, store.Prefix()); ok {
+			return store, key, nil
+		}
+	}
+	return nil, "", fmt.Errorf("%w: %s is in a store that is not configured", ErrNotFound, path)
+}

@@ -1,0 +1,43 @@
+package action
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/endpoints/request"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/registry/internal/store"
+)
+
+// may asks kube-apiserver whether the caller could do something to an object themselves.
+func (a Applications) may(ctx context.Context, verb string, ref v1alpha1.ResourceRef) (bool, error) {
+	kind, _ := inventory.KindNamed(ref.Kind)
+	user, _ := request.UserFrom(ctx)
+	// The answer for the whole kind is cached, and usually settles it.
+	for _, name := range []string{"", ref.Name} {
+		decision, _, err := a.Authorizer.Authorize(ctx, authorizer.AttributesRecord{
+			User: user, Verb: verb, ResourceRequest: true,
+			APIGroup: kind.Group, APIVersion: kind.Version, Resource: kind.Resource, Namespace: ref.Namespace, Name: name,
+		})
+		if decision == authorizer.DecisionAllow || err != nil {
+			return decision == authorizer.DecisionAllow, err
+		}
+		if verb == "create" { // RBAC knows no name for it.
+			break
+		}
+	}
+	return false, nil
+}
+
+// require refuses a caller who could not do something to an object of the application themselves.
+func (a Applications) require(ctx context.Context, app *application, verb string, ref v1alpha1.ResourceRef) error {
+	if allowed, err := a.may(ctx, verb, ref); allowed || err != nil {
+		return err
+	}
+	return apierrors.NewForbidden(a.Store.Resource(), app.Name,
+		fmt.Errorf("%q may not %s the %s %s in the namespace %s", store.Caller(ctx), verb, ref.Kind, ref.Name, ref.Namespace))
+}

@@ -1,0 +1,124 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta/table"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/snapshot"
+	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// Snapshots serves applications/snapshots, and applications/snapshots/ID.
+func (a Applications) Snapshots() rest.Storage { return snapshots{a} }
+
+type snapshots struct{ Applications }
+
+var _ interface {
+	rest.GetterWithOptions
+	rest.TableConvertor
+} = snapshots{}
+
+func (snapshots) New() runtime.Object { return &v1beta1.SnapshotList{} }
+func (snapshots) Destroy()            {}
+
+// NewGetOptions asks for the paths below the subresource too.
+func (snapshots) NewGetOptions() (runtime.Object, bool, string) {
+	return &metav1.GetOptions{}, true, ""
+}
+
+func (s snapshots) Get(ctx context.Context, name string, _ runtime.Object) (runtime.Object, error) {
+	app, err := s.Store.Stored(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	// The parts are applications, the name, snapshots, and the id.
+	if info, ok := request.RequestInfoFrom(ctx); ok && len(info.Parts) > 3 {
+		return s.one(ctx, app, strings.Join(info.Parts[3:], "/"))
+	}
+	list := &v1beta1.SnapshotList{ListMeta: metav1.ListMeta{ResourceVersion: app.ResourceVersion}, Items: []v1beta1.Snapshot{}}
+	for _, ref := range app.Status.Snapshots {
+		list.Items = append(list.Items, served(app, ref))
+	}
+	return list, nil
+}
+
+func served(app *application, ref v1alpha1.SnapshotRef) v1beta1.Snapshot {
+	return v1beta1.Snapshot{
+		TypeMeta:    metav1.TypeMeta{APIVersion: v1beta1.GroupVersion.String(), Kind: "Snapshot"},
+		ObjectMeta:  metav1.ObjectMeta{Namespace: app.Namespace, Name: ref.ID, CreationTimestamp: ref.TakenAt},
+		SnapshotRef: ref,
+	}
+}
+
+func (s snapshots) one(ctx context.Context, app *application, id string) (runtime.Object, error) {
+	i := slices.IndexFunc(app.Status.Snapshots, func(ref v1alpha1.SnapshotRef) bool { return ref.ID == id })
+	if i < 0 {
+		return nil, failure(http.StatusNotFound, metav1.StatusReasonNotFound, fmt.Sprintf("%s has no snapshot %q; %s", app.Name, id, existing(app)))
+	}
+	stored, err := s.Archive.Load(ctx, app.Status.Snapshots[i])
+	if err != nil {
+		return nil, storeError(err)
+	}
+	answer := served(app, app.Status.Snapshots[i])
+	for _, manifest := range stored.Manifests {
+		// The usual role for reading a namespace leaves out Secrets, and then so does the answer.
+		if manifest.GetKind() != inventory.Secret {
+			if err := s.require(ctx, app, "get", inventory.RefOf(manifest)); err != nil {
+				return nil, err
+			}
+		} else if allowed, err := s.may(ctx, "get", inventory.RefOf(manifest)); err != nil {
+			return nil, err
+		} else if !allowed {
+			continue
+		}
+		raw, err := manifest.MarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		answer.Manifests = append(answer.Manifests, runtime.RawExtension{Raw: raw})
+	}
+	return &answer, nil
+}
+
+func existing(app *application) string {
+	if len(app.Status.Snapshots) == 0 {
+		return "it has none"
+	}
+	var listed []string
+	for _, ref := range app.Status.Snapshots {
+		listed = append(listed, fmt.Sprintf("generation %d in %s (%s)", ref.Generation, ref.Namespace, ref.ID))
+	}
+	return "it has " + strings.Join(listed, ", ")
+}
+
+// storeError tells a snapshot that is lost from a store that may come back.
+func storeError(err error) error {
+	if errors.Is(err, snapshot.ErrCorrupt) || errors.Is(err, snapshotstore.ErrNotFound) {
+		return failure(http.StatusGone, metav1.StatusReasonGone, err.Error())
+	}
+	return apierrors.NewServiceUnavailable("the snapshot store failed: " + err.Error())
+}
+
+func failure(code int32, reason metav1.StatusReason, message string) error {
+	return &apierrors.StatusError{ErrStatus: metav1.Status{Status: metav1.StatusFailure, Code: code, Reason: reason, Message: message}}
+}
+
+func (snapshots) ConvertToTable(_ context.Context, obj, _ runtime.Object) (*metav1.Table, error) {
+	return tableOf(obj, []string{"Generation", "Namespace", "Class", "Severity", "Bytes", "Age"}, func(s *v1beta1.Snapshot) []any {
+		return []any{s.SnapshotRef.Generation, s.SnapshotRef.Namespace, s.ChangeClass, s.Severity, s.SnapshotRef.Size, table.ConvertToHumanReadableDateType(s.TakenAt)}
+	})
+}
