@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 # Without debug information a link takes a third of the time; stack traces keep their lines.
 LDFLAGS := -s -w -X github.com/telark/apiserver/internal/version.release=$(VERSION)
 
-.PHONY: build demo sandbox test lint generate verify
+.PHONY: build demo sandbox test bench lint generate verify
 
 build: ## Build the programs into bin/.
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -20,6 +20,9 @@ sandbox: ## Run a control plane with Telark until interrupted: make sandbox DIR=
 test: verify build ## Run the unit and integration tests.
 	@for tool in etcd kube-apiserver kube-controller-manager kubectl helm; do hack/tool.sh $$tool >/dev/null || exit; done
 	go test -count=1 -timeout 20m -parallel 6 ./...
+
+bench: ## Measure on the sandbox.
+	go test -count=1 -run '^$$' -bench . -benchtime 20x ./test/integration
 
 lint:
 	"$$(hack/tool.sh golangci-lint)" run ./...

@@ -1,4 +1,4 @@
-# alice writes plans and deploys the shop; she and bob both approve plans.
+# alice writes plans, deploys the shop and may roll it back; she and bob both approve plans.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: authors, namespace: telark}
@@ -18,5 +18,12 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: deployers, namespace: shop}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: User, name: alice}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: operators, namespace: telark}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: telark-operator}
 subjects:
   - {apiGroup: rbac.authorization.k8s.io, kind: User, name: alice}

@@ -69,13 +69,20 @@ snapshots:
     pullSecret: ""
     caSecret: ""
 
-# Whom the GitOps tools act as.
+rollback:
+  # Lets the role telark-operator roll back also where its holder may not write.
+  anyNamespace: false
+
+# For each GitOps tool, the users that it applies as, and whether Telark may patch its objects.
+# That is a strong right. With it Telark wakes the tool, and suspends a HelmRelease to hold a rollback.
 gitops:
   flux:
+    allowPatch: false
     users:
       - system:serviceaccount:flux-system:kustomize-controller
       - system:serviceaccount:flux-system:helm-controller
   argocd:
+    allowPatch: false
     namespace: argocd
     users:
       - system:serviceaccount:argocd:argocd-application-controller

@@ -71,7 +71,7 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 	for _, d := range deltas {
 		findings = append(findings, d.findings()...)
 	}
-	excuseRepointing(findings, deltas)
+	changed := len(deltas) - excuseRepointing(findings, deltas)
 	// Among equals a known author leads, since the entry bears the first one's name.
 	slices.SortStableFunc(findings, func(a, b finding) int {
 		return cmp.Or(
@@ -86,7 +86,7 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 		IsIncident: health.Incident, IsRecovery: health.Recovery,
 		Summary: summary(findings), Fingerprint: fingerprint(findings),
 	}
-	if len(deltas) >= 3 && 2*len(deltas) > total {
+	if changed >= 3 && 2*changed > total {
 		entry.Severity = high
 	}
 	if i := slices.IndexFunc(findings, func(f finding) bool { return f.author.User != "" }); i >= 0 {
@@ -105,11 +105,11 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 }
 
 // excuseRepointing counts a ConfigMap or Secret that comes or goes with a changed reference as part
-// of that change. Otherwise every such change would have the headline resources.
-func excuseRepointing(findings []finding, deltas []Delta) {
+// of that change. Otherwise every such change would have the headline resources. It returns how many.
+func excuseRepointing(findings []finding, deltas []Delta) (excused int) {
 	i := slices.IndexFunc(findings, func(f finding) bool { return f.reference })
 	if i < 0 {
-		return
+		return 0
 	}
 	moved := map[string]bool{}
 	for _, d := range deltas {
@@ -119,8 +119,10 @@ func excuseRepointing(findings []finding, deltas []Delta) {
 		if f := &findings[j]; moved[f.Object] {
 			f.class, f.severity = v1alpha1.ClassConfig, low
 			f.author.User = cmp.Or(f.author.User, findings[i].author.User)
+			excused++
 		}
 	}
+	return excused
 }
 
 func (d Delta) findings() []finding {

@@ -35,7 +35,8 @@ func NewCommand() *cobra.Command {
 		Use:   "controllers",
 		Short: "Telark's controllers",
 		Long: `Turns the protection plans that are in force into admission policies, discovers applications,
-and records each change to them with its author and a snapshot. The telark chart runs it.`,
+records each change to them with its author and a snapshot, and rolls them back.
+The telark chart runs it.`,
 		Version:      version.String(),
 		Args:         cobra.NoArgs,
 		SilenceUsage: true,

@@ -31,9 +31,9 @@ func (o *options) newManager() (ctrl.Manager, error) {
 	}
 	config.QPS = -1 // Priority and fairness does the limiting.
 	scheme := runtime.NewScheme()
-	rendered, err := labels.Parse(policy.PlanLabel)
-	segments, segmentsErr := labels.Parse(ledger.Label)
-	if err := errors.Join(err, segmentsErr, clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	rendered := labels.SelectorFromSet(policy.Managed)
+	segments, err := labels.Parse(ledger.Label)
+	if err := errors.Join(err, clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	return ctrl.NewManager(config, ctrl.Options{

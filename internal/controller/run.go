@@ -16,6 +16,7 @@ import (
 	"github.com/telark/apiserver/internal/controller/announce"
 	"github.com/telark/apiserver/internal/controller/discovery"
 	"github.com/telark/apiserver/internal/controller/plan"
+	"github.com/telark/apiserver/internal/controller/rollback"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
 	"github.com/telark/apiserver/internal/observer"
@@ -82,11 +83,15 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 			Settings: settings, Retention: o.retention, SnapshotBudget: o.snapshotBudget.Value(),
 			Parser: parser, Archive: archive, Judge: judge, Tools: o.tools, Events: announcer,
 		}),
+		rollback.Setup(mgr, rollback.Options{
+			Namespace: o.namespace, Platform: platform, Live: live, Parser: parser, Archive: archive,
+			Judge: verdict.NewJudge(live, o.namespace, platform), Tools: o.tools, Events: announcer,
+		}),
 	)
 }
 
 func (o *options) platform() (policy.Platform, error) {
-	platform := policy.Platform{Owner: policyOwner, Controller: "system:serviceaccount:" + o.namespace + ":" + name}
+	platform := policy.Platform{Owner: policyOwner, Controller: "system:serviceaccount:" + o.namespace + ":" + name, ArgoCD: o.tools.ArgoCDUsers}
 	for _, text := range o.operators {
 		operator, err := policy.ParseOperator(text)
 		if err != nil {

@@ -27,10 +27,11 @@ const (
 )
 
 // Source is the object of a GitOps tool that applies another. The zero Source is none.
-type Source struct {
-	Kind string
-	// Namespace is empty for an Application in Argo CD's own namespace.
-	Namespace, Name string
+// The namespace is empty for an Application in Argo CD's own.
+type Source v1alpha1.ResourceRef
+
+func (s Source) String() string {
+	return s.Kind + " " + strings.TrimPrefix(s.Namespace+"/"+s.Name, "/")
 }
 
 // Tool returns ArgoCD, Flux, or nothing for no source.
@@ -49,15 +50,15 @@ func (s Source) Tool() string {
 func SourceOf(obj metav1.Object) Source {
 	labels := obj.GetLabels()
 	if name := labels["helm.toolkit.fluxcd.io/name"]; name != "" {
-		return Source{HelmRelease, labels["helm.toolkit.fluxcd.io/namespace"], name}
+		return Source{Kind: HelmRelease, Namespace: labels["helm.toolkit.fluxcd.io/namespace"], Name: name}
 	}
 	if name := labels["kustomize.toolkit.fluxcd.io/name"]; name != "" {
-		return Source{Kustomization, labels["kustomize.toolkit.fluxcd.io/namespace"], name}
+		return Source{Kind: Kustomization, Namespace: labels["kustomize.toolkit.fluxcd.io/namespace"], Name: name}
 	}
 	tracked, _, _ := strings.Cut(obj.GetAnnotations()["argocd.argoproj.io/tracking-id"], ":")
 	tracked = cmp.Or(tracked, labels["argocd.argoproj.io/instance"])
 	if namespace, name, ok := strings.Cut(tracked, "_"); ok {
-		return Source{Application, namespace, name}
+		return Source{Kind: Application, Namespace: namespace, Name: name}
 	}
 	if tracked != "" {
 		return Source{Kind: Application, Name: tracked}

@@ -25,11 +25,17 @@ var sourceKinds = map[string]schema.GroupVersionKind{
 	HelmRelease:   {Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: HelmRelease},
 }
 
+// Locate fills in the namespace that a source may leave out.
+func (t Tools) Locate(source Source) Source {
+	source.Namespace = cmp.Or(source.Namespace, t.ArgoCDNamespace)
+	return source
+}
+
 // object returns the source with only its name set. We do not depend on the tools' Go types.
 func (t Tools) object(source Source) *unstructured.Unstructured {
 	obj := &unstructured.Unstructured{}
 	obj.SetGroupVersionKind(sourceKinds[source.Kind])
-	obj.SetNamespace(cmp.Or(source.Namespace, t.ArgoCDNamespace))
+	obj.SetNamespace(t.Locate(source).Namespace)
 	obj.SetName(source.Name)
 	return obj
 }
@@ -40,8 +46,11 @@ func (t Tools) Revision(ctx context.Context, source Source, user string) string 
 	if source.Tool() == ArgoCD {
 		users, path = t.ArgoCDUsers, []string{"status", "operationState", "syncResult", "revision"}
 	}
-	obj := t.object(source)
-	if source.Tool() == "" || !slices.Contains(users, user) || t.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj) != nil {
+	if source.Tool() == "" || !slices.Contains(users, user) {
+		return ""
+	}
+	obj, _ := t.get(ctx, source) // A revision is worth no delay and no failure.
+	if obj == nil {
 		return ""
 	}
 	revision, _, _ := unstructured.NestedString(obj.Object, path...)

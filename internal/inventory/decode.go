@@ -25,14 +25,20 @@ func (k Kind) Decode(content []byte) (runtime.Object, error) {
 	return obj, json.Unmarshal(content, obj)
 }
 
+// Convert returns an object of the kind in the form that Parse takes.
+func (k Kind) Convert(content *unstructured.Unstructured) (runtime.Object, error) {
+	obj := k.New()
+	return obj, runtime.DefaultUnstructuredConverter.FromUnstructured(content.Object, obj)
+}
+
 // ParseManifest reads a whole manifest, such as a snapshot holds.
 func (p Parser) ParseManifest(manifest *unstructured.Unstructured) (*Object, error) {
 	kind, known := KindNamed(manifest.GetKind())
 	if !known {
 		return nil, fmt.Errorf("the kind %q is not part of the inventory", manifest.GetKind())
 	}
-	obj := kind.New()
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(manifest.Object, obj); err != nil {
+	obj, err := kind.Convert(manifest)
+	if err != nil {
 		return nil, fmt.Errorf("reading %s %s: %w", kind.Name, manifest.GetName(), err)
 	}
 	return p.Parse(kind, obj)

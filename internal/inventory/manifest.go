@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -50,6 +51,7 @@ func Manifest(kind Kind, obj runtime.Object) (*unstructured.Unstructured, error)
 	manifest.SetName(live.GetName())
 	labels, annotations := live.GetLabels(), live.GetAnnotations()
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return Incidental(key) })
+	gitops.Unmark(annotations)
 
 	switch typed := obj.(type) {
 	case *corev1.Service:

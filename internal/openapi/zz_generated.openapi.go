@@ -44,6 +44,8 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.Group{}.OpenAPIModelName():                  schema_pkg_apis_telark_v1alpha1_Group(ref),
 		v1alpha1.GroupList{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_GroupList(ref),
 		v1alpha1.GroupSpec{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_GroupSpec(ref),
+		v1alpha1.HeldObject{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_HeldObject(ref),
+		v1alpha1.Hold{}.OpenAPIModelName():                   schema_pkg_apis_telark_v1alpha1_Hold(ref),
 		v1alpha1.Identity{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_Identity(ref),
 		v1alpha1.Managed{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Managed(ref),
 		v1alpha1.NamespaceCount{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_NamespaceCount(ref),
@@ -55,6 +57,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.PlanApprovalStatus{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref),
 		v1alpha1.PlanExemptions{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_PlanExemptions(ref),
 		v1alpha1.PlanPolicy{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_PlanPolicy(ref),
+		v1alpha1.PlanRollback{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_PlanRollback(ref),
 		v1alpha1.PlanScope{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_PlanScope(ref),
 		v1alpha1.PlanWindow{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_PlanWindow(ref),
 		v1alpha1.PolicyHealth{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_PolicyHealth(ref),
@@ -67,6 +70,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.RoleProtection{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_RoleProtection(ref),
 		v1alpha1.RoleValidity{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_RoleValidity(ref),
 		v1alpha1.RollbackRecord{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref),
+		v1alpha1.RollbackResult{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_RollbackResult(ref),
 		v1alpha1.ScopeExclusions{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ScopeExclusions(ref),
 		v1alpha1.ScopePermission{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_ScopePermission(ref),
 		v1alpha1.Session{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Session(ref),
@@ -98,8 +102,10 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1beta1.ApplicationList{}.OpenAPIModelName():         schema_pkg_apis_telark_v1beta1_ApplicationList(ref),
 		v1beta1.Category{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Category(ref),
 		v1beta1.CategoryList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_CategoryList(ref),
+		v1beta1.FieldDiff{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_FieldDiff(ref),
 		v1beta1.Group{}.OpenAPIModelName():                   schema_pkg_apis_telark_v1beta1_Group(ref),
 		v1beta1.GroupList{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_GroupList(ref),
+		v1beta1.ObjectPreview{}.OpenAPIModelName():           schema_pkg_apis_telark_v1beta1_ObjectPreview(ref),
 		v1beta1.Passkey{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1beta1_Passkey(ref),
 		v1beta1.PasskeyList{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_PasskeyList(ref),
 		v1beta1.PlanAction{}.OpenAPIModelName():              schema_pkg_apis_telark_v1beta1_PlanAction(ref),
@@ -109,6 +115,9 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1beta1.PlanApprovalStatus{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref),
 		v1beta1.ProtectionPlan{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_ProtectionPlan(ref),
 		v1beta1.ProtectionPlanList{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_ProtectionPlanList(ref),
+		v1beta1.Rollback{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Rollback(ref),
+		v1beta1.RollbackSpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_RollbackSpec(ref),
+		v1beta1.RollbackStatus{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_RollbackStatus(ref),
 		v1beta1.Session{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1beta1_Session(ref),
 		v1beta1.SessionList{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_SessionList(ref),
 		v1beta1.Snapshot{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Snapshot(ref),
@@ -1056,11 +1065,17 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 							},
 						},
 					},
+					"hold": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Hold is the GitOps hold in force, if any.",
+							Ref:         ref(v1alpha1.Hold{}.OpenAPIModelName()),
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.ApplicationHealth{}.OpenAPIModelName(), v1alpha1.ApplicationHistory{}.OpenAPIModelName(), v1alpha1.ApplicationMetrics{}.OpenAPIModelName(), v1alpha1.ForceSync{}.OpenAPIModelName(), v1alpha1.NamespaceSummary{}.OpenAPIModelName(), v1alpha1.ResourceRef{}.OpenAPIModelName(), v1alpha1.RollbackRecord{}.OpenAPIModelName(), v1alpha1.SnapshotRef{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.ApplicationHealth{}.OpenAPIModelName(), v1alpha1.ApplicationHistory{}.OpenAPIModelName(), v1alpha1.ApplicationMetrics{}.OpenAPIModelName(), v1alpha1.ForceSync{}.OpenAPIModelName(), v1alpha1.Hold{}.OpenAPIModelName(), v1alpha1.NamespaceSummary{}.OpenAPIModelName(), v1alpha1.ResourceRef{}.OpenAPIModelName(), v1alpha1.RollbackRecord{}.OpenAPIModelName(), v1alpha1.SnapshotRef{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -1451,6 +1466,13 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 					"revision": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Revision is what a GitOps tool was applying when it made the change.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"rollbackID": {
+						SchemaProps: spec.SchemaProps{
+							Description: "RollbackID is the rollback that made the change, if one did.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -1994,6 +2016,131 @@ func schema_pkg_apis_telark_v1alpha1_GroupSpec(ref common.ReferenceCallback) com
 				},
 			},
 		},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_HeldObject(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "HeldObject is one object that a GitOps tool is kept from changing.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the object's namespace.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is spelt as in a manifest, such as ConfigMap.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"name": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Name is the object's name.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"tool": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Tool is flux or argocd.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"source": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Source is the Kustomization, HelmRelease or Argo CD Application that applies the object.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1alpha1.ResourceRef{}.OpenAPIModelName()),
+						},
+					},
+					"rollbackID": {
+						SchemaProps: spec.SchemaProps{
+							Description: "RollbackID is the rollback for which it was first held.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"namespace", "kind", "name"},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.ResourceRef{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_Hold(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Hold keeps GitOps tools from undoing a rollback, until someone hands control back to them.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"by": {
+						SchemaProps: spec.SchemaProps{
+							Description: "By is who asked for the latest rollback that it holds.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"since": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Since is when it began.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"reason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Reason is why that rollback was asked for.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"objects": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Objects lists what is held.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.HeldObject{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"resumedBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ResumedBy is who asked for it to be lifted. It is set until that is done.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"resumeReason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ResumeReason is why they asked.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.HeldObject{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -2579,6 +2726,48 @@ func schema_pkg_apis_telark_v1alpha1_PlanPolicy(ref common.ReferenceCallback) co
 	}
 }
 
+func schema_pkg_apis_telark_v1alpha1_PlanRollback(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "PlanRollback is a rollback that went ahead though a plan forbids its writes.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"application": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Application is what was rolled back.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"id": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ID identifies the rollback in that application's status.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"by": {
+						SchemaProps: spec.SchemaProps{
+							Description: "By is who asked for it.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"at": {
+						SchemaProps: spec.SchemaProps{
+							Description: "At is when they asked.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
+	}
+}
+
 func schema_pkg_apis_telark_v1alpha1_PlanScope(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -2956,6 +3145,13 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 							Ref:         ref(v1alpha1.PlanExemptions{}.OpenAPIModelName()),
 						},
 					},
+					"allowRollback": {
+						SchemaProps: spec.SchemaProps{
+							Description: "AllowRollback lets applications be rolled back though the policies forbid it. The plan records each time.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
 					"mode": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Mode is enforce, which refuses what the policies forbid, or audit, which warns and lets it pass.\n\nPossible enum values:\n - `\"audit\"`\n - `\"enforce\"`",
@@ -3253,11 +3449,29 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 					},
+					"rollbacks": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Rollbacks lists the latest rollbacks that went ahead though the policies forbid them.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.PlanRollback{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.CoveredApplication{}.OpenAPIModelName(), v1alpha1.PlanApprovalStatus{}.OpenAPIModelName(), v1alpha1.PlanWindow{}.OpenAPIModelName(), v1alpha1.PolicyHealth{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.CoveredApplication{}.OpenAPIModelName(), v1alpha1.PlanApprovalStatus{}.OpenAPIModelName(), v1alpha1.PlanRollback{}.OpenAPIModelName(), v1alpha1.PlanWindow{}.OpenAPIModelName(), v1alpha1.PolicyHealth{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -3476,11 +3690,173 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 							Format:      "",
 						},
 					},
+					"reason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Reason is why it was asked for.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"includeSecrets": {
+						SchemaProps: spec.SchemaProps{
+							Description: "IncludeSecrets is whether Secrets are restored too.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+					"exemptGroups": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "ExemptGroups lists those of the requester's groups that a plan exempts.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+					"startedAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "StartedAt is when the state before it had been recorded.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"snapshotBefore": {
+						SchemaProps: spec.SchemaProps{
+							Description: "SnapshotBefore is the snapshot of that state, to which it can be rolled back.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"abortedBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "AbortedBy is who asked for it to stop.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"contradictsPlans": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "ContradictsPlans names the active plans that forbid its writes, but audit or allow rollbacks.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+					"results": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Results says what happened to each object. Only the latest rollback lists them all.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.RollbackResult{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1.Time{}.OpenAPIModelName()},
+			v1alpha1.RollbackResult{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_RollbackResult(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "RollbackResult is what a rollback did with one object.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the object's namespace.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is spelt as in a manifest, such as ConfigMap.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"name": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Name is the object's name.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"action": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Action is what was asked for, and what the requester's rights were checked for.\n\nPossible enum values:\n - `\"create\"`\n - `\"leave\"`\n - `\"none\"`\n - `\"skip\"`\n - `\"update\"`",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"create", "leave", "none", "skip", "update"},
+						},
+					},
+					"outcome": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Outcome is what happened.\n\nPossible enum values:\n - `\"created\"`\n - `\"failed\"`\n - `\"left\"`\n - `\"pending\"`\n - `\"skipped\"`\n - `\"unchanged\"`\n - `\"updated\"`",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"created", "failed", "left", "pending", "skipped", "unchanged", "updated"},
+						},
+					},
+					"message": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Message says what was not restored, and why.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"fingerprintBefore": {
+						SchemaProps: spec.SchemaProps{
+							Description: "FingerprintBefore is the object's fingerprint before it was written.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"fingerprintAfter": {
+						SchemaProps: spec.SchemaProps{
+							Description: "FingerprintAfter is its fingerprint after.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"namespace", "kind", "name"},
+			},
+		},
 	}
 }
 
@@ -4673,7 +5049,7 @@ func schema_pkg_apis_telark_v1beta1_ApplicationAction(ref common.ReferenceCallba
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ApplicationAction is the subresource applications/sync. Writing it acts, in the name of the caller.",
+				Description: "ApplicationAction is the subresources applications/sync and applications/resume. Writing it acts, in the name of the caller.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -4731,11 +5107,17 @@ func schema_pkg_apis_telark_v1beta1_ApplicationActionStatus(ref common.Reference
 							Ref:         ref(v1alpha1.ForceSync{}.OpenAPIModelName()),
 						},
 					},
+					"hold": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Hold is the GitOps hold in force, if any.",
+							Ref:         ref(v1alpha1.Hold{}.OpenAPIModelName()),
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.ForceSync{}.OpenAPIModelName()},
+			v1alpha1.ForceSync{}.OpenAPIModelName(), v1alpha1.Hold{}.OpenAPIModelName()},
 	}
 }
 
@@ -4877,6 +5259,40 @@ func schema_pkg_apis_telark_v1beta1_CategoryList(ref common.ReferenceCallback) c
 	}
 }
 
+func schema_pkg_apis_telark_v1beta1_FieldDiff(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "FieldDiff is one field that differs from the snapshot. The values of Secrets are masked.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"field": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Field is its path.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"live": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Live is its value now, if it has one.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"snapshot": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Snapshot is its value in the snapshot, if it has one.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+			},
+		},
+	}
+}
+
 func schema_pkg_apis_telark_v1beta1_Group(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -4964,6 +5380,102 @@ func schema_pkg_apis_telark_v1beta1_GroupList(ref common.ReferenceCallback) comm
 		},
 		Dependencies: []string{
 			v1beta1.Group{}.OpenAPIModelName(), v1.ListMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_ObjectPreview(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ObjectPreview is what a rollback will do with one object.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the object's namespace.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is spelt as in a manifest, such as ConfigMap.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"name": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Name is the object's name.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"action": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Action is what will be done.\n\nPossible enum values:\n - `\"create\"`\n - `\"leave\"`\n - `\"none\"`\n - `\"skip\"`\n - `\"update\"`",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"create", "leave", "none", "skip", "update"},
+						},
+					},
+					"message": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Message says what will not be restored, and why.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"diff": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Diff lists the fields that differ, for a caller who may read the object.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.FieldDiff{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"heldFrom": {
+						SchemaProps: spec.SchemaProps{
+							Description: "HeldFrom is the GitOps tool that will be kept from changing the object, and its source.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"sharedWith": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "SharedWith names the other applications that use the object.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+				},
+				Required: []string{"namespace", "kind", "name"},
+			},
+		},
+		Dependencies: []string{
+			v1beta1.FieldDiff{}.OpenAPIModelName()},
 	}
 }
 
@@ -5392,6 +5904,149 @@ func schema_pkg_apis_telark_v1beta1_ProtectionPlanList(ref common.ReferenceCallb
 		},
 		Dependencies: []string{
 			v1beta1.ProtectionPlan{}.OpenAPIModelName(), v1.ListMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_Rollback(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Rollback is the subresource applications/rollback. Writing it asks for a rollback, in the name of the caller; a dry-run only shows what that would do.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ObjectMeta{}.OpenAPIModelName()),
+						},
+					},
+					"spec": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Spec is the request. It is empty when read.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1beta1.RollbackSpec{}.OpenAPIModelName()),
+						},
+					},
+					"status": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Status is what the request does.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1beta1.RollbackStatus{}.OpenAPIModelName()),
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1beta1.RollbackSpec{}.OpenAPIModelName(), v1beta1.RollbackStatus{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_RollbackSpec(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "RollbackSpec names a snapshot, by id or by generation, or else aborts.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"snapshotID": {
+						SchemaProps: spec.SchemaProps{
+							Description: "SnapshotID is the snapshot to restore.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"generation": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Generation is the generation to restore.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace says where, for an application that is in several.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"includeSecrets": {
+						SchemaProps: spec.SchemaProps{
+							Description: "IncludeSecrets restores Secrets too. By default a credential that was rotated stays rotated.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+					"reason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Reason is kept with the rollback. It has at most 500 characters.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"abort": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Abort stops the rollback that has not finished.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+				},
+			},
+		},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_RollbackStatus(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "RollbackStatus is what a request for a rollback does.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"rollback": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Rollback is the application's latest rollback, without its results.",
+							Ref:         ref(v1alpha1.RollbackRecord{}.OpenAPIModelName()),
+						},
+					},
+					"preview": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Preview says what the request will do with each object.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.ObjectPreview{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.RollbackRecord{}.OpenAPIModelName(), v1beta1.ObjectPreview{}.OpenAPIModelName()},
 	}
 }
 

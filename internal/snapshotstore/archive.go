@@ -95,6 +95,11 @@ func (a *Archive) Manifests(ctx context.Context, ref v1alpha1.SnapshotRef) ([]*u
 	if err != nil {
 		return nil, err
 	}
+	return a.Unseal(ctx, s)
+}
+
+// Unseal is Manifests for a snapshot that has been loaded.
+func (a *Archive) Unseal(ctx context.Context, s *snapshot.Snapshot) (_ []*unstructured.Unstructured, err error) {
 	var keys snapshot.Keys
 	if s.KeyID != "" {
 		if keys, err = a.keys(ctx); err != nil {

@@ -4,14 +4,17 @@ package verdict
 import (
 	"context"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -37,14 +40,31 @@ func NewJudge(plans client.Reader, namespace string, platform policy.Platform) *
 	return &Judge{plans: plans, namespace: namespace, platform: platform, compiled: lru.New(256)}
 }
 
-// Active returns the plans that are in effect in a namespace. They must not be changed.
+// Active returns the plans that have been seen in effect in a namespace. They must not be changed.
 func (j *Judge) Active(ctx context.Context, namespace string) ([]v1alpha1.ProtectionPlan, error) {
+	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
+		return meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive)
+	})
+}
+
+// Open returns the plans whose window is open in a namespace, whether or not their policies are in place.
+func (j *Judge) Open(ctx context.Context, namespace string, now time.Time) ([]v1alpha1.ProtectionPlan, error) {
+	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
+		w, err := window.Of(plan.Status.Approval.ApprovedSpec)
+		return err == nil && approval.Holds(plan, now) && w.Opened(now)
+	})
+}
+
+func (j *Judge) covering(ctx context.Context, namespace string, counts func(*v1alpha1.ProtectionPlan) bool) ([]v1alpha1.ProtectionPlan, error) {
 	var list v1alpha1.ProtectionPlanList
 	err := j.plans.List(ctx, &list, client.InNamespace(j.namespace), client.UnsafeDisableDeepCopy)
-	return slices.DeleteFunc(list.Items, func(plan v1alpha1.ProtectionPlan) bool {
-		return !meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive) || plan.Status.Approval.ApprovedSpec == nil ||
-			!slices.Contains(scope.InForce(&plan).Namespaces, namespace)
-	}), err
+	var plans []v1alpha1.ProtectionPlan
+	for i := range list.Items {
+		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && slices.Contains(scope.InForce(plan).Namespaces, namespace) {
+			plans = append(plans, *plan)
+		}
+	}
+	return plans, err
 }
 
 // Judge returns the objections of the plans, at most one of each.

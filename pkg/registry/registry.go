@@ -19,9 +19,11 @@ import (
 	clientrest "k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/validation"
+	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/action"
@@ -116,8 +118,14 @@ func newStores(config Config, authz authorizer.UnconditionalAuthorizer) (*stores
 	s.storage["protectionplans/cancel"] = plans.Cancel()
 	s.storage["protectionplans/reactivate"] = plans.Reactivate()
 
-	applications := action.Applications{Store: serve(s, "applications", strategy.Application()), Archive: archive, Authorizer: authz}
+	applications := action.Applications{
+		Store:   serve(s, "applications", strategy.Application()),
+		Archive: archive, Authorizer: authz, Reader: reader,
+		Judge: verdict.NewJudge(reader, config.Namespace, policy.Platform{}),
+	}
 	s.storage["applications/snapshots"] = applications.Snapshots()
+	s.storage["applications/rollback"] = applications.Rollback()
+	s.storage["applications/resume"] = applications.Resume()
 	s.storage["applications/sync"] = applications.Sync()
 	return s, s.err
 }

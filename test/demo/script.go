@@ -1,9 +1,10 @@
 package main
 
 const (
-	approve = `patch tplan holiday -n telark --subresource=approve --type=merge -p '{"spec":{"decision":"approve"}}'`
-	release = "--as alice -n shop set image deploy/frontend server=frontend:v2"
-	settled = "wait tplan holiday -n telark --for=condition=Ready"
+	approve  = `patch tplan holiday -n telark --subresource=approve --type=merge -p '{"spec":{"decision":"approve"}}'`
+	release  = "--as alice -n shop set image deploy/frontend server=frontend:v2"
+	rollback = `--as alice patch tapp frontend -n telark --subresource=rollback --type=merge -p '{"spec":{"generation":2,"reason":"bad release"}}'`
+	settled  = "wait tplan holiday -n telark --for=condition=Ready"
 )
 
 var script = []step{
@@ -34,5 +35,11 @@ var script = []step{
 
 	{say: "An approver can end it, on the record.", kubectl: `--as bob patch tplan holiday -n telark --subresource=cancel --type=merge -p '{"spec":{"reason":"the rush is over"}}'`},
 	{kubectl: settled},
-	{kubectl: release, shows: "image updated"},
+
+	{say: "The next release is a bad one: its pods never become ready.", kubectl: "--as alice -n shop set image deploy/frontend server=frontend:broken", shows: "image updated"},
+	{kubectl: "get tapp -n telark -o wide", shows: "deployment +alice .* to frontend:broken", settles: true},
+	{say: "A dry-run shows what a rollback would do.", kubectl: rollback + ` --dry-run=server -o 'jsonpath={range .status.preview[*]}{.kind} {.action} {.diff}{"\n"}{end}'`, shows: "Deployment update .*frontend:v1"},
+	{kubectl: rollback, shows: "patched"},
+	{kubectl: "get tapp frontend -n telark --subresource=rollback", shows: "success +2 +alice", settles: true},
+	{say: "The rollback is in the history too, and can itself be rolled back.", kubectl: "get tapp -n telark -o wide", shows: "healthy .* alice .* from frontend:broken to frontend:v1", settles: true},
 }

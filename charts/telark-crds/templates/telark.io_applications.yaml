@@ -41,6 +41,10 @@ spec:
     - jsonPath: .status.history.changeLog[-1:].detectedAt
       name: Changed
       type: date
+    - jsonPath: .status.hold.by
+      name: Held by
+      priority: 1
+      type: string
     - jsonPath: .spec.managed.by
       name: Managed by
       priority: 1
@@ -340,6 +344,10 @@ spec:
                           description: Revision is what a GitOps tool was applying
                             when it made the change.
                           type: string
+                        rollbackID:
+                          description: RollbackID is the rollback that made the change,
+                            if one did.
+                          type: string
                         severity:
                           description: Severity ranks it.
                           enum:
@@ -378,6 +386,81 @@ spec:
                       the store has yet to take, if any.
                     format: int64
                     type: integer
+                type: object
+              hold:
+                description: Hold is the GitOps hold in force, if any.
+                properties:
+                  by:
+                    description: By is who asked for the latest rollback that it holds.
+                    type: string
+                  objects:
+                    description: Objects lists what is held.
+                    items:
+                      description: HeldObject is one object that a GitOps tool is
+                        kept from changing.
+                      properties:
+                        kind:
+                          description: Kind is spelt as in a manifest, such as ConfigMap.
+                          maxLength: 63
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          maxLength: 253
+                          type: string
+                        namespace:
+                          description: Namespace is the object's namespace.
+                          maxLength: 63
+                          type: string
+                        rollbackID:
+                          description: RollbackID is the rollback for which it was
+                            first held.
+                          type: string
+                        source:
+                          description: Source is the Kustomization, HelmRelease or
+                            Argo CD Application that applies the object.
+                          properties:
+                            kind:
+                              description: Kind is spelt as in a manifest, such as
+                                ConfigMap.
+                              maxLength: 63
+                              type: string
+                            name:
+                              description: Name is the object's name.
+                              maxLength: 253
+                              type: string
+                            namespace:
+                              description: Namespace is the object's namespace.
+                              maxLength: 63
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          - namespace
+                          type: object
+                        tool:
+                          description: Tool is flux or argocd.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - namespace
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  reason:
+                    description: Reason is why that rollback was asked for.
+                    type: string
+                  resumeReason:
+                    description: ResumeReason is why they asked.
+                    type: string
+                  resumedBy:
+                    description: ResumedBy is who asked for it to be lifted. It is
+                      set until that is done.
+                    type: string
+                  since:
+                    description: Since is when it began.
+                    format: date-time
+                    type: string
                 type: object
               images:
                 description: Images lists the images of its containers.
@@ -620,23 +703,113 @@ spec:
                 items:
                   description: RollbackRecord is one rollback.
                   properties:
+                    abortedBy:
+                      description: AbortedBy is who asked for it to stop.
+                      type: string
                     completedAt:
                       description: CompletedAt is when the rollback ended.
                       format: date-time
                       type: string
+                    contradictsPlans:
+                      description: ContradictsPlans names the active plans that forbid
+                        its writes, but audit or allow rollbacks.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
                     error:
                       description: Error is why it failed.
                       type: string
+                    exemptGroups:
+                      description: ExemptGroups lists those of the requester's groups
+                        that a plan exempts.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
                     id:
                       description: ID identifies the rollback.
                       type: string
+                    includeSecrets:
+                      description: IncludeSecrets is whether Secrets are restored
+                        too.
+                      type: boolean
                     namespace:
                       description: Namespace is the namespace that it restores.
+                      type: string
+                    reason:
+                      description: Reason is why it was asked for.
                       type: string
                     restoredGeneration:
                       description: RestoredGeneration is the generation that was restored.
                       format: int64
                       type: integer
+                    results:
+                      description: Results says what happened to each object. Only
+                        the latest rollback lists them all.
+                      items:
+                        description: RollbackResult is what a rollback did with one
+                          object.
+                        properties:
+                          action:
+                            description: Action is what was asked for, and what the
+                              requester's rights were checked for.
+                            enum:
+                            - create
+                            - update
+                            - none
+                            - skip
+                            - leave
+                            type: string
+                          fingerprintAfter:
+                            description: FingerprintAfter is its fingerprint after.
+                            type: string
+                          fingerprintBefore:
+                            description: FingerprintBefore is the object's fingerprint
+                              before it was written.
+                            type: string
+                          kind:
+                            description: Kind is spelt as in a manifest, such as ConfigMap.
+                            maxLength: 63
+                            type: string
+                          message:
+                            description: Message says what was not restored, and why.
+                            type: string
+                          name:
+                            description: Name is the object's name.
+                            maxLength: 253
+                            type: string
+                          namespace:
+                            description: Namespace is the object's namespace.
+                            maxLength: 63
+                            type: string
+                          outcome:
+                            description: Outcome is what happened.
+                            enum:
+                            - pending
+                            - created
+                            - updated
+                            - unchanged
+                            - skipped
+                            - left
+                            - failed
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        - namespace
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    snapshotBefore:
+                      description: SnapshotBefore is the snapshot of that state, to
+                        which it can be rolled back.
+                      type: string
+                    startedAt:
+                      description: StartedAt is when the state before it had been
+                        recorded.
+                      format: date-time
+                      type: string
                     status:
                       description: Status is how it stands.
                       enum:

@@ -72,6 +72,10 @@ spec:
           spec:
             description: Spec says what is frozen, and when.
             properties:
+              allowRollback:
+                description: AllowRollback lets applications be rolled back though
+                  the policies forbid it. The plan records each time.
+                type: boolean
               approvalMode:
                 description: |-
                   ApprovalMode set to required asks for a second person's approval even where no rule does.
@@ -413,6 +417,10 @@ spec:
                     description: 'ApprovedSpec is the spec in force: the last that
                       was approved, or that needed no approval.'
                     properties:
+                      allowRollback:
+                        description: AllowRollback lets applications be rolled back
+                          though the policies forbid it. The plan records each time.
+                        type: boolean
                       approvalMode:
                         description: |-
                           ApprovalMode set to required asks for a second person's approval even where no rule does.
@@ -971,6 +979,30 @@ spec:
                 description: RenderedPolicies names the plan's admission policies.
                 items:
                   type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              rollbacks:
+                description: Rollbacks lists the latest rollbacks that went ahead
+                  though the policies forbid them.
+                items:
+                  description: PlanRollback is a rollback that went ahead though a
+                    plan forbids its writes.
+                  properties:
+                    application:
+                      description: Application is what was rolled back.
+                      type: string
+                    at:
+                      description: At is when they asked.
+                      format: date-time
+                      type: string
+                    by:
+                      description: By is who asked for it.
+                      type: string
+                    id:
+                      description: ID identifies the rollback in that application's
+                        status.
+                      type: string
+                  type: object
                 type: array
                 x-kubernetes-list-type: atomic
               startedAt:

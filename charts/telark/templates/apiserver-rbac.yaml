@@ -26,15 +26,20 @@ rules:
     resources: [apiservices]
     resourceNames: [v1beta1.telark.io]
     verbs: [get, patch]
+  # To preview a rollback.
+  {{- include "telark.inventoryRules" "[get]" | nindent 2 }}
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{ include "telark.metadata" (list . "telark-apiserver") }}
 rules:
-  # Its certificate authority, and the snapshots.
+  # Its certificate authority.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get, create]
+    verbs: [create]
 ---
 {{ include "telark.binding" (list . "ClusterRoleBinding" "telark-apiserver" "ClusterRole" "telark-apiserver" "telark-apiserver") }}
 ---

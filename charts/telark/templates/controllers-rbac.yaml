@@ -21,7 +21,7 @@ rules:
     resources: [mutatingwebhookconfigurations]
     resourceNames: [telark-observer]
     verbs: [get, list, watch, update]
-  {{- include "telark.inventoryRules" "[get, list, watch]" | nindent 2 }}
+  {{- include "telark.inventoryRules" "[get, list, watch, create, update, patch]" | nindent 2 }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [verticalpodautoscalers.autoscaling.k8s.io]
@@ -29,9 +29,12 @@ rules:
   - apiGroups: [metrics.k8s.io]
     resources: [pods]
     verbs: [list]
-  - apiGroups: [argoproj.io, helm.toolkit.fluxcd.io, kustomize.toolkit.fluxcd.io]
-    resources: [applications, helmreleases, kustomizations]
-    verbs: [get]
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [get{{ if .Values.gitops.argocd.allowPatch }}, patch{{ end }}]
+  - apiGroups: [helm.toolkit.fluxcd.io, kustomize.toolkit.fluxcd.io]
+    resources: [helmreleases, kustomizations]
+    verbs: [get{{ if .Values.gitops.flux.allowPatch }}, patch{{ end }}]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -47,6 +47,11 @@ rules: {{- include "telark.viewerRules" . }}
   - apiGroups: [telark.io]
     resources: [applications/resume, applications/rollback, applications/sync]
     verbs: {{ $act }}
+  {{- if .Values.rollback.anyNamespace }}
+  - apiGroups: [telark.io]
+    resources: [applications/rollback]
+    verbs: [escalate]
+  {{- end }}
 ---
 # For Argo CD or Flux: all that a file in Git can say, and no decision.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -48,7 +48,7 @@ func (r *reconciler) attribute(ctx context.Context, p *pass, deltas []change.Del
 		}
 		found = found || d.Author.User != "" || d.Scaler.User != ""
 	}
-	if until := p.burst.last.Add(ledgerPatience); !found && p.now.Before(until) && p.now.Before(p.burst.first.Add(maxBurst)) {
+	if until := p.burst.last.Add(ledgerPatience); !found && !p.hurried() && p.now.Before(until) && p.now.Before(p.burst.first.Add(maxBurst)) {
 		p.wakeAt(until)
 		return false, nil
 	}

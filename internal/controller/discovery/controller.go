@@ -160,8 +160,10 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, nil
 	case p.app.UID != "" && p.app.ResourceVersion == r.recall(request.Name).replaced, p.app.DeletionTimestamp != nil:
 		return ctrl.Result{}, nil // An event is on its way.
-	case p.now.Before(p.burst.ends()):
-		p.wakeAt(p.burst.ends())
+	case p.rollbackIs(v1alpha1.RollbackInProgress):
+		return ctrl.Result{}, nil // All of a rollback is one generation, and its end brings us back.
+	case p.now.Before(p.settlesAt()):
+		p.wakeAt(p.settlesAt())
 		return p.result(), nil
 	}
 	p.app.Namespace, p.app.Name = request.Namespace, request.Name
@@ -191,6 +193,8 @@ func (r *reconciler) reconcile(ctx context.Context, p *pass) error {
 		return err
 	}
 	finishSync(p)
+	startRollback(p)
+	watchRollback(p)
 
 	replaced := ""
 	if !equality.Semantic.DeepEqual(before.Status, p.app.Status) {
@@ -217,6 +221,9 @@ func (r *reconciler) announce(p *pass, before *v1alpha1.Application) {
 		r.Events.Warn(p.app, "Drift", entry.Summary)
 	case entry.IsRecovery:
 		r.Events.Tell(p.app, "Recovery", entry.Summary)
+	}
+	if conditions.IsTrue(p.app, v1alpha1.ConditionRollbackReverted) && !conditions.IsTrue(before, v1alpha1.ConditionRollbackReverted) {
+		r.Events.Warn(p.app, v1alpha1.ConditionRollbackReverted, conditions.GetMessage(p.app, v1alpha1.ConditionRollbackReverted))
 	}
 	const snapshotted = v1alpha1.ConditionSnapshotted
 	if reason := conditions.GetReason(p.app, snapshotted); conditions.IsFalse(p.app, snapshotted) && reason != conditions.GetReason(before, snapshotted) {

@@ -39,18 +39,18 @@ func (r *reconciler) recordHistory(ctx context.Context, p *pass) (bool, error) {
 		return false, err
 	}
 
+	rollbackID := attributeToRollback(p, deltas)
 	health, transition, deadline := change.Assess(status.Health, p.objects, slices.ContainsFunc(deltas, touchesWorkload), p.now)
 	p.wakeAt(deadline)
 	if len(deltas) > 0 || transition.Happened() {
-		entry := change.Initial
-		if status.History.Generation > 0 {
-			entry = func(deltas []change.Delta) v1alpha1.ChangeLogEntry {
-				return change.Classify(deltas, max(len(p.objects), len(status.Fingerprints)), transition)
-			}
+		var entry v1alpha1.ChangeLogEntry
+		if status.History.Generation == 0 {
+			entry, health.Incident = change.Initial(deltas), "" // The next pass records an incident.
 		} else {
-			health.Incident = "" // It is recorded by the next pass, after the first entry.
+			entry = change.Classify(deltas, max(len(p.objects), len(status.Fingerprints)), transition)
 		}
-		r.append(ctx, p, entry(deltas), deltas)
+		entry.RollbackID = rollbackID
+		r.append(ctx, p, entry, deltas)
 	}
 	status.Health, status.Fingerprints = health, map[string]string{}
 	for _, o := range p.objects {

@@ -53,7 +53,7 @@ func labelValues(objects []*inventory.Object) []string {
 
 func (r *reconciler) expired(p *pass) bool {
 	since := p.app.Status.AbsentSince
-	return len(p.objects) == 0 && since != nil && !p.now.Before(since.Add(r.Retention))
+	return len(p.objects) == 0 && since != nil && !p.now.Before(since.Add(r.Retention)) && !p.rollbackIs(v1alpha1.RollbackPending) && p.app.Status.Hold == nil
 }
 
 // forget deletes an application whose retention has ended. One that somebody declared only loses its
@@ -85,7 +85,9 @@ func (r *reconciler) reportPresence(p *pass) {
 		until := status.AbsentSince.Add(r.Retention)
 		conditions.MarkFalse(p.app, condition, "Pending",
 			"The workloads are gone, or in an excluded namespace; the history is kept until %s", until.UTC().Format(time.RFC3339))
-		p.wakeAt(until)
+		if p.now.Before(until) {
+			p.wakeAt(until)
+		}
 	}
 }
 

@@ -76,10 +76,14 @@ func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error
 	all = retained(status, all, keep)
 
 	timeout := laterTries
-	if p.entry != nil {
+	if p.entry != nil && !p.rollbackIs(v1alpha1.RollbackPending) {
 		timeout = firstTry
 	}
-	if err := r.snapshots.store(ctx, timeout, p.app.Name, taken, all); err != nil {
+	size := sizeOf(all)
+	if p.rollbackIs(v1alpha1.RollbackPending) {
+		size = 0 // A full budget must not stand in the way of a rollback.
+	}
+	if err := r.snapshots.store(ctx, timeout, p.app.Name, taken, size); err != nil {
 		return err
 	}
 	status.Snapshots, status.History.PendingSnapshot = all, 0
@@ -114,15 +118,15 @@ func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys) (enco
 	return encoded{ref, blob}, err
 }
 
-// retained returns the snapshots of the last generations that have any.
-func retained(_ *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef, keep int) []v1alpha1.SnapshotRef {
+// retained returns the snapshots of the last generations that have any, and those in use.
+func retained(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef, keep int) []v1alpha1.SnapshotRef {
 	var kept []v1alpha1.SnapshotRef
 	generations, generation := 0, int64(0)
 	for _, ref := range slices.Backward(snapshots) {
 		if ref.Generation != generation {
 			generations, generation = generations+1, ref.Generation
 		}
-		if generations <= keep && len(kept) < maxSnapshots {
+		if generations <= keep && len(kept) < maxSnapshots || inUse(status, ref, snapshots) {
 			kept = append(kept, ref)
 		}
 	}

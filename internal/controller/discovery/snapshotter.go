@@ -38,9 +38,9 @@ type snapshotter struct {
 	counted time.Time
 }
 
-// store puts new snapshots, which leave the application with those in kept.
-func (s *snapshotter) store(ctx context.Context, timeout time.Duration, application string, taken []encoded, kept []v1alpha1.SnapshotRef) (err error) {
-	if err := s.admit(ctx, application, sizeOf(kept)); err != nil {
+// store puts new snapshots, after which those of the application count for size bytes.
+func (s *snapshotter) store(ctx context.Context, timeout time.Duration, application string, taken []encoded, size int64) (err error) {
+	if err := s.admit(ctx, application, size); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -74,7 +74,7 @@ func (s *snapshotter) admit(ctx context.Context, application string, size int64)
 	for _, used := range s.sizes {
 		total += used
 	}
-	if total > s.budget {
+	if total > s.budget && size > 0 {
 		return fmt.Errorf("%w of %s; raise snapshots.budget in the chart, or lower snapshots.maxPerApp in the TelarkConfig",
 			errBudget, resource.NewQuantity(s.budget, resource.BinarySI))
 	}

@@ -64,7 +64,11 @@ func Setup(mgr ctrl.Manager, options Options) error {
 }
 
 func (r *reconciler) planOfPolicy(_ context.Context, obj client.Object) []ctrl.Request {
-	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: r.Scopes.Namespace, Name: obj.GetLabels()[policy.PlanLabel]}}}
+	name, ok := obj.GetLabels()[policy.PlanLabel]
+	if !ok {
+		return nil
+	}
+	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: r.Scopes.Namespace, Name: name}}}
 }
 
 func mayCoverNamespace(s v1alpha1.PlanScope, name string) bool {

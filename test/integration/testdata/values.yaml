@@ -1,3 +1,6 @@
 app:
   crdGuard:
     extraAllowedUsers: [backup]
+gitops:
+  flux: {allowPatch: true}
+  argocd: {allowPatch: true}

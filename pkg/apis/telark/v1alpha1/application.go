@@ -14,6 +14,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Last change",type=string,JSONPath=`.status.history.changeLog[-1:].changeClass`
 // +kubebuilder:printcolumn:name=By,type=string,JSONPath=`.status.history.changeLog[-1:].changedBy`
 // +kubebuilder:printcolumn:name=Changed,type=date,JSONPath=`.status.history.changeLog[-1:].detectedAt`
+// +kubebuilder:printcolumn:name="Held by",type=string,JSONPath=`.status.hold.by`,priority=1
 // +kubebuilder:printcolumn:name="Managed by",type=string,JSONPath=`.spec.managed.by`,priority=1
 // +kubebuilder:printcolumn:name=Summary,type=string,JSONPath=`.status.history.changeLog[-1:].summary`,priority=1
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`

@@ -76,3 +76,35 @@ const (
 	SyncCompleted SyncPhase = "completed"
 	SyncFailed    SyncPhase = "failed"
 )
+
+// RestoreAction is what a rollback sets out to do with an object. It leaves one that was created since the snapshot.
+//
+// +enum
+// +kubebuilder:validation:Enum=create;update;none;skip;leave
+type RestoreAction string
+
+// The values of RestoreAction.
+const (
+	ActionCreate RestoreAction = "create"
+	ActionUpdate RestoreAction = "update"
+	ActionNone   RestoreAction = "none"
+	ActionSkip   RestoreAction = "skip"
+	ActionLeave  RestoreAction = "leave"
+)
+
+// RestoreOutcome is what a rollback did with an object.
+//
+// +enum
+// +kubebuilder:validation:Enum=pending;created;updated;unchanged;skipped;left;failed
+type RestoreOutcome string
+
+// The values of RestoreOutcome.
+const (
+	OutcomePending   RestoreOutcome = "pending"
+	OutcomeCreated   RestoreOutcome = "created"
+	OutcomeUpdated   RestoreOutcome = "updated"
+	OutcomeUnchanged RestoreOutcome = "unchanged"
+	OutcomeSkipped   RestoreOutcome = "skipped"
+	OutcomeLeft      RestoreOutcome = "left"
+	OutcomeFailed    RestoreOutcome = "failed"
+)

@@ -71,6 +71,9 @@ type ChangeLogEntry struct {
 	// Revision is what a GitOps tool was applying when it made the change.
 	// +optional
 	Revision string `json:"revision,omitempty"`
+	// RollbackID is the rollback that made the change, if one did.
+	// +optional
+	RollbackID string `json:"rollbackID,omitempty"`
 }
 
 // FieldChange is a change to one field.
@@ -130,41 +133,4 @@ type SnapshotRef struct {
 	// KeyID names the key that its Secrets are encrypted with, if it has any.
 	// +optional
 	KeyID string `json:"keyID,omitempty"`
-}
-
-// RollbackRecord is one rollback.
-type RollbackRecord struct {
-	// ID identifies the rollback.
-	// +optional
-	ID string `json:"id,omitempty"`
-	// TargetSnapshotID is the snapshot to restore.
-	// +optional
-	TargetSnapshotID string `json:"targetSnapshotId,omitempty"`
-	// TargetGeneration is that snapshot's generation.
-	// +optional
-	TargetGeneration int64 `json:"targetGeneration,omitempty"`
-	// TargetPath is where the store keeps it.
-	// +optional
-	TargetPath string `json:"targetPath,omitempty"`
-	// TriggeredBy is who asked.
-	// +optional
-	TriggeredBy string `json:"triggeredBy,omitempty"`
-	// TriggeredAt is when they asked.
-	// +optional
-	TriggeredAt metav1.Time `json:"triggeredAt,omitzero"`
-	// CompletedAt is when the rollback ended.
-	// +optional
-	CompletedAt *metav1.Time `json:"completedAt,omitempty"`
-	// Status is how it stands.
-	// +optional
-	Status RollbackStatus `json:"status,omitempty"`
-	// Error is why it failed.
-	// +optional
-	Error string `json:"error,omitempty"`
-	// RestoredGeneration is the generation that was restored.
-	// +optional
-	RestoredGeneration int64 `json:"restoredGeneration,omitempty"`
-	// Namespace is the namespace that it restores.
-	// +optional
-	Namespace string `json:"namespace,omitempty"`
 }

@@ -10,6 +10,8 @@ const (
 	ConditionComplete = "Complete"
 	// ConditionSnapshotted is false when a snapshot could not be taken, or cannot be read whole.
 	ConditionSnapshotted = "Snapshotted"
+	// ConditionRollbackReverted is false while the latest rollback stands, and true once something has undone it.
+	ConditionRollbackReverted = "RollbackReverted"
 )
 
 // ApplicationStatus holds what an application is made of, its health and its history.
@@ -98,6 +100,9 @@ type ApplicationStatus struct {
 	// It is how a change is found that was made while the controllers were down.
 	// +optional
 	Fingerprints map[string]string `json:"fingerprints,omitempty"`
+	// Hold is the GitOps hold in force, if any.
+	// +optional
+	Hold *Hold `json:"hold,omitempty"`
 }
 
 // NamespaceSummary lists where an application runs.

@@ -90,6 +90,9 @@ type ProtectionPlanSpec struct {
 	// Exemptions lists who the plan lets through.
 	// +optional
 	Exemptions *PlanExemptions `json:"exemptions,omitempty"`
+	// AllowRollback lets applications be rolled back though the policies forbid it. The plan records each time.
+	// +optional
+	AllowRollback *bool `json:"allowRollback,omitempty"`
 	// Mode is enforce, which refuses what the policies forbid, or audit, which warns and lets it pass.
 	// +required
 	Mode PlanMode `json:"mode,omitempty"`

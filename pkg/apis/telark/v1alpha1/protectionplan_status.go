@@ -77,6 +77,10 @@ type ProtectionPlanStatus struct {
 	// +optional
 	// +listType=atomic
 	Covered []CoveredApplication `json:"covered,omitempty"`
+	// Rollbacks lists the latest rollbacks that went ahead though the policies forbid them.
+	// +optional
+	// +listType=atomic
+	Rollbacks []PlanRollback `json:"rollbacks,omitempty"`
 }
 
 // PlanWindow is when a plan holds. A permanent plan has neither time.
@@ -199,4 +203,20 @@ type CoveredApplication struct {
 	// +optional
 	// +listType=atomic
 	Resources []string `json:"resources,omitempty"`
+}
+
+// PlanRollback is a rollback that went ahead though a plan forbids its writes.
+type PlanRollback struct {
+	// Application is what was rolled back.
+	// +optional
+	Application string `json:"application,omitempty"`
+	// ID identifies the rollback in that application's status.
+	// +optional
+	ID string `json:"id,omitempty"`
+	// By is who asked for it.
+	// +optional
+	By string `json:"by,omitempty"`
+	// At is when they asked.
+	// +optional
+	At metav1.Time `json:"at,omitzero"`
 }

@@ -141,6 +141,16 @@ func (in GroupSpec) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in HeldObject) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.HeldObject"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Hold) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.Hold"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in Identity) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.Identity"
 }
@@ -193,6 +203,11 @@ func (in PlanExemptions) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in PlanPolicy) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.PlanPolicy"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in PlanRollback) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.PlanRollback"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
@@ -253,6 +268,11 @@ func (in RoleValidity) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in RollbackRecord) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.RollbackRecord"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in RollbackResult) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.RollbackResult"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.

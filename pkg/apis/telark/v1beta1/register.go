@@ -23,7 +23,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&User{}, &UserList{},
 
 		&PlanAction{}, &PlanApproval{},
-		&ApplicationAction{},
+		&ApplicationAction{}, &Rollback{},
 		&Snapshot{}, &SnapshotList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)

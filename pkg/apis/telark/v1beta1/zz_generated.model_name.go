@@ -51,6 +51,11 @@ func (in CategoryList) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in FieldDiff) OpenAPIModelName() string {
+	return "io.telark.v1beta1.FieldDiff"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in Group) OpenAPIModelName() string {
 	return "io.telark.v1beta1.Group"
 }
@@ -58,6 +63,11 @@ func (in Group) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in GroupList) OpenAPIModelName() string {
 	return "io.telark.v1beta1.GroupList"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ObjectPreview) OpenAPIModelName() string {
+	return "io.telark.v1beta1.ObjectPreview"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
@@ -103,6 +113,21 @@ func (in ProtectionPlan) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in ProtectionPlanList) OpenAPIModelName() string {
 	return "io.telark.v1beta1.ProtectionPlanList"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Rollback) OpenAPIModelName() string {
+	return "io.telark.v1beta1.Rollback"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in RollbackSpec) OpenAPIModelName() string {
+	return "io.telark.v1beta1.RollbackSpec"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in RollbackStatus) OpenAPIModelName() string {
+	return "io.telark.v1beta1.RollbackStatus"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.

@@ -2,15 +2,24 @@ package action
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/authorization/authorizer"
 	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/apiserver/pkg/warning"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
@@ -23,6 +32,9 @@ type Applications struct {
 	Store      *store.Store[*application]
 	Archive    *snapshotstore.Archive
 	Authorizer authorizer.UnconditionalAuthorizer
+	// Reader reads workloads too, but the API server may write none.
+	Reader client.Reader
+	Judge  *verdict.Judge
 }
 
 // Sync serves applications/sync.
@@ -36,22 +48,55 @@ func (a Applications) Sync() rest.Storage {
 	})
 }
 
+// Resume serves applications/resume.
+func (a Applications) Resume() rest.Storage {
+	return a.applicationAction(func(ctx context.Context, request *v1beta1.ApplicationAction, parent, _ *application) error {
+		if err := a.requireIdle(parent); err != nil {
+			return err
+		}
+		hold := parent.Status.Hold
+		if hold == nil {
+			return a.conflict(parent, "nothing is held")
+		}
+		hold.ResumedBy, hold.ResumeReason = store.Caller(ctx), request.Spec.Reason
+		if slices.ContainsFunc(hold.Objects, func(o v1alpha1.HeldObject) bool { return o.Source.Kind == gitops.Kustomization }) {
+			warning.AddWarning(ctx, "", "Flux has forgotten any held object whose file left Git meanwhile; delete such an object yourself")
+		}
+		return nil
+	})
+}
+
+// requireIdle keeps to one rollback, or one lifting of a hold, at a time.
+func (a Applications) requireIdle(app *application) error {
+	if latest := restore.Latest(&app.Status); latest != nil && !latest.Finished() {
+		return a.conflict(app, fmt.Sprintf("the rollback %s, which %q asked for, has not finished; wait for it, or abort it", latest.ID, latest.TriggeredBy))
+	}
+	if hold := app.Status.Hold; hold != nil && hold.ResumedBy != "" {
+		return a.conflict(app, fmt.Sprintf("its hold is being lifted for %q; try again", hold.ResumedBy))
+	}
+	return nil
+}
+
+func (a Applications) conflict(app *application, cause string) error {
+	return apierrors.NewConflict(a.Store.Resource(), app.Name, errors.New(cause))
+}
+
 func (a Applications) applicationAction(act func(context.Context, *v1beta1.ApplicationAction, *application, *application) error) rest.Storage {
 	return &verb[*application, *v1beta1.ApplicationAction]{
 		parents: a.Store,
 		kind:    "ApplicationAction",
 		empty:   func() *v1beta1.ApplicationAction { return &v1beta1.ApplicationAction{} },
 		show: func(_ context.Context, parent *application, answer *v1beta1.ApplicationAction) error {
-			answer.Status = v1beta1.ApplicationActionStatus{LastForceSync: parent.Status.LastForceSync}
+			answer.Status = v1beta1.ApplicationActionStatus{LastForceSync: parent.Status.LastForceSync, Hold: parent.Status.Hold}
 			return nil
 		},
 		validate: func(request *v1beta1.ApplicationAction) field.ErrorList {
 			return validateRemark("reason", request.Spec.Reason)
 		},
 		act:     act,
-		columns: []string{"Last sync"},
+		columns: []string{"Last sync", "Held by"},
 		cells: func(answer *v1beta1.ApplicationAction) []any {
-			return []any{ptr.Deref(answer.Status.LastForceSync, v1alpha1.ForceSync{}).Phase}
+			return []any{ptr.Deref(answer.Status.LastForceSync, v1alpha1.ForceSync{}).Phase, ptr.Deref(answer.Status.Hold, v1alpha1.Hold{}).By}
 		},
 	}
 }

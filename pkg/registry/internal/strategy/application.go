@@ -3,9 +3,12 @@ package strategy
 import (
 	"cmp"
 	"context"
+	"errors"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
@@ -29,6 +32,14 @@ func Application() store.Strategy[*v1alpha1.Application] {
 				errs = append(errs, field.Forbidden(field.NewPath("spec", "managed"), why))
 			}
 			return errs, nil
+		},
+		// Only the status knows what is held, and so how to let it go.
+		CheckDelete: func(_ context.Context, app *v1alpha1.Application) error {
+			if latest := restore.Latest(&app.Status); app.Status.Hold == nil && (latest == nil || latest.Finished()) {
+				return nil
+			}
+			return apierrors.NewForbidden(v1alpha1.GroupVersion.WithResource("applications").GroupResource(), app.Name,
+				errors.New("it has a rollback under way or on hold; abort or resume that first"))
 		},
 	}
 }

@@ -1,0 +1,143 @@
+package discovery
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Discovery's part in a rollback is to record the state before it, and then the state after.
+
+const (
+	// ledgerTime is what a record usually takes to arrive.
+	ledgerTime = 350 * time.Millisecond
+	// informerTime is how long after a rollback its writes may be missing from the index.
+	informerTime = 5 * time.Second
+)
+
+func (p *pass) rollbackIs(status v1alpha1.RollbackStatus) bool {
+	latest := restore.Latest(&p.app.Status)
+	return latest != nil && latest.Status == status
+}
+
+// hurried is true just before and just after a rollback, which is to be a generation of its own.
+func (p *pass) hurried() bool {
+	latest := unrecordedRollback(p)
+	objects := byRef(p.objects)
+	return p.rollbackIs(v1alpha1.RollbackPending) || latest != nil && !slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool {
+		return r.FingerprintAfter != "" && !asRestored(objects[r.String()], r)
+	})
+}
+
+// settlesAt is when the burst of writes makes a generation.
+func (p *pass) settlesAt() time.Time {
+	switch {
+	case !p.hurried():
+		return p.burst.ends()
+	case p.rollbackIs(v1alpha1.RollbackPending) && p.now.Sub(restore.Latest(&p.app.Status).TriggeredAt.Time) < 2*time.Second:
+		return p.burst.last.Add(ledgerTime)
+	default:
+		return time.Time{}
+	}
+}
+
+// startRollback hands a pending rollback on, once the state before it is safe.
+func startRollback(p *pass) {
+	if !p.rollbackIs(v1alpha1.RollbackPending) {
+		return
+	}
+	record := restore.Latest(&p.app.Status)
+	if p.app.Status.History.PendingSnapshot != 0 {
+		restore.Finish(record, v1alpha1.RollbackFailed,
+			"the state before it could not be snapshotted: "+conditions.GetMessage(p.app, v1alpha1.ConditionSnapshotted))
+		return
+	}
+	record.Status, record.StartedAt = v1alpha1.RollbackInProgress, new(metav1.NewTime(p.now))
+	present := slices.ContainsFunc(p.objects, func(o *inventory.Object) bool { return o.Namespace == record.Namespace })
+	for _, ref := range p.app.Status.Snapshots {
+		if present && ref.Namespace == record.Namespace {
+			record.SnapshotBefore = ref.ID
+		}
+	}
+}
+
+// unrecordedRollback returns the latest rollback if it wrote something that is not yet in the history.
+func unrecordedRollback(p *pass) *v1alpha1.RollbackRecord {
+	latest := restore.Latest(&p.app.Status)
+	if latest == nil || latest.CompletedAt == nil ||
+		!slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool { return r.FingerprintAfter != "" }) {
+		return nil
+	}
+	history := p.app.Status.History
+	if slices.ContainsFunc(history.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == latest.ID }) ||
+		history.LastModifiedAt != nil && history.LastModifiedAt.After(latest.CompletedAt.Add(informerTime)) {
+		return nil
+	}
+	return latest
+}
+
+// asRestored leaves out the replicas where the rollback did, for an autoscaler.
+func asRestored(o *inventory.Object, result v1alpha1.RollbackResult) bool {
+	return o != nil && (result.FingerprintAfter == string(o.Fingerprint()) || result.FingerprintAfter == o.Digest)
+}
+
+// attributeToRollback names the requester as the author of what a rollback wrote, and returns its id.
+func attributeToRollback(p *pass, deltas []change.Delta) (id string) {
+	record := unrecordedRollback(p)
+	for i := 0; record != nil && i < len(deltas); i++ {
+		if d := &deltas[i]; slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool { return r.ResourceRef == d.Ref && asRestored(d.After, r) }) {
+			d.Author = change.Author{User: record.TriggeredBy, Plans: record.ContradictsPlans}
+			d.Scaler, id = d.Author, record.ID
+		}
+	}
+	return id
+}
+
+// watchRollback reports a rollback as reverted when an object goes back to what it replaced, or
+// changes at all under a hold. Any other change is just the next release.
+func watchRollback(p *pass) {
+	const condition = v1alpha1.ConditionRollbackReverted
+	record := restore.LatestSuccess(&p.app.Status)
+	if record == nil || record.CompletedAt == nil || !conditions.IsFalse(p.app, condition) {
+		return
+	}
+	if until := record.CompletedAt.Add(informerTime); unrecordedRollback(p) != nil && p.now.Before(until) {
+		p.wakeAt(until)
+		return
+	}
+	objects := byRef(p.objects)
+	for _, result := range record.Results {
+		o := objects[result.String()]
+		if result.FingerprintAfter == "" || asRestored(o, result) {
+			continue
+		}
+		wentBack := o == nil && result.FingerprintBefore == "" || asRestored(o, v1alpha1.RollbackResult{FingerprintAfter: result.FingerprintBefore})
+		if wentBack || restore.Held(p.app.Status.Hold, result.ResourceRef) {
+			conditions.MarkTrue(p.app, condition, "Reverted", "%s is no longer as %s restored it; see the history for who changed it", result.ResourceRef, record.ID)
+			return
+		}
+		if p.app.Status.Hold == nil {
+			conditions.Delete(p.app, condition)
+		}
+	}
+}
+
+// inUse is true for a snapshot that a rollback is about to restore, and for the one that would undo
+// the latest change if a rollback made that.
+func inUse(status *v1alpha1.ApplicationStatus, ref v1alpha1.SnapshotRef, all []v1alpha1.SnapshotRef) bool {
+	record := restore.Latest(status)
+	if record == nil || ref.ID != record.TargetSnapshotID && ref.ID != record.SnapshotBefore {
+		return false
+	}
+	newest := all[len(all)-1].Generation
+	return !record.Finished() || ref.ID == record.SnapshotBefore && slices.ContainsFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool {
+		return e.RollbackID == record.ID && e.Generation >= newest
+	})
+}

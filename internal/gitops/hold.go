@@ -1,0 +1,81 @@
+package gitops
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const (
+	reconcileAnnotation = "kustomize.toolkit.fluxcd.io/reconcile"
+	disabled            = "disabled"
+	// heldAnnotation tells our reconcileAnnotation from one that a person set.
+	heldAnnotation = "telark.io/held"
+	holdOwner      = "telark-hold"
+)
+
+// Mark adds the annotations that have a Kustomization skip an object, unless a person has already.
+func Mark(annotations map[string]string) {
+	if annotations[reconcileAnnotation] != disabled {
+		annotations[reconcileAnnotation], annotations[heldAnnotation] = disabled, "true"
+	}
+}
+
+// Unmark removes what Mark added, and reports whether it had.
+func Unmark(annotations map[string]string) bool {
+	_, marked := annotations[heldAnnotation]
+	if delete(annotations, heldAnnotation); marked && annotations[reconcileAnnotation] == disabled {
+		delete(annotations, reconcileAnnotation)
+	}
+	return marked
+}
+
+// Suspend stops a HelmRelease that deploys to the namespace, and has its Kustomization skip it, or a
+// "suspend: false" in Git would undo that. One that does not exist needs no stopping.
+func (t Tools) Suspend(ctx context.Context, release Source, namespace string, options ...client.ApplyOption) error {
+	live, err := t.get(ctx, release)
+	if live == nil {
+		return err
+	}
+	// Anyone who may label an object can name any release on it.
+	target, _, _ := unstructured.NestedString(live.Object, "spec", "targetNamespace")
+	if target = cmp.Or(target, release.Namespace); target != namespace {
+		return apierrors.NewBadRequest(fmt.Sprintf("%s deploys to %s, so a rollback in %s may not suspend it", release, target, namespace))
+	}
+	held := t.object(release)
+	held.SetUID(live.GetUID())
+	held.SetAnnotations(map[string]string{reconcileAnnotation: disabled})
+	held.Object["spec"] = map[string]any{"suspend": true}
+	err = t.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(held), append(options, client.FieldOwner(holdOwner), client.ForceOwnership)...)
+	if apierrors.IsForbidden(err) {
+		return fmt.Errorf("suspending %s needs the chart value gitops.flux.allowPatch: %w", release, err)
+	}
+	return err
+}
+
+// Unsuspend gives up our fields of a HelmRelease. One that a person had set as well stays theirs.
+func (t Tools) Unsuspend(ctx context.Context, release Source) error {
+	live, err := t.get(ctx, release)
+	if live == nil {
+		return err
+	}
+	nothing := t.object(release)
+	nothing.SetUID(live.GetUID())
+	return t.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(nothing), client.FieldOwner(holdOwner))
+}
+
+// get returns nil where the source, or its tool, does not exist.
+func (t Tools) get(ctx context.Context, source Source) (*unstructured.Unstructured, error) {
+	obj := t.object(source)
+	if err := t.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj); meta.IsNoMatchError(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return obj, nil
+}

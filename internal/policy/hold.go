@@ -1,0 +1,44 @@
+package policy
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// HoldAnnotation holds the name of the application whose rollback a policy holds.
+const HoldAnnotation = "telark.io/held-application"
+
+// HoldLabels selects the policies of an application's hold. Its name may be too long for a label.
+func HoldLabels(application string) map[string]string {
+	return map[string]string{"telark.io/hold": fmt.Sprintf("%x", sha256.Sum256([]byte(application)))[:16]}
+}
+
+// RenderHold returns the policies that keep Argo CD from changing or deleting the objects.
+// Nothing gentler holds: a parent Application or a running sync overrides each of its own switches.
+func (p Platform) RenderHold(application string, objects []v1alpha1.ResourceRef) []Rendered {
+	if len(objects) == 0 {
+		return nil
+	}
+	var members, namespaces []string
+	for _, ref := range objects {
+		members, namespaces = append(members, ref.String()), append(namespaces, ref.Namespace)
+	}
+	slices.Sort(members)
+	var rendered []Rendered
+	for _, part := range split(members) {
+		rendered = append(rendered, p.render(draft{
+			name: "telark-hold", labels: HoldLabels(application), annotations: map[string]string{HoldAnnotation: application},
+			mode: v1alpha1.ModeEnforce, namespaces: namespaces,
+			template: template{rules: []rule{on(alters, "*", "*")}, variables: []admissionv1.Variable{changed}, forbidden: "variables.changed"},
+			scope:    append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "variables.self in " + list(part)}),
+			exempt:   anyOf(isDryRun, "!("+user+" in "+list(p.ArgoCD)+")"), excluded: "false",
+			message: fmt.Sprintf("Telark holds a rollback of the application %q until someone hands control back with its subresource resume", application),
+		}))
+	}
+	return rendered
+}

@@ -1,0 +1,106 @@
+// Package restore works out what a rollback must do. The API server runs it to preview and authorize
+// a rollback, and the controller runs it again before it writes.
+package restore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/snapshot"
+	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Planner compares snapshots with the cluster.
+type Planner struct {
+	// Reader is not cached.
+	Reader  client.Reader
+	Archive *snapshotstore.Archive
+}
+
+// Plan returns a step for each object of the snapshot, in the order of their dependencies, and then
+// for each that the application has gained since.
+func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alpha1.SnapshotRef, includeSecrets bool) ([]Step, error) {
+	stored, err := p.Archive.Load(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	manifests, keyErr := p.Archive.Unseal(ctx, stored)
+	if keyErr != nil && !errors.Is(keyErr, snapshot.ErrKeyMissing) {
+		return nil, keyErr
+	}
+	autoscaled, err := p.autoscaled(ctx, ref.Namespace, manifests)
+	if err != nil {
+		return nil, err
+	}
+	var steps []Step
+	for _, manifest := range manifests {
+		step := Step{Ref: inventory.RefOf(manifest), Target: manifest}
+		kind, known := inventory.KindNamed(step.Ref.Kind)
+		if !known || step.Ref.Namespace != ref.Namespace {
+			return nil, fmt.Errorf("%w: it holds %s", snapshot.ErrCorrupt, step.Ref)
+		}
+		step.Kind, step.Autoscaled = kind, autoscaled[inventory.Local{Kind: kind.Name, Name: step.Ref.Name}]
+		if step, err = p.Refresh(ctx, step, includeSecrets); err != nil {
+			return nil, err
+		}
+		steps = append(steps, step)
+	}
+	slices.SortStableFunc(steps, func(a, b Step) int {
+		return cmp.Compare(slices.Index(inventory.Kinds, a.Kind), slices.Index(inventory.Kinds, b.Kind))
+	})
+
+	add := func(object v1alpha1.ResourceRef, action v1alpha1.RestoreAction, message string) {
+		if object.Namespace == ref.Namespace && !slices.ContainsFunc(steps, func(s Step) bool { return s.Ref == object }) {
+			steps = append(steps, Step{Ref: object, Action: action, Message: message})
+		}
+	}
+	for _, masked := range stored.Manifests {
+		add(inventory.RefOf(masked), v1alpha1.ActionSkip, fmt.Sprint(keyErr))
+	}
+	for _, object := range app.Status.Resources {
+		add(object, v1alpha1.ActionLeave, "it is not in the snapshot; delete it yourself if it should go")
+	}
+	return steps, nil
+}
+
+// Refresh reads a step's object again, and decides anew.
+func (p Planner) Refresh(ctx context.Context, step Step, includeSecrets bool) (Step, error) {
+	live := step.Kind.New().(client.Object)
+	err := p.Reader.Get(ctx, client.ObjectKey{Namespace: step.Ref.Namespace, Name: step.Ref.Name}, live)
+	if step.Live, step.Current, step.Target = nil, nil, step.Target.DeepCopy(); err == nil {
+		step.Live = live
+		step.Current, err = inventory.Manifest(step.Kind, live)
+	}
+	if err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
+		return step, fmt.Errorf("reading %s: %w", step.Ref, err)
+	}
+	step.decide(includeSecrets)
+	return step, nil
+}
+
+// autoscaled returns the workloads that will have an autoscaler after the rollback.
+func (p Planner) autoscaled(ctx context.Context, namespace string, manifests []*unstructured.Unstructured) (map[inventory.Local]bool, error) {
+	var live autoscalingv2.HorizontalPodAutoscalerList
+	err := p.Reader.List(ctx, &live, client.InNamespace(namespace))
+	targets := map[inventory.Local]bool{}
+	for _, autoscaler := range live.Items {
+		targets[inventory.Local{Kind: autoscaler.Spec.ScaleTargetRef.Kind, Name: autoscaler.Spec.ScaleTargetRef.Name}] = true
+	}
+	for _, manifest := range manifests {
+		if target, ok, _ := unstructured.NestedStringMap(manifest.Object, "spec", "scaleTargetRef"); ok {
+			targets[inventory.Local{Kind: target["kind"], Name: target["name"]}] = true
+		}
+	}
+	return targets, err
+}

@@ -1,0 +1,129 @@
+package restore
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Step is what a rollback does with one object.
+type Step struct {
+	Ref    v1alpha1.ResourceRef
+	Kind   inventory.Kind
+	Action v1alpha1.RestoreAction
+	// Message says what is not restored, and why.
+	Message string
+
+	// Live is the object in the cluster and Current its manifest. Both are nil if it does not exist.
+	Live    client.Object
+	Current *unstructured.Unstructured
+	// Target is the snapshot's manifest, with what is not restored as it is now.
+	// It is nil for an object that the snapshot cannot show.
+	Target *unstructured.Unstructured
+	// Autoscaled is whether an autoscaler owns the replicas.
+	Autoscaled bool
+}
+
+// Writes reports whether the step changes the cluster.
+func (s Step) Writes() bool {
+	return s.Action == v1alpha1.ActionCreate || s.Action == v1alpha1.ActionUpdate
+}
+
+// Source returns what would undo the step.
+func (s Step) Source() gitops.Source {
+	if s.Live != nil {
+		return gitops.SourceOf(s.Live)
+	}
+	return gitops.SourceOf(s.Target)
+}
+
+// Diff returns how the object differs from its target. It holds the values of Secrets.
+func (s Step) Diff() []change.Difference {
+	if s.Current == nil || s.Target == nil {
+		return nil
+	}
+	return change.Diff(s.Ref.Kind, s.Current.Object, s.Target.Object)
+}
+
+// decide sets the action of a step that has a target.
+func (s *Step) decide(includeSecrets bool) {
+	switch s.Action = v1alpha1.ActionCreate; {
+	case s.Current == nil && s.Kind.Name == inventory.Claim:
+		s.Message = "the claim comes back, but not the data that its volume held"
+	case s.Current != nil:
+		s.keepWhatCannotGoBack()
+		if s.Action = v1alpha1.ActionUpdate; reflect.DeepEqual(s.Current.Object, s.Target.Object) {
+			s.Action = v1alpha1.ActionNone
+		}
+	}
+	switch {
+	case !s.Writes() && s.Message != "" && s.Kind.Name == inventory.Claim:
+		s.Action = v1alpha1.ActionSkip
+	case !s.Writes():
+	case s.Kind.Name == inventory.Job:
+		s.Action, s.Message = v1alpha1.ActionSkip, "restoring a Job would run it again; do that yourself if you want it"
+	case s.Kind.Name == inventory.Secret && !includeSecrets:
+		s.Action, s.Message = v1alpha1.ActionSkip, "the Secret differs from the snapshot, and is restored only with includeSecrets"
+	}
+}
+
+func (s *Step) keepWhatCannotGoBack() {
+	live, _ := s.Current.Object["spec"].(map[string]any)
+	wanted, _ := s.Target.Object["spec"].(map[string]any)
+	switch {
+	case s.Autoscaled && live["replicas"] != wanted["replicas"]:
+		s.Message = fmt.Sprintf("an autoscaler owns the replicas, which stay at %v", live["replicas"])
+		wanted["replicas"] = live["replicas"]
+	case s.Kind.Name == inventory.Claim && !reflect.DeepEqual(live, wanted):
+		s.Message = "a claim keeps its size and its volume"
+		s.Target.Object["spec"] = live
+	}
+}
+
+// Desired returns the object to write: the target, with all of the live object that is the cluster's.
+// If held, a Kustomization will skip it.
+func (s Step) Desired(held bool) (*unstructured.Unstructured, error) {
+	desired, annotations := s.Target.DeepCopy(), map[string]string{}
+	maps.Copy(annotations, desired.GetAnnotations())
+	if s.Live != nil {
+		desired.SetResourceVersion(s.Live.GetResourceVersion())
+		desired.SetFinalizers(s.Live.GetFinalizers())
+		desired.SetOwnerReferences(s.Live.GetOwnerReferences())
+		for key, value := range s.Live.GetAnnotations() {
+			if inventory.Incidental(key) {
+				annotations[key] = value
+			}
+		}
+		if err := keepAllocated(desired, s.Live); err != nil {
+			return nil, err
+		}
+	}
+	if held {
+		gitops.Mark(annotations)
+	}
+	desired.SetAnnotations(annotations)
+	return desired, nil
+}
+
+// keepAllocated puts back what a manifest leaves out, and kube-apiserver does not keep by itself.
+func keepAllocated(desired *unstructured.Unstructured, live client.Object) error {
+	switch typed := live.(type) {
+	case *corev1.PersistentVolumeClaim:
+		return unstructured.SetNestedField(desired.Object, typed.Spec.VolumeName, "spec", "volumeName")
+	case *corev1.ServiceAccount:
+		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+		desired.Object["secrets"] = content["secrets"]
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package action
+
+import (
+	"context"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/snapshot"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+func (a Applications) preview(ctx context.Context, app *application, steps []restore.Step) ([]v1beta1.ObjectPreview, error) {
+	var others v1alpha1.ApplicationList
+	if slices.ContainsFunc(steps, mayBeShared) {
+		if err := a.Reader.List(ctx, &others, client.InNamespace(app.Namespace)); err != nil {
+			return nil, err
+		}
+	}
+	previews := make([]v1beta1.ObjectPreview, len(steps))
+	for i, step := range steps {
+		p := &previews[i]
+		p.ResourceRef, p.Action, p.Message = step.Ref, step.Action, step.Message
+		if step.Writes() && step.Source().Tool() != "" {
+			p.HeldFrom = step.Source().Tool() + ": " + step.Source().String()
+		}
+		for j := range others.Items {
+			if other := &others.Items[j]; other.Name != app.Name && mayBeShared(step) && uses(other, step.Ref) {
+				p.SharedWith = append(p.SharedWith, other.Name)
+			}
+		}
+		var err error
+		if p.Diff, err = a.diff(ctx, step); err != nil {
+			return nil, err
+		}
+	}
+	return previews, nil
+}
+
+func mayBeShared(step restore.Step) bool {
+	return (step.Ref.Kind == inventory.ConfigMap || step.Ref.Kind == inventory.Secret) && (step.Writes() || step.Action == v1alpha1.ActionSkip)
+}
+
+// uses also finds an object that a label gives to another application.
+func uses(app *application, ref v1alpha1.ResourceRef) bool {
+	names := app.Status.ConfigMapRefs
+	if ref.Kind == inventory.Secret {
+		names = app.Status.SecretRefs
+	}
+	return slices.Contains(app.Status.Resources, ref) || slices.Contains(names, ref.Name) &&
+		slices.ContainsFunc(app.Status.Namespaces.Items, func(n v1alpha1.NamespaceCount) bool { return n.Name == ref.Namespace })
+}
+
+func (a Applications) diff(ctx context.Context, step restore.Step) ([]v1beta1.FieldDiff, error) {
+	differences := step.Diff()
+	if len(differences) == 0 {
+		return nil, nil
+	}
+	if allowed, err := a.may(ctx, "get", step.Ref); !allowed {
+		return nil, err
+	}
+	show := func(value any) string {
+		if step.Ref.Kind == inventory.Secret && value != nil {
+			return snapshot.Mask
+		}
+		return change.Text(value)
+	}
+	diff := make([]v1beta1.FieldDiff, len(differences))
+	for i, d := range differences {
+		diff[i] = v1beta1.FieldDiff{Field: d.Path, Live: show(d.Before), Snapshot: show(d.After)}
+	}
+	return diff, nil
+}

@@ -1,0 +1,154 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/utils/ptr"
+
+	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+	"github.com/telark/apiserver/pkg/registry/internal/store"
+)
+
+// Rollback serves applications/rollback. It validates, previews and records; the controllers write.
+func (a Applications) Rollback() rest.Storage {
+	return &verb[*application, *v1beta1.Rollback]{
+		parents: a.Store,
+		kind:    "Rollback",
+		empty:   func() *v1beta1.Rollback { return &v1beta1.Rollback{} },
+		show: func(_ context.Context, parent *application, answer *v1beta1.Rollback) error {
+			if answer.Status.Rollback = restore.Latest(&parent.Status); answer.Status.Rollback != nil {
+				answer.Status.Rollback.Results = nil
+			}
+			return nil
+		},
+		validate: validateRollback,
+		act: func(ctx context.Context, sent *v1beta1.Rollback, parent, _ *application) error {
+			if sent.Status.Preview = nil; sent.Spec.Abort {
+				return a.abort(ctx, parent)
+			}
+			return a.requestRollback(ctx, sent, parent)
+		},
+		columns: []string{"Rollback", "Status", "Generation", "By", "Error"},
+		cells: func(answer *v1beta1.Rollback) []any {
+			r := ptr.Deref(answer.Status.Rollback, v1alpha1.RollbackRecord{})
+			return []any{r.ID, r.Status, r.TargetGeneration, r.TriggeredBy, r.Error}
+		},
+	}
+}
+
+var specPath = field.NewPath("spec")
+
+func validateRollback(sent *v1beta1.Rollback) field.ErrorList {
+	spec := sent.Spec
+	errs := validateRemark("reason", spec.Reason)
+	switch byID, byGeneration := spec.SnapshotID != "", spec.Generation != 0; {
+	case spec.Abort && (byID || byGeneration):
+		errs = append(errs, field.Forbidden(specPath.Child("abort"), "cannot be sent with a snapshotID or a generation"))
+	case byID && byGeneration:
+		errs = append(errs, field.Forbidden(specPath.Child("generation"), "send either this or snapshotID"))
+	case !spec.Abort && !byID && !byGeneration:
+		errs = append(errs, field.Required(specPath.Child("generation"), "send a generation, a snapshotID, or abort"))
+	}
+	return errs
+}
+
+func (a Applications) abort(ctx context.Context, app *application) error {
+	latest := restore.Latest(&app.Status)
+	if latest == nil || latest.Finished() {
+		return a.conflict(app, "no rollback is under way")
+	}
+	// One that has started is ended by the controllers, which know what it has written.
+	if latest.AbortedBy = store.Caller(ctx); latest.Status == v1alpha1.RollbackPending {
+		restore.Finish(latest, v1alpha1.RollbackAborted, "")
+	}
+	return nil
+}
+
+func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollback, app *application) error {
+	if err := a.requireIdle(app); err != nil {
+		return err
+	}
+	target, invalid := findSnapshot(app, sent.Spec)
+	if invalid != nil {
+		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("Rollback").GroupKind(), app.Name, field.ErrorList{invalid})
+	}
+	steps, err := restore.Planner{Reader: a.Reader, Archive: a.Archive}.Plan(ctx, app, target, sent.Spec.IncludeSecrets)
+	if err != nil {
+		return storeError(err)
+	}
+	if err := a.requireReach(ctx, app, steps); err != nil {
+		return err
+	}
+
+	caller, _ := request.UserFrom(ctx)
+	record := v1alpha1.RollbackRecord{
+		ID: "rollback-" + rand.String(8), Status: v1alpha1.RollbackPending, TriggeredBy: caller.GetName(), TriggeredAt: metav1.Now(),
+		TargetSnapshotID: target.ID, TargetGeneration: target.Generation, TargetPath: target.Path, Namespace: target.Namespace,
+		Reason: sent.Spec.Reason, IncludeSecrets: sent.Spec.IncludeSecrets,
+	}
+	if err := restore.CheckFreezes(ctx, a.Judge, &record, caller.GetGroups(), steps); errors.Is(err, restore.ErrFrozen) {
+		return apierrors.NewForbidden(a.Store.Resource(), app.Name, err)
+	} else if err != nil {
+		return err
+	}
+	for _, step := range steps {
+		record.Results = append(record.Results, restore.Result(step))
+	}
+	restore.Append(&app.Status, record)
+	sent.Status.Preview, err = a.preview(ctx, app, steps)
+	return err
+}
+
+func findSnapshot(app *application, spec v1beta1.RollbackSpec) (v1alpha1.SnapshotRef, *field.Error) {
+	var found []v1alpha1.SnapshotRef
+	namespaces := sets.New[string]()
+	for _, ref := range app.Status.Snapshots {
+		if (ref.ID == spec.SnapshotID || ref.Generation == spec.Generation) && cmp.Or(spec.Namespace, ref.Namespace) == ref.Namespace {
+			found, namespaces = append(found, ref), namespaces.Insert(ref.Namespace)
+		}
+	}
+	for _, current := range app.Status.Namespaces.Items {
+		namespaces.Insert(current.Name)
+	}
+	switch {
+	case len(found) == 0 && spec.SnapshotID != "":
+		return v1alpha1.SnapshotRef{}, field.Invalid(specPath.Child("snapshotID"), spec.SnapshotID, "the application has no such snapshot; "+existing(app))
+	case len(found) == 0:
+		return v1alpha1.SnapshotRef{}, field.Invalid(specPath.Child("generation"), spec.Generation, "the application has no such snapshot; "+existing(app))
+	case spec.SnapshotID == "" && spec.Namespace == "" && namespaces.Len() > 1:
+		return v1alpha1.SnapshotRef{}, field.Required(specPath.Child("namespace"), fmt.Sprintf("the application is in %q; say which to roll back", sets.List(namespaces)))
+	}
+	return found[0], nil
+}
+
+// requireReach keeps a rollback from writing what its caller could not, unless they may escalate.
+func (a Applications) requireReach(ctx context.Context, app *application, steps []restore.Step) error {
+	for _, step := range slices.DeleteFunc(slices.Clone(steps), func(s restore.Step) bool { return !s.Writes() }) {
+		if err := a.require(ctx, app, string(step.Action), step.Ref); err != nil {
+			caller, _ := request.UserFrom(ctx)
+			decision, _, _ := a.Authorizer.Authorize(ctx, authorizer.AttributesRecord{
+				User: caller, Verb: "escalate", ResourceRequest: true, APIGroup: v1beta1.GroupVersion.Group,
+				Resource: a.Store.Resource().Resource, Subresource: "rollback", Namespace: app.Namespace, Name: app.Name,
+			})
+			if decision != authorizer.DecisionAllow {
+				return err
+			}
+			break
+		}
+	}
+	return nil
+}
