@@ -1,8 +1,8 @@
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+VERSION ?= $(shell sed -n "s/^appVersion: //p" charts/telark/Chart.yaml)
 # Without debug information a link takes a third of the time; stack traces keep their lines.
 LDFLAGS := -s -w -X github.com/telark/apiserver/internal/version.release=$(VERSION)
 
-.PHONY: build demo sandbox test bench lint generate verify
+.PHONY: build demo sandbox test test-gitops images dist bench lint generate verify
 
 build: ## Build the programs into bin/.
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -19,7 +19,16 @@ sandbox: ## Run a control plane with Telark until interrupted: make sandbox DIR=
 # The integration tests mostly wait, so more of them run at once than there are cores.
 test: verify build ## Run the unit and integration tests.
 	@for tool in etcd kube-apiserver kube-controller-manager kubectl helm; do hack/tool.sh $$tool >/dev/null || exit; done
-	go test -count=1 -timeout 20m -parallel 6 ./...
+	go test -count=1 -timeout 20m -parallel 6 -skip TestReal ./...
+
+test-gitops: ## Run the suite for real Flux and Argo CD; docs/development.md says where it finds them.
+	go test -count=1 -timeout 40m -parallel 8 -run TestReal -v ./test/integration
+
+images: ## Build the images into dist/, or push them: make images [REGISTRY=host/path]
+	go run ./hack/release -version '$(VERSION)' -registry '$(REGISTRY)' images
+
+dist: ## Build archives, charts, install.yaml and checksums into dist/: make dist [REGISTRY=host/path]
+	go run ./hack/release -version '$(VERSION)' -registry '$(REGISTRY)' -helm "$$(hack/tool.sh helm)" dist
 
 bench: ## Measure on the sandbox.
 	go test -count=1 -run '^$$' -bench . -benchtime 20x ./test/integration

@@ -1,8 +1,11 @@
 image:
-  # The images are <registry>/apiserver and <registry>/controllers.
+  # Where make images pushed them: <registry>/apiserver and <registry>/controllers.
   registry: localhost/telark
   # Defaults to the chart's appVersion.
   tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
 
 app:
   crdGuard:
@@ -88,10 +91,44 @@ gitops:
       - system:serviceaccount:argocd:argocd-application-controller
       - system:serviceaccount:kube-system:argocd-manager
 
+certificates:
+  # How long each of Telark's own certificate authorities lasts. The next is made halfway.
+  lifetime: 8760h
+  certManager:
+    # Has cert-manager issue the certificate instead.
+    enabled: false
+    # An issuer that fills in ca.crt. By default the chart makes one.
+    issuerRef: {}
+
 apiserver:
   replicas: 2
   port: 8443
+  resources:
+    requests: {cpu: 50m, memory: 96Mi}
+    limits: {cpu: "2", memory: 512Mi}
 
 controllers:
   replicas: 2
   observerPort: 9443
+  resources:
+    requests: {cpu: 50m, memory: 128Mi}
+    limits: {cpu: "2", memory: 1Gi}
+
+# By default the chart makes a class just below Kubernetes' own.
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+
+networkPolicy:
+  enabled: false
+  # Where kube-apiserver's calls come from. Empty admits any address to those two ports.
+  controlPlaneCIDRs: []
+  # The namespaces that may scrape metrics.
+  metricsNamespaceSelector: {}
+
+serviceMonitor:
+  enabled: false
+  labels: {}
+
+# For running the programs outside the cluster, as the sandbox does: the host that both Services name.
+externalName: ""

@@ -1,19 +1,12 @@
 package apiserver
 
 import (
-	"bytes"
 	"context"
-	"crypto/x509/pkix"
 	"encoding/json"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/apiserver/pkg/server/dynamiccertificates"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
-	"k8s.io/client-go/rest"
-	"k8s.io/klog/v2"
 	apiregistrationclient "k8s.io/kube-aggregator/pkg/client/clientset_generated/clientset/typed/apiregistration/v1"
 
 	"github.com/telark/apiserver/internal/certs"
@@ -21,41 +14,32 @@ import (
 
 // The chart creates the Service and the APIService under these names.
 const (
-	serviceName     = "telark-apiserver"
-	apiServiceName  = "v1beta1.telark.io"
-	authoritySecret = "telark-apiserver-ca"
+	serviceName    = "telark-apiserver"
+	apiServiceName = "v1beta1.telark.io"
 )
 
-// selfManagedCertificate issues this replica's certificate, and keeps the APIService trusting it.
-func selfManagedCertificate(ctx context.Context, config *rest.Config, namespace string) (dynamiccertificates.CertKeyContentProvider, error) {
-	core, err := corev1client.NewForConfig(config)
+// startCertificate gets this replica's certificate, and keeps the APIService trusting it.
+func (o *options) startCertificate(ctx context.Context) (*certs.Serving, error) {
+	core, err := corev1client.NewForConfig(o.registry.Backend)
 	if err != nil {
 		return nil, err
 	}
-	registration, err := apiregistrationclient.NewForConfig(config)
+	registration, err := apiregistrationclient.NewForConfig(o.registry.Backend)
 	if err != nil {
 		return nil, err
 	}
-	authority, err := certs.SharedAuthority(ctx, core.Secrets(namespace), authoritySecret)
-	if err != nil {
-		return nil, err
+	serving := &certs.Serving{
+		Options: o.certificates, Secrets: core.Secrets(o.registry.Namespace), Service: serviceName, Namespace: o.registry.Namespace,
+		Publish: func(ctx context.Context, bundle []byte) error {
+			return injectAuthority(ctx, registration.APIServices(), bundle)
+		},
 	}
-	host := serviceName + "." + namespace + ".svc"
-	serving, err := authority.Issue(pkix.Name{CommonName: serviceName}, host)
-	if err != nil {
-		return nil, err
-	}
-	go wait.UntilWithContext(ctx, func(ctx context.Context) {
-		if err := injectAuthority(ctx, registration.APIServices(), authority.Cert); err != nil {
-			klog.ErrorS(err, "Cannot set the CA bundle", "apiService", apiServiceName)
-		}
-	}, 10*time.Second)
-	return dynamiccertificates.NewStaticCertKeyContent(host, serving.Cert, serving.Key)
+	return serving, serving.Start(ctx)
 }
 
 func injectAuthority(ctx context.Context, apiServices apiregistrationclient.APIServiceInterface, bundle []byte) error {
 	current, err := apiServices.Get(ctx, apiServiceName, metav1.GetOptions{})
-	if err != nil || bytes.Equal(current.Spec.CABundle, bundle) {
+	if err != nil || certs.Trusts(current.Spec.CABundle, bundle) {
 		return err
 	}
 	patch, err := json.Marshal(map[string]map[string][]byte{"spec": {"caBundle": bundle}})

@@ -20,14 +20,16 @@ import (
 	"k8s.io/apiserver/pkg/util/compatibility"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/version"
 	"github.com/telark/apiserver/pkg/registry"
 )
 
 type options struct {
-	generic  *genericoptions.RecommendedOptions
-	registry registry.Config
+	generic      *genericoptions.RecommendedOptions
+	registry     registry.Config
+	certificates certs.Options
 }
 
 // NewCommand returns the command that runs the server until its context ends.
@@ -49,6 +51,7 @@ takes decisions such as approvals. It has no storage of its own. The telark char
 	flags.StringVar(&o.registry.ApprovalNamespaceSelector, "approval-namespace-selector", "telark.io/approval=required",
 		"A plan that covers a namespace with these labels needs approval. Empty selects none.")
 	(*snapshotstore.Options)(&o.registry.Snapshots).BindFlags(flags)
+	o.certificates.BindFlags(flags)
 	return cmd
 }
 
@@ -84,7 +87,7 @@ func (o *options) run(ctx context.Context) error {
 		return fmt.Errorf("finding the cluster; outside one, pass --kubeconfig: %w", err)
 	}
 	if o.generic.SecureServing.ServerCert.CertKey.CertFile == "" {
-		if o.generic.SecureServing.ServerCert.GeneratedCert, err = selfManagedCertificate(ctx, o.registry.Backend, o.registry.Namespace); err != nil {
+		if o.generic.SecureServing.ServerCert.GeneratedCert, err = o.startCertificate(ctx); err != nil {
 			return err
 		}
 	}

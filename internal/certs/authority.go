@@ -16,11 +16,8 @@ import (
 	"k8s.io/client-go/util/keyutil"
 )
 
-const (
-	authorityLifetime = 10 * 365 * 24 * time.Hour
-	// clockSkew is how far a peer's clock may be behind ours.
-	clockSkew = time.Hour
-)
+// clockSkew is how far a peer's clock may be behind ours.
+const clockSkew = time.Hour
 
 // Pair is a certificate and its key, in PEM.
 type Pair struct {
@@ -28,10 +25,10 @@ type Pair struct {
 }
 
 // NewAuthority returns a self-signed certificate authority.
-func NewAuthority(name string, now time.Time) (Pair, error) {
+func NewAuthority(name string, now time.Time, lifetime time.Duration) (Pair, error) {
 	return sign(&x509.Certificate{
 		Subject:   pkix.Name{CommonName: name},
-		NotBefore: now.Add(-clockSkew), NotAfter: now.Add(authorityLifetime),
+		NotBefore: now.Add(-clockSkew), NotAfter: now.Add(lifetime),
 		KeyUsage: x509.KeyUsageCertSign, IsCA: true, BasicConstraintsValid: true,
 	}, nil)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/version"
@@ -23,6 +24,7 @@ type options struct {
 	retention                                      time.Duration
 	snapshotBudget                                 resource.QuantityValue
 	snapshots                                      snapshotstore.Options
+	certificates                                   certs.Options
 	tools                                          gitops.Tools
 	leaderElection                                 leaderelection.Options
 	logger                                         logger.Options
@@ -57,6 +59,7 @@ The telark chart runs it.`,
 	flags.StringArrayVar(&o.tools.FluxUsers, "flux-user", nil, "A user that Flux applies as. May be repeated.")
 	flags.StringArrayVar(&o.tools.ArgoCDUsers, "argocd-user", nil, "A user that Argo CD applies as. May be repeated.")
 	flags.StringVar(&o.tools.ArgoCDNamespace, "argocd-namespace", "argocd", "The namespace of Argo CD's Applications.")
+	o.certificates.BindFlags(flags)
 	o.snapshots.BindFlags(flags)
 	o.leaderElection.BindFlags(flags)
 	o.logger.BindFlags(flags)

@@ -18,7 +18,6 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/telark/apiserver/internal/ledger"
-	"github.com/telark/apiserver/internal/observer"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -45,7 +44,6 @@ func (o *options) newManager() (ctrl.Manager, error) {
 				&admissionv1.ValidatingAdmissionPolicy{}:        {Label: rendered},
 				&admissionv1.ValidatingAdmissionPolicyBinding{}: {Label: rendered},
 				&rbacv1.ClusterRole{}:                           {Field: fields.OneTermEqualSelector("metadata.name", policyOwner)},
-				&admissionv1.MutatingWebhookConfiguration{}:     {Field: fields.OneTermEqualSelector("metadata.name", observer.Name)},
 				&corev1.ConfigMap{}:                             {Label: segments},
 			},
 		},

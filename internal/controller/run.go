@@ -17,6 +17,7 @@ import (
 	"github.com/telark/apiserver/internal/controller/discovery"
 	"github.com/telark/apiserver/internal/controller/plan"
 	"github.com/telark/apiserver/internal/controller/rollback"
+	"github.com/telark/apiserver/internal/controller/wake"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
 	"github.com/telark/apiserver/internal/observer"
@@ -57,9 +58,8 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 	if err := errors.Join(platformErr, selectorErr, recorderErr, coreErr, liveErr, archiveErr); err != nil {
 		return err
 	}
-	authority, authorityErr := certs.SharedAuthority(ctx, core.Secrets(o.namespace), "telark-observer-ca")
-	fingerprintKey, keyErr := certs.SharedKey(ctx, core.Secrets(o.namespace), "telark-fingerprint-key")
-	if err := errors.Join(authorityErr, keyErr); err != nil {
+	fingerprintKey, err := certs.SharedKey(ctx, core.Secrets(o.namespace), "telark-fingerprint-key")
+	if err != nil {
 		return err
 	}
 
@@ -74,7 +74,10 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 	)
 	return errors.Join(
 		mgr.Add(webhook.Ledger),
-		webhook.Serve(ctx, mgr, o.observerAddress, o.namespace, authority),
+		webhook.Serve(ctx, mgr, o.observerAddress, &certs.Serving{
+			Options: o.certificates, Secrets: core.Secrets(o.namespace), Service: observer.Name, Namespace: o.namespace,
+		}),
+		wake.Setup(mgr, policyOwner, o.tools),
 		plan.Setup(mgr, plan.Options{
 			Platform: platform, Events: announcer,
 			Scopes: scope.Resolver{Reader: cached, Namespace: o.namespace, ApprovalSelector: selector},

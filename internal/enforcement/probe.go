@@ -29,6 +29,11 @@ func (i *Installer) Retire(ctx context.Context, name string) (gone bool, err err
 	if err := i.Remove(ctx, name); err != nil {
 		return false, err
 	}
+	return i.Gone(ctx, name)
+}
+
+// Gone reports whether kube-apiserver has stopped applying a policy.
+func (i *Installer) Gone(ctx context.Context, name string) (bool, error) {
 	denies, warns, err := i.probe(ctx, name)
 	return err == nil && !denies && !warns, err
 }

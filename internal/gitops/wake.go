@@ -2,17 +2,50 @@ package gitops
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"strings"
+	"regexp"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// refusalMark is in kube-apiserver's refusal for each of our policies.
-const refusalMark = "ValidatingAdmissionPolicy 'telark-"
+// refusal matches what kube-apiserver says when one of our rendered policies denies a request.
+var refusal = regexp.MustCompile(`ValidatingAdmissionPolicy '(telark-[-.a-z0-9]+-[0-9a-f]{10})' with binding '[^']+' denied`)
+
+// refusedBy returns the policy that a source's status blames, if it is one of ours.
+func refusedBy(obj *unstructured.Unstructured) string {
+	status, _ := obj.Object["status"].(map[string]any)
+	current, _ := json.Marshal([]any{status["conditions"], status["operationState"]}) // It was decoded from JSON.
+	if match := refusal.FindSubmatch(current); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// Refused returns the sources that were refused, each with the policy that refused it.
+// It leaves out a tool that is not installed, or that we may not wake.
+func (t Tools) Refused(ctx context.Context) (refused map[Source]string, err error) {
+	refused = map[Source]string{}
+	for name, kind := range sourceKinds {
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(kind)
+		if listErr := t.Client.List(ctx, list); !meta.IsNoMatchError(listErr) && !apierrors.IsForbidden(listErr) {
+			err = errors.Join(err, client.IgnoreNotFound(listErr))
+		}
+		for i := range list.Items {
+			if policy := refusedBy(&list.Items[i]); policy != "" {
+				refused[Source{Kind: name, Namespace: list.Items[i].GetNamespace(), Name: list.Items[i].GetName()}] = policy
+			}
+		}
+	}
+	return refused, err
+}
 
 // Wake has a tool try again now.
 func (t Tools) Wake(ctx context.Context, source Source) error {
@@ -20,21 +53,44 @@ func (t Tools) Wake(ctx context.Context, source Source) error {
 	if obj == nil {
 		return err
 	}
-	annotate := func(key, value string) error {
-		return t.Client.Patch(ctx, obj, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, key, value)))
-	}
-	if source.Tool() == Flux {
-		return annotate("reconcile.fluxcd.io/requestedAt", time.Now().Format(time.RFC3339Nano))
-	}
-	// Argo CD never retries a sync that it has given up on, unless it forgets it. Starting one
-	// ourselves would override a pause or a sync window.
-	phase, _, _ := unstructured.NestedString(obj.Object, "status", "operationState", "phase")
-	message, _, _ := unstructured.NestedString(obj.Object, "status", "operationState", "message")
-	if phase == "Failed" && strings.Contains(message, refusalMark) {
-		forget := `[{"op":"test","path":"/status/operationState/phase","value":"Failed"},{"op":"remove","path":"/status/operationState"}]`
-		if err := t.Client.Patch(ctx, obj, client.RawPatch(types.JSONPatchType, []byte(forget))); err != nil {
+	now := time.Now().Format(time.RFC3339Nano)
+	annotations := map[string]string{"reconcile.fluxcd.io/requestedAt": now}
+	switch {
+	case source.Kind == HelmRelease && refusedBy(obj) != "":
+		annotations["reconcile.fluxcd.io/resetAt"] = now // Or a release that has used up its retries stays failed.
+	case source.Kind == Application:
+		annotations = map[string]string{"argocd.argoproj.io/refresh": "normal"}
+		if err := t.restartSync(ctx, obj); err != nil {
 			return err
 		}
 	}
-	return annotate("argocd.argoproj.io/refresh", "normal")
+	patch, err := json.Marshal(map[string]map[string]map[string]string{"metadata": {"annotations": annotations}})
+	if err != nil {
+		return err
+	}
+	return t.Client.Patch(ctx, obj, client.RawPatch(types.MergePatchType, patch))
+}
+
+// restartSync has Argo CD forget a sync that it gave up on, or ends the back-off of one that it is
+// still retrying. Starting a sync ourselves would override a pause or a sync window.
+func (t Tools) restartSync(ctx context.Context, app *unstructured.Unstructured) error {
+	phase, _, _ := unstructured.NestedString(app.Object, "status", "operationState", "phase")
+	_, waits, _ := unstructured.NestedString(app.Object, "status", "operationState", "finishedAt")
+	var operation string
+	switch {
+	case refusedBy(app) == "":
+		return nil
+	case phase == "Failed":
+		operation = `{"op":"remove","path":"/status/operationState"}`
+	case phase == "Running" && waits:
+		operation = fmt.Sprintf(`{"op":"replace","path":"/status/operationState/finishedAt","value":%q}`, time.Now().Add(-24*time.Hour).UTC().Format(time.RFC3339))
+	default:
+		return nil
+	}
+	err := t.Client.Patch(ctx, app, client.RawPatch(types.JSONPatchType,
+		fmt.Appendf(nil, `[{"op":"test","path":"/status/operationState/phase","value":%q},%s]`, phase, operation)))
+	if apierrors.IsInvalid(err) { // Argo CD has moved on by itself.
+		return nil
+	}
+	return err
 }

@@ -28,7 +28,10 @@ func (a *Archive) EnsureKeys(ctx context.Context) (snapshot.Keys, error) {
 	if keys, err := a.keys(ctx); err != nil || keys != nil || a.keySecret != "" {
 		return keys, err
 	}
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: a.namespace, Name: generatedKeys}, Data: snapshot.NewKeys()}
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: a.namespace, Name: generatedKeys, Labels: map[string]string{"app.kubernetes.io/managed-by": "telark"}},
+		Data:       snapshot.NewKeys(),
+	}
 	if err := a.client.Create(ctx, secret); client.IgnoreAlreadyExists(err) != nil {
 		return nil, err
 	}

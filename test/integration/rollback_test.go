@@ -113,8 +113,9 @@ func TestARollbackRestoresAndCanItselfBeRolledBack(t *testing.T) {
 func TestSecretsAreRestoredOnlyOnRequest(t *testing.T) {
 	t.Parallel()
 	a, getPassword := deployApp(t), `get secret password -o 'go-template={{.data.password | base64decode}}'`
-	a.do("create deployment " + unique("other") + " --image=other:v1")
-	a.do("set env deploy -l app --from=secret/password")
+	other := unique("other")
+	a.do("create deployment " + other + " --image=other:v1")
+	a.do("set env deploy/" + other + " --from=secret/password")
 	a.changes("erin", rotateSecret)
 
 	eventually(t, func(c *assert.CollectT) { assert.Len(c, a.preview(toFirst)["Secret/password"].SharedWith, 1) })

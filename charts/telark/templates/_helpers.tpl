@@ -25,12 +25,6 @@ metadata:
   namespace: {{ (first .).Release.Namespace }}
 {{- end }}
 
-{{/* Takes a list of the root context and the component's name. */}}
-{{- define "telark.image" -}}
-{{- $ := first . -}}
-{{ printf "%s/%s:%s" $.Values.image.registry (index . 1) ($.Values.image.tag | default $.Chart.AppVersion) | quote }}
-{{- end }}
-
 {{/* Takes a list of the root context, the binding's kind and name, the role's kind and name, and the account. */}}
 {{- define "telark.binding" -}}
 apiVersion: rbac.authorization.k8s.io/v1
@@ -45,6 +39,10 @@ subjects:
 {{- define "telark.sharedArgs" -}}
 - --namespace={{ .Release.Namespace }}
 - {{ printf "--approval-namespace-selector=%s" (.Values.approval.namespaceSelector | default "") | quote }}
+- --certificate-lifetime={{ .Values.certificates.lifetime }}
+{{- if .Values.certificates.certManager.enabled }}
+- --certificate-secret=telark-tls
+{{- end }}
 {{- with .Values.snapshots }}
 {{- range $flag, $value := dict "key-secret" .keySecret "oci-repository" .oci.repository "oci-pull-secret" .oci.pullSecret "oci-ca-secret" .oci.caSecret }}
 {{- if $value }}

@@ -36,10 +36,13 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{ include "telark.metadata" (list . "telark-apiserver") }}
 rules:
-  # Its certificate authority.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [telark-apiserver-ca]
+    verbs: [update]
 ---
 {{ include "telark.binding" (list . "ClusterRoleBinding" "telark-apiserver" "ClusterRole" "telark-apiserver" "telark-apiserver") }}
 ---

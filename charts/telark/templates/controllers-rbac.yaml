@@ -20,7 +20,7 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations]
     resourceNames: [telark-observer]
-    verbs: [get, list, watch, update]
+    verbs: [get, update]
   {{- include "telark.inventoryRules" "[get, list, watch, create, update, patch]" | nindent 2 }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
@@ -31,10 +31,10 @@ rules:
     verbs: [list]
   - apiGroups: [argoproj.io]
     resources: [applications]
-    verbs: [get{{ if .Values.gitops.argocd.allowPatch }}, patch{{ end }}]
+    verbs: [get{{ if .Values.gitops.argocd.allowPatch }}, list, patch{{ end }}]
   - apiGroups: [helm.toolkit.fluxcd.io, kustomize.toolkit.fluxcd.io]
     resources: [helmreleases, kustomizations]
-    verbs: [get{{ if .Values.gitops.flux.allowPatch }}, patch{{ end }}]
+    verbs: [get{{ if .Values.gitops.flux.allowPatch }}, list, patch{{ end }}]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

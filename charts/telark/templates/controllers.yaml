@@ -1,20 +1,4 @@
-apiVersion: apps/v1
-kind: Deployment
-{{ include "telark.metadata" (list . "telark-controllers") }}
-spec:
-  replicas: {{ .Values.controllers.replicas }}
-  selector:
-    matchLabels: {{- include "telark.selector" "controllers" | nindent 6 }}
-  template:
-    metadata:
-      labels: {{- include "telark.selector" "controllers" | nindent 8 }}
-    spec:
-      serviceAccountName: telark-controllers
-      containers:
-        - name: controllers
-          image: {{ include "telark.image" (list . "controllers") }}
-          args:
-            {{- include "telark.sharedArgs" . | nindent 12 }}
+{{ include "telark.deployment" (list . "controllers") }}
             - --enable-leader-election
             # No window opens or closes without a leader, so a dead one is replaced sooner than is usual.
             - --leader-election-lease-duration=15s
@@ -40,6 +24,9 @@ spec:
             - {name: health, containerPort: 9440}
           readinessProbe:
             httpGet: {path: /readyz, port: health}
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+            initialDelaySeconds: 30
 ---
 # It grants nothing. It owns the plans' admission policies, so that uninstalling removes them even
 # when the controllers are dead, and a dry-run update of it shows whether a policy is in effect.

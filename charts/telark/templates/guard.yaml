@@ -1,8 +1,5 @@
 {{- /* YAML reads a bare off as false. */}}
 {{- $mode := toString .Values.app.crdGuard.mode | replace "false" "off" }}
-{{- if not (has $mode (list "enforce" "audit" "off")) }}
-{{- fail (printf "app.crdGuard.mode is %q; it must be enforce, audit or off" $mode) }}
-{{- end }}
 {{- if ne $mode "off" }}
 {{- $ours := printf "system:serviceaccount:%s:telark-" .Release.Namespace }}
 {{- $writers := concat (list (print $ours "apiserver") (print $ours "controllers")) (.Values.app.crdGuard.extraAllowedUsers | default list) }}

@@ -1,10 +1,4 @@
-apiVersion: v1
-kind: Service
-{{ include "telark.metadata" (list . "telark-observer") }}
-spec:
-  selector: {{- include "telark.selector" "controllers" | nindent 4 }}
-  ports:
-    - {name: observer, port: {{ .Values.controllers.observerPort }}, targetPort: observer}
+{{ include "telark.service" (list . "telark-observer" "controllers" "observer" .Values.controllers.observerPort) }}
 ---
 # The controllers set the CA bundle and the path.
 apiVersion: admissionregistration.k8s.io/v1

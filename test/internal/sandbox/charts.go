@@ -3,61 +3,48 @@ package sandbox
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Install applies what the charts render with the given values file, if any, and deletes what they
-// no longer do. Running programs keep their arguments.
+// Install installs or upgrades both charts with Helm, with the given values file, if any.
+// Running programs keep their arguments.
 func (s *Sandbox) Install(ctx context.Context, values string) error {
-	objects, err := s.render(ctx, values)
-	if err != nil {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: Namespace, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}}}
+	if _, err := s.kube.CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); client.IgnoreAlreadyExists(err) != nil {
 		return err
 	}
-	var applied []client.Object
-	for _, obj := range objects {
-		if obj.GetKind() == "Service" {
-			// Nothing listens on a ClusterIP here, and the sandbox dials nothing but loopback.
-			obj.Object["spec"] = map[string]any{"type": "ExternalName", "externalName": "localhost"}
-		}
-		if err := s.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner("helm"), client.ForceOwnership); err != nil {
-			return fmt.Errorf("applying %s %s: %w", obj.GetKind(), obj.GetName(), err)
-		}
-		applied = append(applied, obj)
-	}
-	for _, old := range s.installed {
-		if !slices.ContainsFunc(applied, func(obj client.Object) bool {
-			return obj.GetName() == old.GetName() && obj.GetObjectKind().GroupVersionKind() == old.GetObjectKind().GroupVersionKind()
-		}) {
-			err = errors.Join(err, client.IgnoreNotFound(s.client.Delete(ctx, old)))
-		}
-	}
-	s.installed = applied
-	return err
-}
-
-func (s *Sandbox) render(ctx context.Context, values string) ([]*unstructured.Unstructured, error) {
-	overrides := []string{"--set", "apiserver.port=" + s.ports.apiserver, "--set", "controllers.observerPort=" + s.ports.observer}
+	// Nothing listens on a ClusterIP here, and the sandbox dials nothing but loopback.
+	overrides := []string{"--set", "externalName=localhost,apiserver.port=" + s.ports.apiserver + ",controllers.observerPort=" + s.ports.observer}
 	if values != "" {
 		overrides = append(overrides, "--values", values)
 	}
-	manifests := "{apiVersion: v1, kind: Namespace, metadata: {name: " + Namespace + "}}"
-	for _, chart := range [][]string{{"telark-crds"}, append([]string{"telark"}, overrides...)} {
-		rendered, err := s.output(ctx, s.tools["helm"], slices.Concat(
-			[]string{"template", chart[0], filepath.Join(s.Root, "charts", chart[0]), "--namespace", Namespace}, chart[1:])...)
-		if err != nil {
-			return nil, err
-		}
-		manifests += "\n---\n" + rendered
+	if err := s.helm(ctx, "upgrade", "--install", "telark-crds", filepath.Join(s.Root, "charts", "telark-crds")); err != nil {
+		return err
 	}
-	return Decode(manifests)
+	return s.helm(ctx, append([]string{"upgrade", "--install", "--reset-values", "telark", filepath.Join(s.Root, "charts", "telark")}, overrides...)...)
+}
+
+// Uninstall removes both releases, and then ends Telark's programs as their pods would end.
+func (s *Sandbox) Uninstall(ctx context.Context) error {
+	defer s.APIServer.Stop()
+	defer s.Controllers.Stop()
+	return s.helm(ctx, "uninstall", "telark", "telark-crds")
+}
+
+func (s *Sandbox) helm(ctx context.Context, args ...string) error {
+	kubeconfig, err := s.writeKubeconfig("helm", s.Config)
+	if err == nil {
+		_, err = s.output(ctx, s.tools["helm"], append(args, "--namespace", Namespace, "--kubeconfig", kubeconfig)...)
+	}
+	return err
 }
 
 // Decode reads a stream of YAML documents.

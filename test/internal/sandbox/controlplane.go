@@ -8,20 +8,17 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 func (s *Sandbox) startControlPlane(ctx context.Context) (err error) {
-	if err := errors.Join(s.ports.pick(), s.writeCertificates()); err != nil {
+	s.ports.pick()
+	if err := s.writeCertificates(); err != nil {
 		return err
 	}
 	if s.Config, err = s.userConfig("admin", "system:masters"); err != nil {
 		return err
 	}
 	if s.kube, err = kubernetes.NewForConfig(s.Config); err != nil {
-		return err
-	}
-	if s.client, err = client.New(s.Config, client.Options{}); err != nil {
 		return err
 	}
 

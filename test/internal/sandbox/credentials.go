@@ -16,13 +16,16 @@ import (
 	"github.com/telark/apiserver/internal/certs"
 )
 
-const frontProxyUser = "front-proxy"
+const (
+	frontProxyUser = "front-proxy"
+	year           = 365 * 24 * time.Hour
+)
 
 func (s *Sandbox) writeCertificates() (err error) {
-	if s.authority, err = certs.NewAuthority("sandbox", time.Now()); err != nil {
+	if s.authority, err = certs.NewAuthority("sandbox", time.Now(), year); err != nil {
 		return err
 	}
-	proxyAuthority, err := certs.NewAuthority("sandbox-front-proxy", time.Now())
+	proxyAuthority, err := certs.NewAuthority("sandbox-front-proxy", time.Now(), year)
 	if err != nil {
 		return err
 	}
@@ -50,9 +53,8 @@ func (s *Sandbox) userConfig(name string, groups ...string) (*rest.Config, error
 }
 
 func (s *Sandbox) serviceAccountKubeconfig(ctx context.Context, account string) (string, error) {
-	year := int64(365 * 24 * 60 * 60)
 	token, err := s.kube.CoreV1().ServiceAccounts(Namespace).CreateToken(ctx, account,
-		&authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: &year}}, metav1.CreateOptions{})
+		&authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(year.Seconds()))}}, metav1.CreateOptions{})
 	if err != nil {
 		return "", err
 	}

@@ -3,9 +3,11 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 )
 
@@ -14,11 +16,11 @@ type Process struct {
 	// Log is the file that takes its output.
 	Log string
 
-	path  string
-	args  []string
-	ready func(context.Context) error
-	cmd   *exec.Cmd
-	ended chan struct{}
+	path      string
+	args, env []string
+	ready     func(context.Context) error
+	cmd       *exec.Cmd
+	ended     chan struct{}
 }
 
 func (s *Sandbox) newProcess(tool string, ready func(context.Context) error, args ...string) *Process {
@@ -28,6 +30,37 @@ func (s *Sandbox) newProcess(tool string, ready func(context.Context) error, arg
 	return p
 }
 
+// Guest is another product's program, to run beside Telark.
+type Guest struct {
+	Name, Path string
+	Args, Env  []string
+	// User is whom it acts as, with all rights. Its kubeconfig is in KUBECONFIG.
+	User string
+	// Port is one that it listens on once it is ready.
+	Port string
+}
+
+// Run starts a guest, which ends with the sandbox at the latest.
+func (s *Sandbox) Run(ctx context.Context, guest Guest) (*Process, error) {
+	config, err := s.userConfig(guest.User, "system:masters")
+	if err != nil {
+		return nil, err
+	}
+	kubeconfig, err := s.writeKubeconfig(guest.Name, config)
+	if err != nil {
+		return nil, err
+	}
+	p := s.newProcess(guest.Name, func(context.Context) error {
+		connection, err := net.Dial("tcp", local(guest.Port))
+		if err != nil {
+			return err
+		}
+		return connection.Close()
+	}, guest.Args...)
+	p.path, p.env = guest.Path, append(guest.Env, "KUBECONFIG="+kubeconfig)
+	return p, p.Start(ctx)
+}
+
 // Start runs the program, unless it is running, and waits until it is ready.
 func (p *Process) Start(ctx context.Context) error {
 	if p.cmd == nil {
@@ -35,7 +68,7 @@ func (p *Process) Start(ctx context.Context) error {
 			return err
 		}
 	}
-	return await(ctx, filepath.Base(p.path), p.ready, p)
+	return await(ctx, filepath.Base(p.Log), p.ready, p)
 }
 
 func (p *Process) launch() error {
@@ -46,7 +79,7 @@ func (p *Process) launch() error {
 	cmd, ended := exec.Command(p.path, p.args...), make(chan struct{})
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, childAttributes()
 	// A proxy in the environment would take loopback traffic off the machine.
-	cmd.Env = append(os.Environ(), "NO_PROXY=*", "no_proxy=*")
+	cmd.Env = slices.Concat(os.Environ(), p.env, []string{"NO_PROXY=*", "no_proxy=*"})
 	if err := cmd.Start(); err != nil {
 		_ = log.Close()
 		return err

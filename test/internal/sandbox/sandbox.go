@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/certs"
 )
@@ -50,8 +49,6 @@ type Sandbox struct {
 	ports     ports
 	authority certs.Pair
 	kube      kubernetes.Interface
-	client    client.Client
-	installed []client.Object
 	cleanups  []func()
 }
 

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,10 +35,12 @@ func (s *Sandbox) findTools(ctx context.Context) (err error) {
 // output runs a command with its standard error shown as progress.
 func (s *Sandbox) output(ctx context.Context, name string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Stderr = s.Progress
+	var complaints strings.Builder
+	cmd.Stderr = io.MultiWriter(s.Progress, &complaints)
+	cmd.Env = append(os.Environ(), "KUBECACHEDIR="+s.state("kubectl-cache"))
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s %s: %w", filepath.Base(name), strings.Join(args, " "), err)
+		return "", fmt.Errorf("%s %s: %w\n%s", filepath.Base(name), strings.Join(args, " "), err, &complaints)
 	}
 	return strings.TrimSpace(string(out)), nil
 }

@@ -1,0 +1,85 @@
+{{/*
+A program's Deployment up to its container's arguments, which the caller appends with its ports and
+probes. Takes a list of the root context and the program's name.
+*/}}
+{{- define "telark.deployment" -}}
+{{- $ := first . }}
+{{- $name := last . }}
+{{- $values := get $.Values $name -}}
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+{{ include "telark.metadata" (list $ (print "telark-" $name)) }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "telark.selector" $name | nindent 6 }}
+---
+apiVersion: apps/v1
+kind: Deployment
+{{ include "telark.metadata" (list $ (print "telark-" $name)) }}
+spec:
+  replicas: {{ $values.replicas }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels: {{- include "telark.selector" $name | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "telark.selector" $name | nindent 8 }}
+    spec:
+      serviceAccountName: telark-{{ $name }}
+      priorityClassName: {{ $.Values.priorityClassName | default "telark" }}
+      nodeSelector: {{ merge (dict "kubernetes.io/os" "linux") $.Values.nodeSelector | toJson }}
+      {{- with $.Values.tolerations }}
+      tolerations: {{ toJson . }}
+      {{- end }}
+      {{- with $.Values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ quote . }}
+        {{- end }}
+      {{- end }}
+      topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "telark.selector" $name | nindent 14 }}
+        {{- end }}
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: {{ $name }}
+          image: {{ printf "%s/%s:%s" $.Values.image.registry $name ($.Values.image.tag | default $.Chart.AppVersion) | quote }}
+          imagePullPolicy: {{ $.Values.image.pullPolicy }}
+          resources: {{ toJson $values.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          # kube-apiserver goes on calling a pod for a moment after it has left the Service.
+          lifecycle:
+            preStop: {sleep: {seconds: 5}}
+          args:
+            {{- include "telark.sharedArgs" $ | nindent 12 }}
+{{- end }}
+
+{{/* Takes a list of the root context, the Service's name, the program's name, and the port's name and number. */}}
+{{- define "telark.service" -}}
+{{- $ := first . -}}
+apiVersion: v1
+kind: Service
+{{ include "telark.metadata" (list $ (index . 1)) }}
+spec:
+  {{- if $.Values.externalName }}
+  type: ExternalName
+  externalName: {{ $.Values.externalName }}
+  {{- else }}
+  selector: {{- include "telark.selector" (index . 2) | nindent 4 }}
+  {{- end }}
+  ports:
+    - {name: {{ index . 3 }}, port: {{ index . 4 }}, targetPort: {{ index . 3 }}}
+{{- end }}

@@ -1,0 +1,11 @@
+# Flux applies plans as this account, which can decide nothing.
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: telark-plans, namespace: flux-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: flux-plans, namespace: telark}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: telark-sync}
+subjects:
+  - {kind: ServiceAccount, name: telark-plans, namespace: flux-system}

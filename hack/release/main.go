@@ -1,0 +1,55 @@
+// Command release builds Telark's images and release files, reproducibly and with no container engine.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+const out = "dist"
+
+var (
+	programs      = []string{"apiserver", "controllers"}
+	architectures = []string{"amd64", "arm64"}
+)
+
+type release struct{ version, registry, helm string }
+
+func main() {
+	var r release
+	flag.StringVar(&r.version, "version", "", "the version, which is also the images' tag")
+	flag.StringVar(&r.registry, "registry", "", "where the images go, or are")
+	flag.StringVar(&r.helm, "helm", "helm", "the path of Helm")
+	flag.Parse()
+	target, known := map[string]func() error{"images": r.images, "dist": r.dist}[flag.Arg(0)]
+	if !known || r.version == "" {
+		fmt.Fprintln(os.Stderr, "usage: make images|dist [REGISTRY=host/path] [VERSION=1.2.3]")
+		os.Exit(2)
+	}
+	err := os.MkdirAll(out, 0o750)
+	if err == nil {
+		err = target()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// compile returns the programs by name, built so that nothing of this machine shows in them.
+func (r release) compile(architecture string) (map[string][]byte, error) {
+	fmt.Fprintln(os.Stderr, "Building for linux/"+architecture)
+	dir := filepath.Join("bin", "linux_"+architecture)
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", dir+"/",
+		"-ldflags", "-s -w -X github.com/telark/apiserver/internal/version.release="+r.version, "./cmd/...")
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+architecture), os.Stderr
+	err := cmd.Run()
+	binaries := map[string][]byte{}
+	for i := 0; err == nil && i < len(programs); i++ {
+		binaries[programs[i]], err = os.ReadFile(filepath.Join(dir, programs[i]))
+	}
+	return binaries, err
+}

@@ -1,0 +1,33 @@
+package certs
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+)
+
+var managed = map[string]string{"app.kubernetes.io/managed-by": "telark"}
+
+// SharedKey returns the random key in the named Secret, which the first replica to ask creates.
+func SharedKey(ctx context.Context, secrets corev1client.SecretInterface, name string) ([]byte, error) {
+	const entry = "key"
+	secret, err := secrets.Create(ctx, &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: managed},
+		Data:       map[string][]byte{entry: []byte(rand.Text())},
+	}, metav1.CreateOptions{})
+	if apierrors.IsAlreadyExists(err) {
+		secret, err = secrets.Get(ctx, name, metav1.GetOptions{})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("getting the Secret %s: %w", name, err)
+	}
+	if len(secret.Data[entry]) == 0 {
+		return nil, fmt.Errorf("the Secret %s has no entry named %s", name, entry)
+	}
+	return secret.Data[entry], nil
+}
