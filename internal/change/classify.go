@@ -18,6 +18,8 @@ const Unknown = "unknown"
 // Author is who made a write. The zero Author is unknown.
 type Author struct {
 	User string
+	// Earlier lists who else wrote the object in this generation.
+	Earlier []string
 	// Plans names the active plans that forbid the write.
 	Plans []string
 }
@@ -94,11 +96,14 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 	}
 	for _, f := range findings {
 		entry.ContradictsPlans = append(entry.ContradictsPlans, f.author.Plans...)
+		entry.AlsoChangedBy = append(append(entry.AlsoChangedBy, f.author.User), f.author.Earlier...)
 		if by := cmp.Or(f.author.User, Unknown); by != entry.ChangedBy && f.Object != "" {
 			f.ChangedBy = by
 		}
 		entry.Changes = append(entry.Changes, f.FieldChange)
 	}
+	entry.AlsoChangedBy = slices.DeleteFunc(entry.AlsoChangedBy, func(user string) bool { return user == "" || user == entry.ChangedBy })
+	entry.AlsoChangedBy = slices.Compact(slices.Sorted(slices.Values(entry.AlsoChangedBy)))
 	slices.Sort(entry.ContradictsPlans)
 	entry.ContradictsPlans = slices.Compact(entry.ContradictsPlans)
 	return entry

@@ -17,7 +17,7 @@ const (
 	maxEntries  = 50
 	maxLogBytes = 192 << 10
 	maxChanges  = 40
-	maxPlans    = 20
+	maxNames    = 20
 	maxText     = 256
 )
 
@@ -42,12 +42,17 @@ func healthOnly(entry v1alpha1.ChangeLogEntry) bool {
 	return (entry.IsIncident || entry.IsRecovery) && len(entry.Changes) == 1
 }
 
+// Routine reports whether an entry is only of health, or of one replica count.
+func Routine(entry v1alpha1.ChangeLogEntry) bool {
+	return healthOnly(entry) || entry.ChangeClass == v1alpha1.ClassScaling && len(entry.Changes) == 1
+}
+
 // expendable returns the oldest entry or, where flapping or an autoscaler has filled half the log,
 // the oldest of those: they must not push out the change that started it.
 func expendable(log []v1alpha1.ChangeLogEntry) int {
 	var routine []int
 	for i, entry := range log {
-		if healthOnly(entry) || entry.ChangeClass == v1alpha1.ClassScaling && len(entry.Changes) == 1 {
+		if Routine(entry) {
 			routine = append(routine, i)
 		}
 	}
@@ -65,7 +70,8 @@ func size(log []v1alpha1.ChangeLogEntry) int {
 func clipped(entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
 	kept := min(len(entry.Changes), maxChanges)
 	entry.OmittedChanges, entry.Changes = int32(len(entry.Changes)-kept), slices.Clone(entry.Changes[:kept])
-	entry.ContradictsPlans = entry.ContradictsPlans[:min(len(entry.ContradictsPlans), maxPlans)]
+	entry.ContradictsPlans = entry.ContradictsPlans[:min(len(entry.ContradictsPlans), maxNames)]
+	entry.AlsoChangedBy = entry.AlsoChangedBy[:min(len(entry.AlsoChangedBy), maxNames)]
 	entry.Summary, entry.ChangedBy, entry.Revision = Clip(entry.Summary), Clip(entry.ChangedBy), Clip(entry.Revision)
 	for i := range entry.Changes {
 		c := &entry.Changes[i]

@@ -19,6 +19,11 @@ const (
 	holdOwner      = "telark-hold"
 )
 
+// Pauses reports whether an annotation is one that Mark, or a person to the same end, sets.
+func Pauses(annotation string) bool {
+	return annotation == reconcileAnnotation || annotation == heldAnnotation
+}
+
 // Mark adds the annotations that have a Kustomization skip an object, unless a person has already.
 func Mark(annotations map[string]string) {
 	if annotations[reconcileAnnotation] != disabled {

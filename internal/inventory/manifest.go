@@ -27,9 +27,9 @@ var Bookkeeping = []string{
 	ModifiedByAnnotation, ModifiedAtAnnotation, ModifiedOperationAnnotation,
 }
 
-// Incidental reports whether an annotation is written by the cluster or a tool, and not by an author.
+// Incidental reports whether an annotation is about the live object, and so no part of a manifest.
 func Incidental(annotation string) bool {
-	return slices.Contains(Bookkeeping, annotation) || annotation == "deprecated.daemonset.template.generation" ||
+	return slices.Contains(Bookkeeping, annotation) || gitops.Pauses(annotation) || annotation == "deprecated.daemonset.template.generation" ||
 		slices.ContainsFunc([]string{"pv.kubernetes.io/", "volume.kubernetes.io/", "volume.beta.kubernetes.io/storage-provisioner"},
 			func(prefix string) bool { return strings.HasPrefix(annotation, prefix) })
 }
@@ -51,7 +51,6 @@ func Manifest(kind Kind, obj runtime.Object) (*unstructured.Unstructured, error)
 	manifest.SetName(live.GetName())
 	labels, annotations := live.GetLabels(), live.GetAnnotations()
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return Incidental(key) })
-	gitops.Unmark(annotations)
 
 	switch typed := obj.(type) {
 	case *corev1.Service:

@@ -23,6 +23,8 @@ type Record struct {
 	Object string `json:"object"`
 	// Signature is that of the object as written, unless only its replicas changed.
 	Signature string `json:"signature,omitempty"`
+	// Previous is the signature that the write replaced.
+	Previous string `json:"previous,omitempty"`
 	// Replicas is set if the write changed them.
 	Replicas *int32 `json:"replicas,omitempty"`
 	Deleted  bool   `json:"deleted,omitempty"`

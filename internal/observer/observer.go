@@ -119,7 +119,7 @@ func (o *Observer) describe(w write) (record ledger.Record, changes bool, err er
 		if err != nil {
 			return record, false, err
 		}
-		was = before.Fingerprint()
+		was, record.Previous = before.Fingerprint(), before.Signature
 	}
 	wasDigest, wasReplicas := was.Split()
 	digest, replicas := after.Fingerprint().Split()

@@ -1477,6 +1477,25 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 							Format:      "",
 						},
 					},
+					"alsoChangedBy": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "AlsoChangedBy lists the other authors of the generation. Where several wrote one object, which of them changed which field is not known.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},

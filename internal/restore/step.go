@@ -39,6 +39,11 @@ func (s Step) Writes() bool {
 	return s.Action == v1alpha1.ActionCreate || s.Action == v1alpha1.ActionUpdate
 }
 
+// Terminating reports whether an object that should match the snapshot is on its way out.
+func (s Step) Terminating() bool {
+	return s.Action != v1alpha1.ActionSkip && s.Live != nil && s.Live.GetDeletionTimestamp() != nil
+}
+
 // Source returns what would undo the step.
 func (s Step) Source() gitops.Source {
 	if s.Live != nil {
@@ -60,6 +65,10 @@ func (s *Step) decide(includeSecrets bool) {
 	switch s.Action = v1alpha1.ActionCreate; {
 	case s.Current == nil && s.Kind.Name == inventory.Claim:
 		s.Message = "the claim comes back, but not the data that its volume held"
+	case s.Current == nil && s.Kind.Name == inventory.Service:
+		if address, _, _ := unstructured.NestedString(s.Target.Object, "spec", "clusterIP"); address == "" {
+			s.Message = "the Service comes back with a new cluster IP"
+		}
 	case s.Current != nil:
 		s.keepWhatCannotGoBack()
 		if s.Action = v1alpha1.ActionUpdate; reflect.DeepEqual(s.Current.Object, s.Target.Object) {
@@ -81,7 +90,7 @@ func (s *Step) keepWhatCannotGoBack() {
 	live, _ := s.Current.Object["spec"].(map[string]any)
 	wanted, _ := s.Target.Object["spec"].(map[string]any)
 	switch {
-	case s.Autoscaled && live["replicas"] != wanted["replicas"]:
+	case s.Autoscaled && live["replicas"] != wanted["replicas"] && live["replicas"] != int64(0): // Zero switches an autoscaler off.
 		s.Message = fmt.Sprintf("an autoscaler owns the replicas, which stay at %v", live["replicas"])
 		wanted["replicas"] = live["replicas"]
 	case s.Kind.Name == inventory.Claim && !reflect.DeepEqual(live, wanted):

@@ -18,7 +18,11 @@ func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 	var covered []v1alpha1.CoveredApplication
 	size := 0
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(plan.Status.Approval.ApprovedSpec.Scope.ApplicationRefs))) {
-		resources := slices.Clone(resolved.Members[name])
+		// A plan that nobody approved does not follow an application into a namespace that asks for approval.
+		resources := slices.DeleteFunc(slices.Clone(resolved.Members[name]), func(member string) bool {
+			namespace, _, _ := strings.Cut(member, "/")
+			return plan.Status.Approval.ApprovedBy == "" && slices.Contains(resolved.Guarded, namespace)
+		})
 		for _, earlier := range plan.Status.Covered {
 			if earlier.Name == name {
 				resources = append(resources, earlier.Resources...)

@@ -42,6 +42,8 @@ type Resolved struct {
 	Namespaces []string
 	// Members holds the objects of each application, as namespace/Kind/name.
 	Members map[string][]string
+	// Guarded lists the namespaces that ask for approval.
+	Guarded []string
 	// Missing describes what the scope names that does not exist.
 	Missing []string
 	// NeedsApproval is whether the spec, or one of the namespaces, asks for approval.
@@ -77,7 +79,9 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 			resolved.Missing = append(resolved.Missing, "namespace "+name)
 			namespaceLabels = labels.Set{corev1.LabelMetadataName: name}
 		}
-		resolved.NeedsApproval = resolved.NeedsApproval || r.ApprovalSelector.Matches(namespaceLabels)
+		if r.ApprovalSelector.Matches(namespaceLabels) {
+			resolved.NeedsApproval, resolved.Guarded = true, append(resolved.Guarded, name)
+		}
 	}
 	return resolved, nil
 }

@@ -47,6 +47,15 @@ func Plan(spec *v1alpha1.ProtectionPlanSpec, cluster Cluster) field.ErrorList {
 	return errs
 }
 
+// PlanName refuses a name that must not stand in a refusal.
+func PlanName(name string) field.ErrorList {
+	if !strings.Contains(name, "immutable") {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(field.NewPath("metadata", "name"), name,
+		"every refusal names the plan, and that word in a refusal can make GitOps tools delete the object and create it anew; choose another name")}
+}
+
 var kindShape = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
 
 func scope(path *field.Path, s v1alpha1.PlanScope, cluster Cluster) field.ErrorList {

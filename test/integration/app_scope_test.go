@@ -89,3 +89,18 @@ func TestAScopeTooLargeForOnePolicyIsSplit(t *testing.T) {
 		a.refused("delete serviceaccount "+name(i), p.name)
 	}
 }
+
+func TestAnUnapprovedPlanDoesNotFollowItsApplicationIntoAGuardedNamespace(t *testing.T) {
+	t.Parallel()
+	a := newApp(t)
+	a.do("label namespace " + a.namespace + " telark.io/approval=required")
+	p := freeze(t, a.planSpec(v1alpha1.BlockUpdate))
+	a.apply(a.manifests())
+	p.awaits(func(c *assert.CollectT, got *v1alpha1.ProtectionPlan) {
+		assert.Equal(c, v1alpha1.ApprovalPending, got.Status.Approval.State)
+	})
+	assert.Empty(t, p.settles(v1alpha1.PhaseActive).Status.RenderedPolicies)
+	p.approve()
+	p.covers("/Deployment/web")
+	a.refused(setImage, p.name)
+}

@@ -39,6 +39,7 @@ func TestAMisspeltFieldIsRefusedAlsoWhereTheClientDoesNotAskForStrictness(t *tes
 func TestEachKindRefusesWhatItsReferenceForbids(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ kind, name, spec, saying string }{
+		{"ProtectionPlan", "immutable-infra", "{}", "choose another name"},
 		{"TelarkConfig", "other", "{}", "must be default"},
 		{"Category", "other", "{}", "must be categories"},
 		{"Category", "categories", "{categories: [{name: production, scope: plan-environments, id: cat-9}]}", "built-in category Production"},

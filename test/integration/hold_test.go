@@ -36,10 +36,7 @@ func TestAKustomizationSkipsWhatWasRolledBackUntilResume(t *testing.T) {
 	a.apply(`{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: shop}}`)
 	const skip = "kustomize.toolkit.fluxcd.io/reconcile"
 	a.do("annotate configmap settings " + skip + "=disabled")
-	pinned := a.synced().Status.Snapshots
-	a.do(`patch configmap settings -p '{"data":{"colour":"green"}}'`)
-	a.do("set image deploy/web server=web:v3")
-	target := `{"reason":"bad release","snapshotID":"` + pinned[len(pinned)-1].ID + `"}`
+	const target = `{"reason":"bad release","generation":1}`
 
 	assert.Equal(t, "flux: Kustomization "+a.namespace+"/shop", a.preview(target)["Deployment/web"].HeldFrom)
 	entry := a.entryOf(a.rollsBack(target, v1alpha1.RollbackSuccess))
@@ -118,4 +115,14 @@ func TestARollbackThatIsUndoneSaysSo(t *testing.T) {
 	a.entryOf(a.rollsBack(toFirst, v1alpha1.RollbackSuccess))
 	a.changes("erin", "set image deploy/web server=web:v3")
 	a.hasReason("RollbackReverted", "")
+}
+
+func TestAnObjectHeldForAnEarlierRollbackIsStillWatched(t *testing.T) {
+	t.Parallel()
+	a := badlyReleased(t, `annotations: {argocd.argoproj.io/tracking-id: "NS_shop:x"}`)
+	a.entryOf(a.rollsBack(toFirst, v1alpha1.RollbackSuccess))
+	a.changes("erin", "label service web note=x")
+	a.entryOf(a.rollsBack(toFirst, v1alpha1.RollbackSuccess))
+	a.do(setImage)
+	a.hasReason("RollbackReverted", "Reverted")
 }

@@ -167,7 +167,7 @@ func TestCertificatesRotateWithNoFailedRequest(t *testing.T) {
 	})
 	drift, err := helm(t, "get manifest telark --namespace telark")
 	require.NoError(t, err)
-	assert.Empty(t, shell{t: t}.reading(drift).do("diff --server-side --field-manager=helm -f -"), "the injected authorities are no drift")
+	assert.Empty(t, shell{t: t}.reading(drift).do("diff --server-side --force-conflicts -f -"), "the injected authorities are no drift")
 }
 
 func TestACertificateFromCertManagerIsServed(t *testing.T) {

@@ -310,3 +310,45 @@ func TestADeletedApplicationComesBack(t *testing.T) {
 	a.rollsBack(`{"generation":1,"includeSecrets":true}`, v1alpha1.RollbackSuccess)
 	assert.Len(t, a.hasReason("Published", "Created").Status.Resources, 5)
 }
+
+func TestWhatARollbackOverwritesOutsideTheApplicationCanBeHadBack(t *testing.T) {
+	t.Parallel()
+	a, colour := deployApp(t), "get configmap settings -o jsonpath={.data.colour}"
+	a.do("create configmap other")
+	a.changes("erin", patchPod(`{"containers":[{"name":"server","envFrom":[{"configMapRef":{"name":"other"}}]}]}`))
+	a.do(editConfig)
+
+	record := a.rollsBack(toFirst, v1alpha1.RollbackSuccess)
+	assert.Equal(t, "blue", a.do(colour))
+	a.rollsBack(`{"snapshotID":"`+record.SnapshotBefore+`"}`, v1alpha1.RollbackSuccess)
+	assert.Equal(t, "red", a.do(colour))
+}
+
+func TestAnObjectThatIsBeingDeletedIsNoSuccess(t *testing.T) {
+	t.Parallel()
+	a := deployApp(t)
+	a.do(`patch configmap settings -p '{"metadata":{"finalizers":["example.com/hold"]}}'`)
+	a.do("delete --wait=false configmap settings")
+	assert.Contains(t, a.rollsBack(toFirst, v1alpha1.RollbackFailed).Error, "ConfigMap/settings is being deleted")
+}
+
+func TestAScaleToZeroIsRolledBackUnderAnAutoscalerToo(t *testing.T) {
+	t.Parallel()
+	a := deployApp(t)
+	a.changes("erin", "autoscale deploy/web --min=2 --max=9")
+	a.changes("erin", "scale deploy/web --replicas=0")
+	a.rollsBack(`{"generation":2}`, v1alpha1.RollbackSuccess)
+	assert.Equal(t, "2", a.do("get deploy web -o jsonpath={.spec.replicas}"))
+}
+
+func TestChangesInOneNamespaceLeaveAnotherItsWayBack(t *testing.T) {
+	t.Parallel()
+	a, staging := deployApp(t), kubectl(t, newNamespace(t))
+	a.records(func() { staging.apply(a.manifests()) })
+	before := a.changes("erin", setImage).SnapshotBefore
+	for i := range 6 {
+		a.records(func() { staging.do(fmt.Sprintf("label --overwrite service web round=r%d", i)) })
+	}
+	a.rollsBack(`{"snapshotID":"`+before+`"}`, v1alpha1.RollbackSuccess)
+	assert.Equal(t, "web:v1", a.do(getImage))
+}

@@ -251,6 +251,14 @@ spec:
                     items:
                       description: ChangeLogEntry is one generation of an application.
                       properties:
+                        alsoChangedBy:
+                          description: |-
+                            AlsoChangedBy lists the other authors of the generation. Where several wrote one object,
+                            which of them changed which field is not known.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
                         changeClass:
                           description: ChangeClass is its headline.
                           enum:

@@ -35,14 +35,18 @@ func (r *reconciler) attribute(ctx context.Context, p *pass, deltas []change.Del
 	for i := range deltas {
 		d := &deltas[i]
 		records := credible(p, view.Of(d.Ref.String()))
-		d.Author = authorOf(records, func(record ledger.Record) bool {
+		recorded, _ := d.Was.Split()
+		if d.Before != nil {
+			recorded = d.Before.Signature
+		}
+		d.Author = authorOf(records, recorded, func(record ledger.Record) bool {
 			if d.After == nil {
 				return record.Deleted && !d.Left
 			}
 			return record.Signature == d.After.Signature
 		})
 		if d.After != nil && d.After.Workload != nil && d.After.Workload.Replicas != nil {
-			d.Scaler = authorOf(records, func(record ledger.Record) bool {
+			d.Scaler = authorOf(records, recorded, func(record ledger.Record) bool {
 				return record.Replicas != nil && *record.Replicas == *d.After.Workload.Replicas
 			})
 		}
@@ -69,15 +73,23 @@ func credible(p *pass, records []ledger.Record) []ledger.Record {
 }
 
 // authorOf takes the latest record that explains the change, and one that was let through before one that was not.
-func authorOf(records []ledger.Record, explains func(ledger.Record) bool) change.Author {
-	for _, refused := range []bool{false, true} {
-		for _, record := range records {
-			if record.Refused == refused && explains(record) {
-				return change.Author{User: record.User, Plans: record.Plans}
-			}
+// It then follows the writes that this one built on, back to the recorded signature: so a later,
+// harmless write by someone else hides neither an author nor a plan.
+func authorOf(records []ledger.Record, recorded string, explains func(ledger.Record) bool) change.Author {
+	i := slices.IndexFunc(records, func(r ledger.Record) bool { return !r.Refused && explains(r) })
+	if i < 0 {
+		i = slices.IndexFunc(records, explains)
+	}
+	if i < 0 {
+		return change.Author{}
+	}
+	author, previous := change.Author{User: records[i].User, Plans: slices.Clone(records[i].Plans)}, records[i].Previous
+	for _, earlier := range records[i+1:] {
+		if previous != "" && previous != recorded && !earlier.Refused && earlier.Signature == previous {
+			author.Earlier, author.Plans, previous = append(author.Earlier, earlier.User), append(author.Plans, earlier.Plans...), earlier.Previous
 		}
 	}
-	return change.Author{}
+	return author
 }
 
 var autoscalers = []string{"", user.KubeControllerManager, "system:serviceaccount:kube-system:horizontal-pod-autoscaler"}

@@ -193,7 +193,7 @@ func (r *reconciler) reconcile(ctx context.Context, p *pass) error {
 		return err
 	}
 	finishSync(p)
-	startRollback(p)
+	r.startRollback(ctx, p)
 	watchRollback(p)
 
 	replaced := ""

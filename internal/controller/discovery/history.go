@@ -109,25 +109,32 @@ func (r *reconciler) readValues(ctx context.Context, p *pass) error {
 	var current []*inventory.Object
 	for _, o := range p.objects {
 		if o.HoldsValues() {
-			live := o.Kind.New().(client.Object)
-			err := r.live.Get(ctx, client.ObjectKey{Namespace: o.Namespace, Name: o.Name}, live)
+			fresh, whole, err := r.readLive(ctx, o.Ref())
 			if apierrors.IsNotFound(err) {
 				continue
-			}
-			if err == nil {
-				o, err = r.Parser.Parse(o.Kind, live)
-			}
-			if err == nil {
-				p.values[o], err = inventory.Manifest(o.Kind, live)
-			}
-			if err != nil {
+			} else if err != nil {
 				return err
 			}
+			o, p.values[fresh] = fresh, whole
 		}
 		current = append(current, o)
 	}
 	p.objects = current
 	return nil
+}
+
+func (r *reconciler) readLive(ctx context.Context, ref v1alpha1.ResourceRef) (*inventory.Object, manifest, error) {
+	kind, _ := inventory.KindNamed(ref.Kind)
+	live := kind.New().(client.Object)
+	if err := r.live.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, live); err != nil {
+		return nil, nil, err
+	}
+	o, err := r.Parser.Parse(kind, live)
+	if err != nil {
+		return nil, nil, err
+	}
+	whole, err := inventory.Manifest(kind, live)
+	return o, whole, err
 }
 
 // findEarlier sets each delta's Before, from memory or else from the last snapshot. Without either

@@ -1,11 +1,14 @@
 package discovery
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/change"
 	"github.com/telark/apiserver/internal/inventory"
@@ -49,23 +52,48 @@ func (p *pass) settlesAt() time.Time {
 }
 
 // startRollback hands a pending rollback on, once the state before it is safe.
-func startRollback(p *pass) {
+func (r *reconciler) startRollback(ctx context.Context, p *pass) {
 	if !p.rollbackIs(v1alpha1.RollbackPending) {
 		return
 	}
 	record := restore.Latest(&p.app.Status)
-	if p.app.Status.History.PendingSnapshot != 0 {
-		restore.Finish(record, v1alpha1.RollbackFailed,
-			"the state before it could not be snapshotted: "+conditions.GetMessage(p.app, v1alpha1.ConditionSnapshotted))
+	strays, err := r.readStrays(ctx, p, record)
+	switch {
+	case p.app.Status.History.PendingSnapshot != 0:
+		err = errors.New(conditions.GetMessage(p.app, v1alpha1.ConditionSnapshotted))
+	case err == nil && len(strays) > 0:
+		err = r.snapshotWith(ctx, p, record.Namespace, strays)
+	}
+	if err != nil {
+		restore.Finish(record, v1alpha1.RollbackFailed, "the state before it could not be snapshotted: "+err.Error())
 		return
 	}
 	record.Status, record.StartedAt = v1alpha1.RollbackInProgress, new(metav1.NewTime(p.now))
-	present := slices.ContainsFunc(p.objects, func(o *inventory.Object) bool { return o.Namespace == record.Namespace })
+	present := len(strays) > 0 || slices.ContainsFunc(p.objects, func(o *inventory.Object) bool { return o.Namespace == record.Namespace })
 	for _, ref := range p.app.Status.Snapshots {
 		if present && ref.Namespace == record.Namespace {
 			record.SnapshotBefore = ref.ID
 		}
 	}
+}
+
+// readStrays returns the objects that a rollback will overwrite though they have left the application.
+// No snapshot of it holds them as they are now.
+func (r *reconciler) readStrays(ctx context.Context, p *pass, record *v1alpha1.RollbackRecord) ([]manifest, error) {
+	var strays []manifest
+	for _, result := range record.Results {
+		if result.Action != v1alpha1.ActionUpdate || slices.Contains(p.app.Status.Resources, result.ResourceRef) {
+			continue
+		}
+		_, whole, err := r.readLive(ctx, result.ResourceRef)
+		if client.IgnoreNotFound(err) != nil {
+			return nil, err
+		}
+		if err == nil {
+			strays = append(strays, whole)
+		}
+	}
+	return strays, nil
 }
 
 // unrecordedRollback returns the latest rollback if it wrote something that is not yet in the history.
@@ -112,21 +140,35 @@ func watchRollback(p *pass) {
 		p.wakeAt(until)
 		return
 	}
-	objects := byRef(p.objects)
-	for _, result := range record.Results {
+	objects, hold := byRef(p.objects), p.app.Status.Hold
+	for _, result := range restored(&p.app.Status, record) {
 		o := objects[result.String()]
-		if result.FingerprintAfter == "" || asRestored(o, result) {
+		if asRestored(o, result) {
 			continue
 		}
 		wentBack := o == nil && result.FingerprintBefore == "" || asRestored(o, v1alpha1.RollbackResult{FingerprintAfter: result.FingerprintBefore})
-		if wentBack || restore.Held(p.app.Status.Hold, result.ResourceRef) {
-			conditions.MarkTrue(p.app, condition, "Reverted", "%s is no longer as %s restored it; see the history for who changed it", result.ResourceRef, record.ID)
+		if wentBack || restore.Held(hold, result.ResourceRef) {
+			conditions.MarkTrue(p.app, condition, "Reverted", "%s is no longer as it was restored; see the history for who changed it", result.ResourceRef)
 			return
 		}
-		if p.app.Status.Hold == nil {
+		if hold == nil {
 			conditions.Delete(p.app, condition)
 		}
 	}
+}
+
+// restored returns what the latest rollback wrote, and the last write of each object that is still held.
+func restored(status *v1alpha1.ApplicationStatus, latest *v1alpha1.RollbackRecord) []v1alpha1.RollbackResult {
+	var results []v1alpha1.RollbackResult
+	seen := map[v1alpha1.ResourceRef]bool{}
+	for _, record := range slices.Backward(status.Rollbacks) {
+		for _, result := range record.Results {
+			if result.FingerprintAfter != "" && !seen[result.ResourceRef] && (record.ID == latest.ID || restore.Held(status.Hold, result.ResourceRef)) {
+				results, seen[result.ResourceRef] = append(results, result), true
+			}
+		}
+	}
+	return results
 }
 
 // inUse is true for a snapshot that a rollback is about to restore, and for the one that would undo

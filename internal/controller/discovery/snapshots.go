@@ -63,7 +63,7 @@ func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error
 	}
 	var taken []encoded
 	for _, namespace := range status.Namespaces.Items {
-		next, err := r.encode(p, namespace.Name, keys)
+		next, err := r.encode(p, namespace.Name, keys, status.History.PendingSnapshot, nil)
 		if err != nil {
 			return err
 		}
@@ -90,13 +90,29 @@ func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error
 	return nil
 }
 
+// snapshotWith adds a snapshot of the present generation in one namespace, with more objects in it.
+func (r *reconciler) snapshotWith(ctx context.Context, p *pass, namespace string, more []manifest) error {
+	keys, err := r.Archive.EnsureKeys(ctx)
+	if err := errors.Join(err, r.readValues(ctx, p)); err != nil {
+		return err
+	}
+	taken, err := r.encode(p, namespace, keys, p.app.Status.History.Generation, more)
+	if err == nil {
+		err = r.snapshots.store(ctx, laterTries, p.app.Name, []encoded{taken}, 0)
+	}
+	if err == nil {
+		p.app.Status.Snapshots = append(p.app.Status.Snapshots, taken.ref)
+	}
+	return err
+}
+
 type encoded struct {
 	ref  v1alpha1.SnapshotRef
 	blob []byte
 }
 
-func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys) (encoded, error) {
-	var manifests []manifest
+// encode makes a snapshot of the objects in a namespace, after the given manifests.
+func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys, generation int64, manifests []manifest) (encoded, error) {
 	for _, o := range p.objects {
 		if whole, read := p.values[o]; o.Namespace == namespace && read {
 			manifests = append(manifests, whole)
@@ -105,7 +121,7 @@ func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys) (enco
 		}
 	}
 	history := p.app.Status.History
-	s := &snapshot.Snapshot{Application: p.app.Name, Namespace: namespace, Generation: history.PendingSnapshot, TakenAt: p.now.UTC()}
+	s := &snapshot.Snapshot{Application: p.app.Name, Namespace: namespace, Generation: generation, TakenAt: p.now.UTC()}
 	if err := s.Seal(manifests, keys); err != nil {
 		return encoded{}, err
 	}
@@ -121,17 +137,30 @@ func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys) (enco
 // retained returns the snapshots of the last generations that have any, and those in use.
 func retained(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef, keep int) []v1alpha1.SnapshotRef {
 	var kept []v1alpha1.SnapshotRef
-	generations, generation := 0, int64(0)
+	generations, generation, waysBack := 0, int64(0), waysBack(status, snapshots)
 	for _, ref := range slices.Backward(snapshots) {
 		if ref.Generation != generation {
 			generations, generation = generations+1, ref.Generation
 		}
-		if generations <= keep && len(kept) < maxSnapshots || inUse(status, ref, snapshots) {
+		if generations <= keep && len(kept) < maxSnapshots || inUse(status, ref, snapshots) || waysBack[ref.Namespace] == ref.ID {
 			kept = append(kept, ref)
 		}
 	}
 	slices.Reverse(kept)
 	return kept
+}
+
+// waysBack returns, for an application in several namespaces, the snapshot before the latest release
+// in each. Otherwise a few changes in staging would leave production nothing to roll back to.
+func waysBack(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef) map[string]string {
+	ids := map[string]string{}
+	for _, entry := range status.History.ChangeLog {
+		i := slices.IndexFunc(snapshots, func(ref v1alpha1.SnapshotRef) bool { return ref.ID == entry.SnapshotBefore })
+		if i >= 0 && status.Namespaces.Total > 1 && !change.Routine(entry) {
+			ids[snapshots[i].Namespace] = entry.SnapshotBefore
+		}
+	}
+	return ids
 }
 
 // checkSnapshots looks for the snapshots' keys and, for a sync, reads them all.

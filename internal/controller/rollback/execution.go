@@ -50,10 +50,17 @@ func (x *execution) plan(ctx context.Context) (err error) {
 		return fmt.Errorf("%w: the application no longer lists %s", errFinal, x.record.TargetSnapshotID)
 	}
 	if x.steps, err = x.planner.Plan(ctx, x.app, x.app.Status.Snapshots[i], x.record.IncludeSecrets); err != nil {
+		for i := range x.record.Results {
+			if result := &x.record.Results[i]; result.Outcome == v1alpha1.OutcomePending {
+				result.Outcome, result.Message = v1alpha1.OutcomeFailed, "it could not be compared with the snapshot, so whether it was written is not known"
+			}
+		}
 		return err
 	}
 	for _, step := range x.steps {
 		switch result := x.result(step.Ref); {
+		case step.Terminating():
+			err = fmt.Errorf("%w: %s is being deleted; ask again when it has gone", errFinal, step.Ref)
 		case step.Writes() && step.Action != result.Action:
 			err = fmt.Errorf("%w: %s has changed since the request; ask again", errFinal, step.Ref)
 		case step.Action == v1alpha1.ActionNone && result.Outcome == v1alpha1.OutcomePending:
@@ -134,8 +141,6 @@ func (x *execution) preflight(ctx context.Context, step restore.Step) error {
 		return err
 	case step.Live == nil:
 		err = x.writer.Create(ctx, desired, client.DryRunAll)
-	case step.Live.GetDeletionTimestamp() != nil:
-		return fmt.Errorf("%w: %s is being deleted; ask again when it has gone", errFinal, step.Ref)
 	default:
 		err = x.writer.Update(ctx, desired, client.DryRunAll)
 	}
@@ -208,7 +213,7 @@ func (x *execution) verify(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if step.Action == v1alpha1.ActionCreate {
+		if step.Action == v1alpha1.ActionCreate || step.Terminating() {
 			return fmt.Errorf("%w: %s was deleted during the rollback", errFinal, step.Ref)
 		}
 		if err := mismatch(step, "was changed during the rollback, and differs"); err != nil {

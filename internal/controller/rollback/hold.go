@@ -116,7 +116,8 @@ func (r *reconciler) releaseUnwritten(ctx context.Context, app *v1alpha1.Applica
 	var kept, released []v1alpha1.HeldObject
 	for _, o := range heldObjects(app.Status.Hold) {
 		written := slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
-			return r.ResourceRef == o.ResourceRef && r.FingerprintAfter != ""
+			// A write that failed may have landed all the same.
+			return r.ResourceRef == o.ResourceRef && (r.FingerprintAfter != "" || r.Outcome == v1alpha1.OutcomeFailed)
 		})
 		if o.RollbackID == record.ID && !written {
 			released = append(released, o)

@@ -74,6 +74,11 @@ type ChangeLogEntry struct {
 	// RollbackID is the rollback that made the change, if one did.
 	// +optional
 	RollbackID string `json:"rollbackID,omitempty"`
+	// AlsoChangedBy lists the other authors of the generation. Where several wrote one object,
+	// which of them changed which field is not known.
+	// +optional
+	// +listType=atomic
+	AlsoChangedBy []string `json:"alsoChangedBy,omitempty"`
 }
 
 // FieldChange is a change to one field.

@@ -15,6 +15,10 @@ import (
 )
 
 func (a Applications) preview(ctx context.Context, app *application, steps []restore.Step) ([]v1beta1.ObjectPreview, error) {
+	mayBeShared := func(step restore.Step) bool {
+		return (step.Writes() || step.Action == v1alpha1.ActionSkip) &&
+			(step.Ref.Kind == inventory.ConfigMap || step.Ref.Kind == inventory.Secret || !slices.Contains(app.Status.Resources, step.Ref))
+	}
 	var others v1alpha1.ApplicationList
 	if slices.ContainsFunc(steps, mayBeShared) {
 		if err := a.Reader.List(ctx, &others, client.InNamespace(app.Namespace)); err != nil {
@@ -41,16 +45,9 @@ func (a Applications) preview(ctx context.Context, app *application, steps []res
 	return previews, nil
 }
 
-func mayBeShared(step restore.Step) bool {
-	return (step.Ref.Kind == inventory.ConfigMap || step.Ref.Kind == inventory.Secret) && (step.Writes() || step.Action == v1alpha1.ActionSkip)
-}
-
 // uses also finds an object that a label gives to another application.
 func uses(app *application, ref v1alpha1.ResourceRef) bool {
-	names := app.Status.ConfigMapRefs
-	if ref.Kind == inventory.Secret {
-		names = app.Status.SecretRefs
-	}
+	names := map[string][]string{inventory.ConfigMap: app.Status.ConfigMapRefs, inventory.Secret: app.Status.SecretRefs}[ref.Kind]
 	return slices.Contains(app.Status.Resources, ref) || slices.Contains(names, ref.Name) &&
 		slices.ContainsFunc(app.Status.Namespaces.Items, func(n v1alpha1.NamespaceCount) bool { return n.Name == ref.Namespace })
 }

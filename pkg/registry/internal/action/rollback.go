@@ -18,6 +18,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
@@ -85,6 +86,13 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 	target, invalid := findSnapshot(app, sent.Spec)
 	if invalid != nil {
 		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("Rollback").GroupKind(), app.Name, field.ErrorList{invalid})
+	}
+	hidden, err := scope.Settings{Reader: a.Reader, Namespace: app.Namespace}.HiddenNamespaces(ctx)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(hidden, target.Namespace) {
+		return a.conflict(app, fmt.Sprintf("the namespace %s is among the TelarkConfig's excludedNamespaces, so a rollback there could not be recorded", target.Namespace))
 	}
 	steps, err := restore.Planner{Reader: a.Reader, Archive: a.Archive}.Plan(ctx, app, target, sent.Spec.IncludeSecrets)
 	if err != nil {

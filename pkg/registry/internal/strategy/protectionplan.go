@@ -48,7 +48,7 @@ func (c Cluster) validatePlan(ctx context.Context, w planWrite) (field.ErrorList
 	if err != nil {
 		return nil, err
 	}
-	if errs := validation.Plan(&w.New.Spec, against); len(errs) > 0 {
+	if errs := append(validation.PlanName(w.New.Name), validation.Plan(&w.New.Spec, against)...); len(errs) > 0 {
 		return errs, nil
 	}
 	if approval.Expired(&w.New.Spec, w.Time) {
