@@ -52,7 +52,7 @@ func runGuest(t *testing.T, guest sandbox.Guest) {
 func installRealCRDs(t *testing.T, paths string) {
 	for _, path := range filepath.SplitList(paths) {
 		kubectl(t, home).do("apply --server-side -f " + path)
-		kubectl(t, home).do("wait --for=condition=Established -f " + path)
+		kubectl(t, home).awaits("wait --for=condition=Established -f "+path, "condition met")
 	}
 }
 
