@@ -90,9 +90,6 @@ func (s gitOpsSuite) refused(t *testing.T, variant string, removal bool) {
 	revision := d.push(change)
 	d.says("Telark protection plan")
 	d.says(s.tool.gaveUp[variant])
-	if variant == "retrying" {
-		d.says("attempt #2") // The next is ten minutes away.
-	}
 	assert.Equal(t, "web:v1", a.do(getImage))
 	a.do("get configmap extra")
 

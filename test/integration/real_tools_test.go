@@ -112,7 +112,7 @@ func startArgoCD(t *testing.T) tool {
 	}
 	runGuest(t, sandbox.Guest{Name: "redis", Path: paths[2], User: "redis", Port: redis, Args: []string{"--bind", "127.0.0.1", "--port", redis, "--save", ""}})
 	runGuest(t, sandbox.Guest{Name: "argocd-repo-server", Path: paths[0], User: "repo-server", Port: repoServer, Env: env("argocd-repo-server"), Args: []string{
-		"--address=127.0.0.1", "--port=" + repoServer, "--metrics-address=127.0.0.1", "--metrics-port=" + sandbox.FreePort(), "--redis=" + local(redis), "--disable-tls",
+		"--address=127.0.0.1", "--port=" + repoServer, "--metrics-address=127.0.0.1", "--metrics-port=" + sandbox.FreePort(), "--redis=" + local(redis), "--disable-tls", "--client-ca-path=",
 	}})
 	runGuest(t, sandbox.Guest{Name: "argocd-application-controller", Path: paths[0], User: argoCD, Port: metrics, Env: env("argocd-application-controller"), Args: []string{
 		"--namespace=argocd", "--metrics-port=" + metrics, "--redis=" + local(redis), "--repo-server=" + local(repoServer), "--repo-server-plaintext", "--app-resync=600",

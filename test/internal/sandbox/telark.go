@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -68,7 +69,8 @@ func (s *Sandbox) apiIsServed(ctx context.Context) error {
 	}) {
 		return errors.Join(errors.New("discovery does not list telark.io/v1beta1"), err)
 	}
-	return nil
+	// What kubectl cached during an outage would have it prefer v1alpha1.
+	return os.RemoveAll(s.state("kubectl-cache"))
 }
 
 // apiIsDescribed passes once kubectl can validate and explain, which it does from OpenAPI.
