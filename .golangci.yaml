@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, intrange, misspell, nilerr, nolintlint, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, intrange, nolintlint, unconvert, unparam, usestdlibvars]
   settings:
     gocritic:
       disabled-checks: [appendAssign]

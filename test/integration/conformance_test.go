@@ -64,9 +64,9 @@ func (c *conversation) script(obj *unstructured.Unstructured) {
 	patch := func(kind types.PatchType, query string, body any) *rest.Request {
 		return c.request(http.MethodPatch, name, query, body).SetHeader("Content-Type", string(kind))
 	}
-	labelled := func(key, value string) *unstructured.Unstructured {
+	ownedBy := func(value string) *unstructured.Unstructured {
 		edited := obj.DeepCopy()
-		edited.SetLabels(map[string]string{"suite": "conformance", key: value})
+		edited.SetLabels(map[string]string{"suite": "conformance", "owner": value})
 		return edited
 	}
 	get := func() *unstructured.Unstructured { return c.expect(200, c.request(http.MethodGet, name, "", nil)) }
@@ -110,11 +110,11 @@ func (c *conversation) script(obj *unstructured.Unstructured) {
 	c.expect(200, patch(types.MergePatchType, "", `{"metadata":{"finalizers":null}}`))
 	absent()
 
-	c.expect(201, patch(types.ApplyPatchType, "fieldManager=a", labelled("owner", "nobody")))
-	c.expect(200, patch(types.ApplyPatchType, "fieldManager=a", labelled("owner", "a")))
-	c.expect(200, patch(types.ApplyPatchType, "fieldManager=a", labelled("owner", "a")))
-	c.expect(409, patch(types.ApplyPatchType, "fieldManager=b", labelled("owner", "b")))
-	c.expect(200, patch(types.ApplyPatchType, "fieldManager=b&force=true", labelled("owner", "b")))
+	c.expect(201, patch(types.ApplyPatchType, "fieldManager=a", ownedBy("nobody")))
+	c.expect(200, patch(types.ApplyPatchType, "fieldManager=a", ownedBy("a")))
+	c.expect(200, patch(types.ApplyPatchType, "fieldManager=a", ownedBy("a")))
+	c.expect(409, patch(types.ApplyPatchType, "fieldManager=b", ownedBy("b")))
+	c.expect(200, patch(types.ApplyPatchType, "fieldManager=b&force=true", ownedBy("b")))
 	assert.NotContains(c.t, c.expect(200, patch(types.ApplyPatchType, "fieldManager=b", obj)).GetLabels(), "owner")
 	c.expect(200, c.request(http.MethodDelete, "", "labelSelector=suite", nil))
 	absent()
