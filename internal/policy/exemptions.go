@@ -28,7 +28,8 @@ var controllerAccounts = strings.Fields(`
 	clusterrole-aggregation-controller cronjob-controller daemon-set-controller deployment-controller
 	device-taint-eviction-controller disruption-controller endpoint-controller endpointslice-controller
 	endpointslicemirroring-controller ephemeral-volume-controller expand-controller generic-garbage-collector
-	horizontal-pod-autoscaler job-controller legacy-service-account-token-cleaner namespace-controller
+	horizontal-pod-autoscaler job-controller kube-apiserver-serving-clustertrustbundle-publisher
+	legacy-service-account-token-cleaner namespace-controller
 	node-controller persistent-volume-binder pod-garbage-collector podcertificaterequestcleaner
 	pv-protection-controller pvc-protection-controller replicaset-controller replication-controller
 	resource-claim-controller resourcequota-controller root-ca-cert-publisher route-controller

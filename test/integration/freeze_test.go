@@ -194,7 +194,8 @@ func TestOnlyTheExemptPass(t *testing.T) {
 		{sa + "ci:hotfix", "", setImage, true},
 		{sa + "ci:other", "", setImage, false},
 		{"system:node:a", "system:nodes", setImage, true},
-		{sa + "kube-system:argocd-manager", "", setImage, false},
+		{sa + "kube-system:remote-deployer", "", setImage, false},
+		{argoCD, "", setImage, true}, // These are dry-runs.
 		{sa + "other:deployment-controller", "", setImage, false},
 		{sa + "cert-manager:cert-manager", "", editSecret, true},
 		{sa + "cert-manager:cert-manager", "", setImage, false},
@@ -209,6 +210,7 @@ func TestOnlyTheExemptPass(t *testing.T) {
 		assert.Equal(t, c.passes, err == nil, "%+v\n%s", c, out)
 		assert.Equal(t, !c.passes, strings.Contains(out, p.name), "%+v\n%s", c, out)
 	}
+	w.asPrivileged(argoCD).refused(setImage, p.name)
 }
 
 func TestEveryControllerOfKubernetesIsExempt(t *testing.T) {

@@ -142,7 +142,7 @@ func TestWorkloadsAreStampedWithoutARolloutOrDrift(t *testing.T) {
 	assert.Equal(t, "dan UPDATE", a.do(stamps))
 	assert.Len(t, strings.Fields(a.do("get rs -o name")), 1)
 
-	deployment := decode(t, a.manifests())[2]
+	deployment := decode(t, a.manifests())[4]
 	deployment.SetNamespace(a.namespace)
 	flux := fluxApplier(clientAs(t, robot, "system:masters"))
 	for _, want := range []ssa.Action{"", ssa.UnchangedAction} {

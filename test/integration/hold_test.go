@@ -45,7 +45,7 @@ func TestAKustomizationSkipsWhatWasRolledBackUntilResume(t *testing.T) {
 	require.NotNil(t, hold)
 	assert.Equal(t, []any{"dan", "bad release", 2}, []any{hold.By, hold.Reason, len(hold.Objects)})
 
-	fromGit, options := decode(t, a.manifests())[2], ssa.DefaultApplyOptions()
+	fromGit, options := decode(t, a.manifests())[4], ssa.DefaultApplyOptions()
 	fromGit.SetNamespace(a.namespace)
 	options.ExclusionSelector = map[string]string{skip: "disabled"}
 	change, err := fluxApplier(admin).Apply(t.Context(), fromGit, options)

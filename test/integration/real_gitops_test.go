@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,8 +47,8 @@ const (
 
 // release leaves out the Ingress, which Argo CD would wait on for an address.
 func (a app) release(image string) string {
-	manifests, _, _ := strings.Cut(a.manifests(), "---\napiVersion: networking")
-	return strings.Replace(manifests, "web:v1", image, 1)
+	documents := slices.DeleteFunc(strings.Split(a.manifests(), "---\n"), func(d string) bool { return strings.Contains(d, "kind: Ingress") })
+	return strings.Replace(strings.Join(documents, "---\n"), "web:v1", image, 1)
 }
 
 func (s gitOpsSuite) plan(t *testing.T) {

@@ -1,4 +1,5 @@
 # The application APP. Only its pods have the label; all else joins by reference.
+# The workload is last, so that however slowly this is applied it makes one generation.
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings}
@@ -8,6 +9,24 @@ apiVersion: v1
 kind: Secret
 metadata: {name: password}
 stringData: {password: first-password}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: web}
+spec:
+  rules:
+    - host: shop.example.com
+      http:
+        paths:
+          - {path: /cart, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec:
+  type: NodePort
+  selector: {app: APP}
+  ports: [{port: 80, targetPort: 8080}]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -27,21 +46,3 @@ spec:
             - {name: PLAIN, value: "1"}
             - {name: PASSWORD, valueFrom: {secretKeyRef: {name: password, key: password}}}
           envFrom: [{configMapRef: {name: settings}}]
----
-apiVersion: v1
-kind: Service
-metadata: {name: web}
-spec:
-  type: NodePort
-  selector: {app: APP}
-  ports: [{port: 80, targetPort: 8080}]
----
-apiVersion: networking.k8s.io/v1
-kind: Ingress
-metadata: {name: web}
-spec:
-  rules:
-    - host: shop.example.com
-      http:
-        paths:
-          - {path: /cart, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}
