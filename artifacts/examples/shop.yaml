@@ -12,6 +12,16 @@ metadata:
 data:
   BANNER: Welcome
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  name: frontend
+  namespace: shop
+spec:
+  selector: {app: frontend}
+  ports:
+    - {port: 80, targetPort: 8080}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -33,13 +43,3 @@ spec:
             - containerPort: 8080
           envFrom:
             - configMapRef: {name: frontend}
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: frontend
-  namespace: shop
-spec:
-  selector: {app: frontend}
-  ports:
-    - {port: 80, targetPort: 8080}
