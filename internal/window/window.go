@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -60,9 +61,9 @@ func short(t time.Time) string {
 
 const withoutSeconds = "2006-01-02T15:04Z07:00"
 
-var timeShape = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$`)
+var timeShape = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$`)
 
-// ParseTime reads a time as a plan gives it: RFC 3339, with optional seconds.
+// ParseTime reads a time as a plan gives it: RFC 3339, with optional seconds and T or a space.
 // Its errors continue a sentence that starts with the field's name.
 func ParseTime(text string) (time.Time, error) {
 	const example = "such as 2026-12-24T18:00:00Z or 2026-12-24T18:00+01:00"
@@ -81,7 +82,7 @@ func ParseTime(text string) (time.Time, error) {
 	if seconds == "" {
 		layout = withoutSeconds
 	}
-	t, err := time.Parse(layout, text)
+	t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1))
 	if parseErr, ok := errors.AsType[*time.ParseError](err); ok {
 		return time.Time{}, errors.New("is not a real time" + parseErr.Message)
 	}

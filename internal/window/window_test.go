@@ -10,7 +10,7 @@ import (
 
 func TestTimesNeedAZoneButNoSeconds(t *testing.T) {
 	want := time.Date(2026, 12, 24, 17, 0, 0, 0, time.UTC)
-	for _, text := range []string{"2026-12-24T17:00:00Z", "2026-12-24T17:00Z", "2026-12-24T18:00+01:00", "2026-12-24T11:30:00.000-05:30"} {
+	for _, text := range []string{"2026-12-24T17:00:00Z", "2026-12-24T17:00Z", "2026-12-24 17:00Z", "2026-12-24T18:00+01:00", "2026-12-24T11:30:00.000-05:30"} {
 		got, err := ParseTime(text)
 		require.NoError(t, err, text)
 		assert.True(t, want.Equal(got), text)

@@ -355,13 +355,13 @@ spec:
                   endAt:
                     description: EndAt is a later time, written in the same way.
                     maxLength: 35
-                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
+                    pattern: ^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
                     type: string
                   startAt:
                     description: StartAt is a time with Z or an offset, such as 2026-12-24T18:00+01:00.
                       Seconds are optional.
                     maxLength: 35
-                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
+                    pattern: ^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
                     type: string
                 required:
                 - endAt
@@ -370,10 +370,10 @@ spec:
                 x-kubernetes-validations:
                 - fieldPath: .endAt
                   message: must be after startAt
-                  rule: 'timestamp(self.startAt.charAt(16) != '':'' ? self.startAt.substring(0,
-                    16) + '':00'' + self.startAt.substring(16) : self.startAt) < timestamp(self.endAt.charAt(16)
-                    != '':'' ? self.endAt.substring(0, 16) + '':00'' + self.endAt.substring(16)
-                    : self.endAt)'
+                  rule: 'timestamp(self.startAt.substring(0, 10) + ''T'' + self.startAt.substring(11,
+                    16) + (self.startAt.charAt(16) == '':'' ? '''' : '':00'') + self.startAt.substring(16))
+                    < timestamp(self.endAt.substring(0, 10) + ''T'' + self.endAt.substring(11,
+                    16) + (self.endAt.charAt(16) == '':'' ? '''' : '':00'') + self.endAt.substring(16))'
             required:
             - mode
             - policies
@@ -710,13 +710,13 @@ spec:
                             description: EndAt is a later time, written in the same
                               way.
                             maxLength: 35
-                            pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
+                            pattern: ^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
                             type: string
                           startAt:
                             description: StartAt is a time with Z or an offset, such
                               as 2026-12-24T18:00+01:00. Seconds are optional.
                             maxLength: 35
-                            pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
+                            pattern: ^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
                             type: string
                         required:
                         - endAt
@@ -725,10 +725,12 @@ spec:
                         x-kubernetes-validations:
                         - fieldPath: .endAt
                           message: must be after startAt
-                          rule: 'timestamp(self.startAt.charAt(16) != '':'' ? self.startAt.substring(0,
-                            16) + '':00'' + self.startAt.substring(16) : self.startAt)
-                            < timestamp(self.endAt.charAt(16) != '':'' ? self.endAt.substring(0,
-                            16) + '':00'' + self.endAt.substring(16) : self.endAt)'
+                          rule: 'timestamp(self.startAt.substring(0, 10) + ''T'' +
+                            self.startAt.substring(11, 16) + (self.startAt.charAt(16)
+                            == '':'' ? '''' : '':00'') + self.startAt.substring(16))
+                            < timestamp(self.endAt.substring(0, 10) + ''T'' + self.endAt.substring(11,
+                            16) + (self.endAt.charAt(16) == '':'' ? '''' : '':00'')
+                            + self.endAt.substring(16))'
                     required:
                     - mode
                     - policies

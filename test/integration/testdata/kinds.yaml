@@ -22,7 +22,7 @@ spec:
   exemptions: {users: [sre], groups: [on-call], serviceAccounts: [ci/hotfix]}
   mode: audit
   timeMode: time_range
-  timeRange: {startAt: "2099-12-24T18:00+01:00", endAt: "2100-01-04T08:00:00.000-05:00"}
+  timeRange: {startAt: "2099-12-24 18:00+01:00", endAt: "2100-01-04T08:00:00.000-05:00"}
   approvalMode: required
   environmentRef: sTAGING
   tagRefs: [cat-00003-0001-0001, security]

@@ -240,16 +240,16 @@ type PlanExemptions struct {
 
 // TimeRange is a window that includes its start and excludes its end.
 //
-// +kubebuilder:validation:XValidation:rule="timestamp(self.startAt.charAt(16) != ':' ? self.startAt.substring(0, 16) + ':00' + self.startAt.substring(16) : self.startAt) < timestamp(self.endAt.charAt(16) != ':' ? self.endAt.substring(0, 16) + ':00' + self.endAt.substring(16) : self.endAt)",fieldPath=.endAt,message="must be after startAt"
+// +kubebuilder:validation:XValidation:rule="timestamp(self.startAt.substring(0, 10) + 'T' + self.startAt.substring(11, 16) + (self.startAt.charAt(16) == ':' ? '' : ':00') + self.startAt.substring(16)) < timestamp(self.endAt.substring(0, 10) + 'T' + self.endAt.substring(11, 16) + (self.endAt.charAt(16) == ':' ? '' : ':00') + self.endAt.substring(16))",fieldPath=.endAt,message="must be after startAt"
 type TimeRange struct {
 	// StartAt is a time with Z or an offset, such as 2026-12-24T18:00+01:00. Seconds are optional.
 	// +required
 	// +kubebuilder:validation:MaxLength=35
-	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$`
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$`
 	StartAt string `json:"startAt,omitempty"`
 	// EndAt is a later time, written in the same way.
 	// +required
 	// +kubebuilder:validation:MaxLength=35
-	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$`
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$`
 	EndAt string `json:"endAt,omitempty"`
 }
