@@ -21,8 +21,9 @@ test: verify build ## Run the unit and integration tests.
 	@for tool in etcd kube-apiserver kube-controller-manager kubectl helm; do hack/tool.sh $$tool >/dev/null || exit; done
 	go test -count=1 -timeout 20m -parallel 6 -skip TestReal ./...
 
+# One case at a time, so that the times which it logs mean something.
 test-gitops: ## Run the suite for real Flux and Argo CD; docs/development.md says where it finds them.
-	go test -count=1 -timeout 40m -parallel 8 -run TestReal -v ./test/integration
+	go test -count=1 -timeout 40m -parallel 1 -run TestReal -v ./test/integration
 
 images: ## Build the images into dist/, or push them: make images [REGISTRY=host/path]
 	go run ./hack/release -version '$(VERSION)' -registry '$(REGISTRY)' images
