@@ -370,9 +370,10 @@ spec:
                 - fieldPath: .endAt
                   message: must be after startAt
                   rule: 'timestamp(self.startAt.substring(0, 10) + ''T'' + self.startAt.substring(11,
-                    16) + (self.startAt.charAt(16) == '':'' ? '''' : '':00'') + self.startAt.substring(16))
-                    < timestamp(self.endAt.substring(0, 10) + ''T'' + self.endAt.substring(11,
-                    16) + (self.endAt.charAt(16) == '':'' ? '''' : '':00'') + self.endAt.substring(16))'
+                    16) + (self.startAt.charAt(16) == '':'' ? self.startAt.substring(16)
+                    : '':00'' + self.startAt.substring(16))) < timestamp(self.endAt.substring(0,
+                    10) + ''T'' + self.endAt.substring(11, 16) + (self.endAt.charAt(16)
+                    == '':'' ? self.endAt.substring(16) : '':00'' + self.endAt.substring(16)))'
             required:
             - mode
             - policies
@@ -726,10 +727,10 @@ spec:
                           message: must be after startAt
                           rule: 'timestamp(self.startAt.substring(0, 10) + ''T'' +
                             self.startAt.substring(11, 16) + (self.startAt.charAt(16)
-                            == '':'' ? '''' : '':00'') + self.startAt.substring(16))
+                            == '':'' ? self.startAt.substring(16) : '':00'' + self.startAt.substring(16)))
                             < timestamp(self.endAt.substring(0, 10) + ''T'' + self.endAt.substring(11,
-                            16) + (self.endAt.charAt(16) == '':'' ? '''' : '':00'')
-                            + self.endAt.substring(16))'
+                            16) + (self.endAt.charAt(16) == '':'' ? self.endAt.substring(16)
+                            : '':00'' + self.endAt.substring(16)))'
                     required:
                     - mode
                     - policies

@@ -240,7 +240,7 @@ type PlanExemptions struct {
 
 // TimeRange is a window that includes its start and excludes its end.
 //
-// +kubebuilder:validation:XValidation:rule="timestamp(self.startAt.substring(0, 10) + 'T' + self.startAt.substring(11, 16) + (self.startAt.charAt(16) == ':' ? '' : ':00') + self.startAt.substring(16)) < timestamp(self.endAt.substring(0, 10) + 'T' + self.endAt.substring(11, 16) + (self.endAt.charAt(16) == ':' ? '' : ':00') + self.endAt.substring(16))",fieldPath=.endAt,message="must be after startAt"
+// +kubebuilder:validation:XValidation:rule="timestamp(self.startAt.substring(0, 10) + 'T' + self.startAt.substring(11, 16) + (self.startAt.charAt(16) == ':' ? self.startAt.substring(16) : ':00' + self.startAt.substring(16))) < timestamp(self.endAt.substring(0, 10) + 'T' + self.endAt.substring(11, 16) + (self.endAt.charAt(16) == ':' ? self.endAt.substring(16) : ':00' + self.endAt.substring(16)))",fieldPath=.endAt,message="must be after startAt"
 type TimeRange struct {
 	// StartAt is a time with Z or an offset, such as 2026-12-24T18:00+01:00. Seconds are optional.
 	// +required
