@@ -126,6 +126,39 @@ spec:
                     description: Version is the version of Kubernetes.
                     type: string
                 type: object
+              exemptions:
+                description: Exemptions is what the chart lets through every plan.
+                  It is published so that clients can work out a verdict.
+                properties:
+                  argoCDUsers:
+                    description: ArgoCDUsers are the users whose dry-runs pass.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  operators:
+                    description: Operators are the programs that heal workloads.
+                    items:
+                      description: OperatorExemption lets one user write some resources
+                        during a freeze.
+                      properties:
+                        resources:
+                          description: Resources are written as resource[.group][/subresource],
+                            where the resource may be *.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        user:
+                          description: User is a Kubernetes user name.
+                          type: string
+                      required:
+                      - resources
+                      - user
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
             type: object
         type: object
         x-kubernetes-validations:

@@ -110,8 +110,8 @@ func Unfinished(plan *v1alpha1.ProtectionPlan, now time.Time) []*v1alpha1.Protec
 	return specs
 }
 
-// Expired reports whether the spec's window has closed. One that cannot be read has not.
+// Expired reports whether the spec's last window has closed. One that cannot be read has not.
 func Expired(spec *v1alpha1.ProtectionPlanSpec, now time.Time) bool {
-	w, err := window.Of(spec)
-	return err == nil && w.Closed(now)
+	schedule, err := window.Of(spec)
+	return err == nil && schedule.Over(now)
 }

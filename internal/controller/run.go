@@ -94,7 +94,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 }
 
 func (o *options) platform() (policy.Platform, error) {
-	platform := policy.Platform{Owner: policyOwner, Controller: "system:serviceaccount:" + o.namespace + ":" + name, ArgoCD: o.tools.ArgoCDUsers}
+	platform := policy.Platform{Owner: policyOwner, Controller: policy.ControllerIn(o.namespace), ArgoCD: o.tools.ArgoCDUsers}
 	for _, text := range o.operators {
 		operator, err := policy.ParseOperator(text)
 		if err != nil {

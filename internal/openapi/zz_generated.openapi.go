@@ -36,9 +36,11 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.CategorySpec{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_CategorySpec(ref),
 		v1alpha1.ChangeLogEntry{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref),
 		v1alpha1.ChangeMetrics{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref),
+		v1alpha1.ClusterExemptions{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_ClusterExemptions(ref),
 		v1alpha1.ClusterStatus{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_ClusterStatus(ref),
 		v1alpha1.CoveredApplication{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_CoveredApplication(ref),
 		v1alpha1.DeviceMetadata{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_DeviceMetadata(ref),
+		v1alpha1.Exception{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_Exception(ref),
 		v1alpha1.FieldChange{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_FieldChange(ref),
 		v1alpha1.ForceSync{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_ForceSync(ref),
 		v1alpha1.Group{}.OpenAPIModelName():                  schema_pkg_apis_telark_v1alpha1_Group(ref),
@@ -51,9 +53,11 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.NamespaceCount{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_NamespaceCount(ref),
 		v1alpha1.NamespaceSummary{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_NamespaceSummary(ref),
 		v1alpha1.OIDCSettings{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_OIDCSettings(ref),
+		v1alpha1.OperatorExemption{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_OperatorExemption(ref),
 		v1alpha1.Passkey{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Passkey(ref),
 		v1alpha1.PasskeyList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_PasskeyList(ref),
 		v1alpha1.PasskeySpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_PasskeySpec(ref),
+		v1alpha1.Period{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1alpha1_Period(ref),
 		v1alpha1.PlanApprovalStatus{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref),
 		v1alpha1.PlanExemptions{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_PlanExemptions(ref),
 		v1alpha1.PlanPolicy{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_PlanPolicy(ref),
@@ -66,6 +70,8 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.ProtectionPlanList{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_ProtectionPlanList(ref),
 		v1alpha1.ProtectionPlanSpec{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref),
 		v1alpha1.ProtectionPlanStatus{}.OpenAPIModelName():   schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref),
+		v1alpha1.Recurrence{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_Recurrence(ref),
+		v1alpha1.RecurringWindow{}.OpenAPIModelName():        schema_pkg_apis_telark_v1alpha1_RecurringWindow(ref),
 		v1alpha1.ResourceRef{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_ResourceRef(ref),
 		v1alpha1.RoleProtection{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_RoleProtection(ref),
 		v1alpha1.RoleValidity{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_RoleValidity(ref),
@@ -100,6 +106,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1beta1.ApplicationAction{}.OpenAPIModelName():       schema_pkg_apis_telark_v1beta1_ApplicationAction(ref),
 		v1beta1.ApplicationActionStatus{}.OpenAPIModelName(): schema_pkg_apis_telark_v1beta1_ApplicationActionStatus(ref),
 		v1beta1.ApplicationList{}.OpenAPIModelName():         schema_pkg_apis_telark_v1beta1_ApplicationList(ref),
+		v1beta1.Attempt{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1beta1_Attempt(ref),
 		v1beta1.Category{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Category(ref),
 		v1beta1.CategoryList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_CategoryList(ref),
 		v1beta1.FieldDiff{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_FieldDiff(ref),
@@ -113,8 +120,15 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1beta1.PlanApproval{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_PlanApproval(ref),
 		v1beta1.PlanApprovalSpec{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_PlanApprovalSpec(ref),
 		v1beta1.PlanApprovalStatus{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref),
+		v1beta1.PlanException{}.OpenAPIModelName():           schema_pkg_apis_telark_v1beta1_PlanException(ref),
+		v1beta1.PlanExceptionSpec{}.OpenAPIModelName():       schema_pkg_apis_telark_v1beta1_PlanExceptionSpec(ref),
+		v1beta1.PlanExceptionStatus{}.OpenAPIModelName():     schema_pkg_apis_telark_v1beta1_PlanExceptionStatus(ref),
+		v1beta1.PlanReport{}.OpenAPIModelName():              schema_pkg_apis_telark_v1beta1_PlanReport(ref),
 		v1beta1.ProtectionPlan{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_ProtectionPlan(ref),
 		v1beta1.ProtectionPlanList{}.OpenAPIModelName():      schema_pkg_apis_telark_v1beta1_ProtectionPlanList(ref),
+		v1beta1.ReportWindow{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_ReportWindow(ref),
+		v1beta1.ReportedChange{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_ReportedChange(ref),
+		v1beta1.ReportedRollback{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_ReportedRollback(ref),
 		v1beta1.Rollback{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Rollback(ref),
 		v1beta1.RollbackSpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_RollbackSpec(ref),
 		v1beta1.RollbackStatus{}.OpenAPIModelName():          schema_pkg_apis_telark_v1beta1_RollbackStatus(ref),
@@ -122,10 +136,13 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1beta1.SessionList{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_SessionList(ref),
 		v1beta1.Snapshot{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Snapshot(ref),
 		v1beta1.SnapshotList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_SnapshotList(ref),
+		v1beta1.SpecInForce{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_SpecInForce(ref),
 		v1beta1.TelarkConfig{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_TelarkConfig(ref),
 		v1beta1.TelarkConfigList{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_TelarkConfigList(ref),
 		v1beta1.User{}.OpenAPIModelName():                    schema_pkg_apis_telark_v1beta1_User(ref),
 		v1beta1.UserList{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_UserList(ref),
+		v1beta1.Violation{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_Violation(ref),
+		v1beta1.ViolationList{}.OpenAPIModelName():           schema_pkg_apis_telark_v1beta1_ViolationList(ref),
 		v1.APIGroup{}.OpenAPIModelName():                     schema_pkg_apis_meta_v1_APIGroup(ref),
 		v1.APIGroupList{}.OpenAPIModelName():                 schema_pkg_apis_meta_v1_APIGroupList(ref),
 		v1.APIResource{}.OpenAPIModelName():                  schema_pkg_apis_meta_v1_APIResource(ref),
@@ -1609,6 +1626,58 @@ func schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref common.ReferenceCallback)
 	}
 }
 
+func schema_pkg_apis_telark_v1alpha1_ClusterExemptions(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ClusterExemptions lists whom every plan lets through, beside Kubernetes and Telark themselves.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"operators": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Operators are the programs that heal workloads.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.OperatorExemption{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"argoCDUsers": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "ArgoCDUsers are the users whose dry-runs pass.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.OperatorExemption{}.OpenAPIModelName()},
+	}
+}
+
 func schema_pkg_apis_telark_v1alpha1_ClusterStatus(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -1713,6 +1782,98 @@ func schema_pkg_apis_telark_v1alpha1_DeviceMetadata(ref common.ReferenceCallback
 				},
 			},
 		},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_Exception(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Exception lets a user or a group through one plan for a while.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"id": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ID identifies the exception in its plan.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"user": {
+						SchemaProps: spec.SchemaProps{
+							Description: "User is the Kubernetes user who passes, unless a group does.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"group": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Group is the Kubernetes group whose members pass.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"reason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Reason is why it was granted.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"grantedBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "GrantedBy is who granted it.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"grantedAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "GrantedAt is when they did.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"expiresAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ExpiresAt is when it ends by itself.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"revokedBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "RevokedBy is who ended it early, also by canceling the plan.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"revokeReason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "RevokeReason is why they did.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"appliedAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "AppliedAt is when the cluster was seen to let its holder through.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"endedAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "EndedAt is when the cluster was seen to do so no longer.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+				},
+				Required: []string{"id", "reason", "grantedBy", "grantedAt", "expiresAt"},
+			},
+		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -2335,6 +2496,47 @@ func schema_pkg_apis_telark_v1alpha1_OIDCSettings(ref common.ReferenceCallback) 
 	}
 }
 
+func schema_pkg_apis_telark_v1alpha1_OperatorExemption(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "OperatorExemption lets one user write some resources during a freeze.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"user": {
+						SchemaProps: spec.SchemaProps{
+							Description: "User is a Kubernetes user name.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"resources": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Resources are written as resource[.group][/subresource], where the resource may be *.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+				},
+				Required: []string{"user", "resources"},
+			},
+		},
+	}
+}
+
 func schema_pkg_apis_telark_v1alpha1_Passkey(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -2501,6 +2703,34 @@ func schema_pkg_apis_telark_v1alpha1_PasskeySpec(ref common.ReferenceCallback) c
 				Required: []string{"userId", "credentialId", "publicKey"},
 			},
 		},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_Period(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Period is a stretch of time.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"from": {
+						SchemaProps: spec.SchemaProps{
+							Description: "From is when it began.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"until": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Until is when it ended, if it has.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+				},
+				Required: []string{"from"},
+			},
+		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -3181,16 +3411,22 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 					},
 					"timeMode": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TimeMode is permanent, or time_range for a plan that holds during timeRange.\n\nPossible enum values:\n - `\"permanent\"`\n - `\"time_range\"`",
+							Description: "TimeMode is permanent, time_range for a plan that holds during timeRange, or recurring.\n\nPossible enum values:\n - `\"permanent\"`\n - `\"recurring\"`\n - `\"time_range\"`",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"permanent", "time_range"},
+							Enum:        []interface{}{"permanent", "recurring", "time_range"},
 						},
 					},
 					"timeRange": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TimeRange is the window of a time_range plan.",
+							Description: "TimeRange is the window of a time_range plan. For a recurring plan it is optional, and bounds the windows.",
 							Ref:         ref(v1alpha1.TimeRange{}.OpenAPIModelName()),
+						},
+					},
+					"recurrence": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Recurrence gives the windows of a recurring plan. One approval covers them all.",
+							Ref:         ref(v1alpha1.Recurrence{}.OpenAPIModelName()),
 						},
 					},
 					"approvalMode": {
@@ -3279,7 +3515,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.PlanExemptions{}.OpenAPIModelName(), v1alpha1.PlanPolicy{}.OpenAPIModelName(), v1alpha1.PlanScope{}.OpenAPIModelName(), v1alpha1.TimeRange{}.OpenAPIModelName()},
+			v1alpha1.PlanExemptions{}.OpenAPIModelName(), v1alpha1.PlanPolicy{}.OpenAPIModelName(), v1alpha1.PlanScope{}.OpenAPIModelName(), v1alpha1.Recurrence{}.OpenAPIModelName(), v1alpha1.TimeRange{}.OpenAPIModelName()},
 	}
 }
 
@@ -3343,7 +3579,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 					},
 					"window": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Window is the window of the spec in force.",
+							Description: "Window is the window of the spec in force: for a recurring plan, the current or the next one.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.PlanWindow{}.OpenAPIModelName()),
 						},
@@ -3486,11 +3722,116 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 					},
+					"exceptions": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Exceptions lists who may pass the plan for a while, and the latest who could, oldest first.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.Exception{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"enforced": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Enforced lists the latest periods in which the policies were seen in effect, oldest first.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.Period{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.CoveredApplication{}.OpenAPIModelName(), v1alpha1.PlanApprovalStatus{}.OpenAPIModelName(), v1alpha1.PlanRollback{}.OpenAPIModelName(), v1alpha1.PlanWindow{}.OpenAPIModelName(), v1alpha1.PolicyHealth{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.CoveredApplication{}.OpenAPIModelName(), v1alpha1.Exception{}.OpenAPIModelName(), v1alpha1.Period{}.OpenAPIModelName(), v1alpha1.PlanApprovalStatus{}.OpenAPIModelName(), v1alpha1.PlanRollback{}.OpenAPIModelName(), v1alpha1.PlanWindow{}.OpenAPIModelName(), v1alpha1.PolicyHealth{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_Recurrence(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Recurrence is a set of windows that come again. Windows that touch or overlap merge.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"timeZone": {
+						SchemaProps: spec.SchemaProps{
+							Description: "TimeZone is an IANA name, such as Europe/Berlin or UTC.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"windows": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Windows lists when the plan holds.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.RecurringWindow{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+				},
+				Required: []string{"timeZone", "windows"},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.RecurringWindow{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_RecurringWindow(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "RecurringWindow opens on a schedule, and stays open for a duration.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"cron": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Cron says when it opens, with the five fields of a CronJob: \"0 16 * * FRI\" is every Friday at 16:00.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"duration": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Duration is the time that passes until it closes, such as 64h or 1h30m.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"cron", "duration"},
+			},
+		},
 	}
 }
 
@@ -4433,11 +4774,17 @@ func schema_pkg_apis_telark_v1alpha1_TelarkConfigStatus(ref common.ReferenceCall
 							Ref:         ref(v1alpha1.ClusterStatus{}.OpenAPIModelName()),
 						},
 					},
+					"exemptions": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Exemptions is what the chart lets through every plan. It is published so that clients can work out a verdict.",
+							Ref:         ref(v1alpha1.ClusterExemptions{}.OpenAPIModelName()),
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.ClusterStatus{}.OpenAPIModelName()},
+			v1alpha1.ClusterExemptions{}.OpenAPIModelName(), v1alpha1.ClusterStatus{}.OpenAPIModelName()},
 	}
 }
 
@@ -5188,6 +5535,104 @@ func schema_pkg_apis_telark_v1beta1_ApplicationList(ref common.ReferenceCallback
 	}
 }
 
+func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Attempt is a write that a plan forbids, however often it was tried.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"user": {
+						SchemaProps: spec.SchemaProps{
+							Description: "User is who tried it.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"operation": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Operation is CREATE, UPDATE or DELETE, or APPLY where a GitOps tool does not say which.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"object": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Object is what they wrote. A name that was yet to be generated ends in *.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1alpha1.ResourceRef{}.OpenAPIModelName()),
+						},
+					},
+					"subresource": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Subresource is the part of the object that they wrote, such as scale.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"source": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Source is the GitOps object that reported the refusal, where the write was its dry-run.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"rule": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Rule is the first of the plan's templates that forbids it.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
+						},
+					},
+					"outcome": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Outcome is what the plan did with it.\n\nPossible enum values:\n - `\"audited\"`\n - `\"excepted\"`\n - `\"refused\"`",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"audited", "excepted", "refused"},
+						},
+					},
+					"exception": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Exception is the id of the exception that let it through.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"count": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Count is how often it was tried.",
+							Default:     0,
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"firstAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "FirstAt is when it was first tried.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"lastAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "LastAt is when it was last tried.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+				},
+				Required: []string{"user", "operation", "object", "rule", "outcome", "count", "firstAt", "lastAt"},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.ResourceRef{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+	}
+}
+
 func schema_pkg_apis_telark_v1beta1_Category(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -5828,6 +6273,363 @@ func schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref common.ReferenceCallb
 	}
 }
 
+func schema_pkg_apis_telark_v1beta1_PlanException(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "PlanException is the subresource protectionplans/exceptions. Writing it grants or revokes an exception, in the name of the caller.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ObjectMeta{}.OpenAPIModelName()),
+						},
+					},
+					"spec": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Spec is the request. It is empty when read.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1beta1.PlanExceptionSpec{}.OpenAPIModelName()),
+						},
+					},
+					"status": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Status lists the plan's exceptions.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1beta1.PlanExceptionStatus{}.OpenAPIModelName()),
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1beta1.PlanExceptionSpec{}.OpenAPIModelName(), v1beta1.PlanExceptionStatus{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_PlanExceptionSpec(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "PlanExceptionSpec names a user or a group to let through, or else an exception to revoke.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"user": {
+						SchemaProps: spec.SchemaProps{
+							Description: "User is a Kubernetes user name. It may not be the caller's.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"group": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Group is a Kubernetes group. The caller may not be in it.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"duration": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Duration is how long it lasts, such as 30m. It defaults to four hours, or to the chart's cap if that is less.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"reason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Reason is needed for a grant. It has at most 500 characters.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"revoke": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Revoke is the id of an exception to end now, or the user or group whose exceptions end.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+			},
+		},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_PlanExceptionStatus(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "PlanExceptionStatus lists a plan's exceptions.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"exceptions": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Exceptions holds the latest, oldest first. After a grant, the last is the new one.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.Exception{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.Exception{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "PlanReport is the subresource protectionplans/report: the evidence of one of a plan's windows. It is of the latest window that has opened, or of the first if none has; report/ID is of another. Every list is oldest first.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ObjectMeta{}.OpenAPIModelName()),
+						},
+					},
+					"window": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Window is the window that it covers.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1beta1.ReportWindow{}.OpenAPIModelName()),
+						},
+					},
+					"windows": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Windows lists all that have a report, also those of earlier plans of this name.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.ReportWindow{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"generatedAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "GeneratedAt is when the report was read.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"canceledBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "CanceledBy is who last ended the plan during the window.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"canceledAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "CanceledAt is when they did.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"deletedAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "DeletedAt is when the plan was found deleted. The report is kept for a while after that.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"specs": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Specs lists what was in force. It is empty for a plan that was never approved.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.SpecInForce{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"enforced": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Enforced lists when the cluster was seen to apply the policies.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.Period{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"tampering": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Tampering lists the repairs of those policies.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.Tampering{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"exceptions": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Exceptions lists who was let through.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.Exception{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"violations": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Violations lists the writes that the plan forbids.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.Attempt{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"changes": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Changes lists what happened to the applications in scope.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.ReportedChange{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"rollbacks": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Rollbacks lists the rollbacks of those applications.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.ReportedRollback{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"dropped": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Dropped counts the rows that there was no room for, by the name of their list.",
+							Type:        []string{"object"},
+							AdditionalProperties: &spec.SchemaOrBool{
+								Allows: true,
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"integer"},
+										Format: "int64",
+									},
+								},
+							},
+						},
+					},
+				},
+				Required: []string{"window"},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.Exception{}.OpenAPIModelName(), v1alpha1.Period{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1beta1.Attempt{}.OpenAPIModelName(), v1beta1.ReportWindow{}.OpenAPIModelName(), v1beta1.ReportedChange{}.OpenAPIModelName(), v1beta1.ReportedRollback{}.OpenAPIModelName(), v1beta1.SpecInForce{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+	}
+}
+
 func schema_pkg_apis_telark_v1beta1_ProtectionPlan(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -5923,6 +6725,195 @@ func schema_pkg_apis_telark_v1beta1_ProtectionPlanList(ref common.ReferenceCallb
 		},
 		Dependencies: []string{
 			v1beta1.ProtectionPlan{}.OpenAPIModelName(), v1.ListMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_ReportWindow(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ReportWindow is one of a plan's windows. That of a permanent plan starts with the plan, and has no end.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"id": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ID identifies the window's report.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"startAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "StartAt is when the window opens.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"endAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "EndAt is when it closes, if ever.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+				},
+				Required: []string{"id", "startAt"},
+			},
+		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_ReportedChange(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ReportedChange is an entry of an application's history.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"application": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Application is what changed.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"generation": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Generation is the entry's generation.",
+							Default:     0,
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"at": {
+						SchemaProps: spec.SchemaProps{
+							Description: "At is when the change was seen.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"changeClass": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ChangeClass is its headline.\n\nPossible enum values:\n - `\"config\"`\n - `\"deployment\"`\n - `\"drift\"`\n - `\"incident\"`\n - `\"initial\"`\n - `\"recovery\"`\n - `\"resources\"`\n - `\"rollback\"`\n - `\"scaling\"`\n - `\"topology\"`",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"config", "deployment", "drift", "incident", "initial", "recovery", "resources", "rollback", "scaling", "topology"},
+						},
+					},
+					"severity": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Severity ranks it.\n\nPossible enum values:\n - `\"critical\"`\n - `\"high\"`\n - `\"low\"`\n - `\"medium\"`",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"critical", "high", "low", "medium"},
+						},
+					},
+					"changedBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ChangedBy is who made it.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"summary": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Summary is one plain sentence.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"contradicts": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Contradicts is whether the plan forbids the change.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"application", "generation", "at", "changeClass", "severity"},
+			},
+		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_ReportedRollback(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ReportedRollback is a rollback of an application.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"application": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Application is what was rolled back.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"id": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ID identifies the rollback.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"at": {
+						SchemaProps: spec.SchemaProps{
+							Description: "At is when it was asked for.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"by": {
+						SchemaProps: spec.SchemaProps{
+							Description: "By is who asked.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"reason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Reason is why they asked.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"targetGeneration": {
+						SchemaProps: spec.SchemaProps{
+							Description: "TargetGeneration is the generation to restore.",
+							Default:     0,
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"status": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Status is how it stands.\n\nPossible enum values:\n - `\"aborted\"`\n - `\"failed\"`\n - `\"in_progress\"`\n - `\"pending\"`\n - `\"success\"`",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"aborted", "failed", "in_progress", "pending", "success"},
+						},
+					},
+					"contradicts": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Contradicts is whether it went ahead though the plan forbids its writes.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"application", "id", "at", "targetGeneration", "status"},
+			},
+		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -6333,6 +7324,57 @@ func schema_pkg_apis_telark_v1beta1_SnapshotList(ref common.ReferenceCallback) c
 	}
 }
 
+func schema_pkg_apis_telark_v1beta1_SpecInForce(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "SpecInForce is a spec that held during a window.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"digest": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Digest identifies its material part.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"spec": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Spec is the spec.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1alpha1.ProtectionPlanSpec{}.OpenAPIModelName()),
+						},
+					},
+					"approvedBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ApprovedBy is who approved it. It is empty where nobody had to.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"approvedAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ApprovedAt is when they did.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"comment": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Comment is what they said.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"digest", "spec"},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.ProtectionPlanSpec{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+	}
+}
+
 func schema_pkg_apis_telark_v1beta1_TelarkConfig(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -6518,6 +7560,180 @@ func schema_pkg_apis_telark_v1beta1_UserList(ref common.ReferenceCallback) commo
 		},
 		Dependencies: []string{
 			v1beta1.User{}.OpenAPIModelName(), v1.ListMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Violation is a row of a ViolationList. Its name is the plan's.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ObjectMeta{}.OpenAPIModelName()),
+						},
+					},
+					"user": {
+						SchemaProps: spec.SchemaProps{
+							Description: "User is who tried it.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"operation": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Operation is CREATE, UPDATE or DELETE, or APPLY where a GitOps tool does not say which.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"object": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Object is what they wrote. A name that was yet to be generated ends in *.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1alpha1.ResourceRef{}.OpenAPIModelName()),
+						},
+					},
+					"subresource": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Subresource is the part of the object that they wrote, such as scale.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"source": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Source is the GitOps object that reported the refusal, where the write was its dry-run.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"rule": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Rule is the first of the plan's templates that forbids it.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
+						},
+					},
+					"outcome": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Outcome is what the plan did with it.\n\nPossible enum values:\n - `\"audited\"`\n - `\"excepted\"`\n - `\"refused\"`",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"audited", "excepted", "refused"},
+						},
+					},
+					"exception": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Exception is the id of the exception that let it through.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"count": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Count is how often it was tried.",
+							Default:     0,
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"firstAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "FirstAt is when it was first tried.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"lastAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "LastAt is when it was last tried.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+				},
+				Required: []string{"user", "operation", "object", "rule", "outcome", "count", "firstAt", "lastAt"},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.ResourceRef{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_ViolationList(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ViolationList is the subresource protectionplans/violations.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ListMeta{}.OpenAPIModelName()),
+						},
+					},
+					"items": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Items lists the violations of all the plan's windows, the latest last.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.Violation{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"dropped": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Dropped counts the rows that there was no room for.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+				},
+				Required: []string{"items"},
+			},
+		},
+		Dependencies: []string{
+			v1beta1.Violation{}.OpenAPIModelName(), v1.ListMeta{}.OpenAPIModelName()},
 	}
 }
 

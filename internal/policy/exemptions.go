@@ -37,24 +37,17 @@ var controllerAccounts = strings.Fields(`
 	statefulset-controller storage-version-migrator-controller token-cleaner ttl-after-finished-controller
 	ttl-controller validatingadmissionpolicy-status-controller volumeattributesclass-protection-controller`)
 
-// Operator is a program that heals workloads, and so may write some resources during a freeze.
-type Operator struct {
-	User string
-	// Resources are written as resource[.group][/subresource], where the resource may be *.
-	Resources []string
-}
-
 // ParseOperator reads USER=RESOURCE,RESOURCE.
-func ParseOperator(text string) (Operator, error) {
+func ParseOperator(text string) (v1alpha1.OperatorExemption, error) {
 	i := strings.LastIndex(text, "=")
 	if i <= 0 || i == len(text)-1 {
-		return Operator{}, fmt.Errorf("%q must be USER=RESOURCE[,RESOURCE...]", text)
+		return v1alpha1.OperatorExemption{}, fmt.Errorf("%q must be USER=RESOURCE[,RESOURCE...]", text)
 	}
-	return Operator{User: text[:i], Resources: strings.Split(text[i+1:], ",")}, nil
+	return v1alpha1.OperatorExemption{User: text[:i], Resources: strings.Split(text[i+1:], ",")}, nil
 }
 
 // withinRemit is true for an operator that writes one of its resources.
-func withinRemit(operators []Operator) string {
+func withinRemit(operators []v1alpha1.OperatorExemption) string {
 	remits := map[string][]string{}
 	for _, operator := range operators {
 		for _, text := range operator.Resources {
@@ -73,7 +66,7 @@ func withinRemit(operators []Operator) string {
 }
 
 // selfHealing is true for Kubernetes' own controllers, kubelets, and operators within their remit.
-func selfHealing(operators []Operator) string {
+func selfHealing(operators []v1alpha1.OperatorExemption) string {
 	healers := []string{
 		user + " in " + list(controlPlaneUsers),
 		fmt.Sprintf("(%[1]s.startsWith(%[2]s) && %[1]s.substring(%[3]d) in %[4]s)",

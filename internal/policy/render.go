@@ -4,8 +4,10 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -23,10 +25,25 @@ type Platform struct {
 	Owner string
 	// Controller is the user name of Telark's controllers, which check the plans themselves.
 	Controller string
-	Operators  []Operator
+	Operators  []v1alpha1.OperatorExemption
 	// ArgoCD lists Argo CD's users. Their dry-runs pass: when its server-side diff is refused, it
 	// later shows Synced with nothing applied.
 	ArgoCD []string
+}
+
+// Published returns the platform as clients can know it, for their own verdicts. It renders no probe
+// that works.
+func Published(config *v1alpha1.TelarkConfig) Platform {
+	platform := Platform{Controller: ControllerIn(config.Namespace)}
+	if exemptions := config.Status.Exemptions; exemptions != nil {
+		platform.Operators, platform.ArgoCD = exemptions.Operators, exemptions.ArgoCDUsers
+	}
+	return platform
+}
+
+// ControllerIn returns the user name of the controllers of a release.
+func ControllerIn(namespace string) string {
+	return serviceAccountPrefix + namespace + ":telark-controllers"
 }
 
 // Plan is the spec in force, with its scope resolved.
@@ -36,13 +53,16 @@ type Plan struct {
 	Namespaces []string
 	// Members lists, as namespace/Kind/name, the objects that a scope of applications covers.
 	Members []string
+	// Exceptions may hold some that have ended.
+	Exceptions []v1alpha1.Exception
 }
 
 // Render returns a policy for each of the plan's templates, or several where its scope is too large
 // for one, or none if that is empty. Every field that kube-apiserver would default is set, so what
-// it stores compares equal.
-func (p Platform) Render(plan Plan) ([]Rendered, error) {
-	until, err := untilWhen(plan.Spec)
+// it stores compares equal. CEL has no clock, so the policies are for the window and the exceptions
+// of one moment.
+func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
+	until, err := untilWhen(plan.Spec, at)
 	if err != nil || len(plan.Namespaces) == 0 {
 		return nil, err
 	}
@@ -58,7 +78,7 @@ func (p Platform) Render(plan Plan) ([]Rendered, error) {
 				labels:      map[string]string{PlanLabel: plan.Name, templateLabel: string(listed.TemplateID)},
 				annotations: map[string]string{"telark.io/plan-name": plan.Spec.Name, "telark.io/created-by": plan.Spec.CreatedBy},
 				mode:        plan.Spec.Mode, namespaces: plan.Namespaces, template: t, scope: scope,
-				exempt: p.exempt(plan, t), excluded: excluded(plan.Spec.Scope.Exclusions),
+				exempt: p.exempt(plan, t, at), excluded: excluded(plan.Spec.Scope.Exclusions),
 				message: refusal(plan, listed.TemplateID, t, until),
 			}))
 		}
@@ -66,7 +86,7 @@ func (p Platform) Render(plan Plan) ([]Rendered, error) {
 	return rendered, nil
 }
 
-func (p Platform) exempt(plan Plan, t template) string {
+func (p Platform) exempt(plan Plan, t template, at time.Time) string {
 	healing := selfHealing(p.Operators)
 	if t.steadiesAutoscalers {
 		healing = allOf(subresource+` != "scale"`, healing)
@@ -75,7 +95,7 @@ func (p Platform) exempt(plan Plan, t template) string {
 	if len(p.ArgoCD) > 0 {
 		exempt = append(exempt, allOf(isDryRun, user+" in "+list(p.ArgoCD)))
 	}
-	return anyOf(append(exempt, listedIn(plan.Spec.Exemptions)...)...)
+	return anyOf(slices.Concat(exempt, listedIn(plan.Spec.Exemptions), listedIn(exception.Holders(plan.Exceptions, at)))...)
 }
 
 func refusal(plan Plan, id v1alpha1.TemplateID, t template, until string) string {
@@ -87,10 +107,14 @@ func refusal(plan Plan, id v1alpha1.TemplateID, t template, until string) string
 }
 
 // untilWhen gives the end as its author wrote it, and in UTC too where that differs.
-func untilWhen(spec *v1alpha1.ProtectionPlanSpec) (string, error) {
-	w, err := window.Of(spec)
-	if err != nil || w.Permanent() {
-		return "it is canceled: the plan is permanent", err
+func untilWhen(spec *v1alpha1.ProtectionPlanSpec, at time.Time) (string, error) {
+	schedule, err := window.Of(spec)
+	if err != nil {
+		return "", err
+	}
+	w := schedule.At(at)
+	if w.Permanent() {
+		return "it is canceled: the plan is permanent", nil
 	}
 	if _, offset := w.End.Zone(); offset != 0 {
 		return fmt.Sprintf("%s (%s)", w.End.Format(time.RFC3339), w.End.UTC().Format(time.RFC3339)), nil

@@ -34,6 +34,11 @@ func (r Rendered) Denies() bool {
 	return slices.Contains(r.Binding.Spec.ValidationActions, admissionv1.Deny)
 }
 
+// Template returns the template that the policy was rendered from.
+func (r Rendered) Template() v1alpha1.TemplateID {
+	return v1alpha1.TemplateID(r.Policy.Labels[templateLabel])
+}
+
 // Namespaces returns the namespaces that the policy covers.
 func (r Rendered) Namespaces() []string {
 	return r.Policy.Spec.MatchConstraints.NamespaceSelector.MatchExpressions[0].Values

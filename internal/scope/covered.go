@@ -46,7 +46,7 @@ func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 // InForce returns what there is to render of a plan that has a spec in force.
 func InForce(plan *v1alpha1.ProtectionPlan) policy.Plan {
 	spec := plan.Status.Approval.ApprovedSpec
-	inForce := policy.Plan{Name: plan.Name, Spec: spec}
+	inForce := policy.Plan{Name: plan.Name, Spec: spec, Exceptions: plan.Status.Exceptions}
 	for _, application := range plan.Status.Covered {
 		inForce.Members = append(inForce.Members, application.Resources...)
 	}

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/telark/apiserver/internal/category"
-	"github.com/telark/apiserver/internal/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -30,6 +29,9 @@ func Plan(spec *v1alpha1.ProtectionPlanSpec, cluster Cluster) field.ErrorList {
 	}
 	if spec.TimeRange != nil {
 		errs = append(errs, timeRange(path.Child("timeRange"), *spec.TimeRange)...)
+	}
+	if spec.Recurrence != nil {
+		errs = append(errs, recurrence(path.Child("recurrence"), spec)...)
 	}
 	if spec.EnvironmentRef != "" {
 		errs = append(errs, categoryRef(path.Child("environmentRef"), spec.EnvironmentRef, v1alpha1.CategoryScopePlanEnvironments, cluster)...)
@@ -125,22 +127,6 @@ func params(path *field.Path, policy v1alpha1.PlanPolicy) field.ErrorList {
 			errs = append(errs, field.Invalid(path.Child("tags").Index(i), tag,
 				"must be an image tag: letters, digits, _, . and -; for a pattern use block-image-types"))
 		}
-	}
-	return errs
-}
-
-func timeRange(path *field.Path, r v1alpha1.TimeRange) field.ErrorList {
-	var errs field.ErrorList
-	start, err := window.ParseTime(r.StartAt)
-	if err != nil {
-		errs = append(errs, field.Invalid(path.Child("startAt"), r.StartAt, err.Error()))
-	}
-	end, err := window.ParseTime(r.EndAt)
-	if err != nil {
-		errs = append(errs, field.Invalid(path.Child("endAt"), r.EndAt, err.Error()))
-	}
-	if len(errs) == 0 && !end.After(start) {
-		errs = append(errs, field.Invalid(path.Child("endAt"), r.EndAt, "must be after startAt, "+r.StartAt))
 	}
 	return errs
 }

@@ -8,10 +8,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apiserver/pkg/admission"
+	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/window"
@@ -22,9 +24,12 @@ import (
 type Verdict struct {
 	// Plan must not be changed.
 	Plan    *v1alpha1.ProtectionPlan
+	Rule    v1alpha1.TemplateID
 	Message string
-	// Refused is false where the plan only audits.
+	// Refused is false where the plan only audits, or an exception lets the write through.
 	Refused bool
+	// Exception is the id of that exception.
+	Exception string
 }
 
 // Judge renders and evaluates the plans, so it gives their verdict also when a policy has been tampered with.
@@ -50,8 +55,8 @@ func (j *Judge) Active(ctx context.Context, namespace string) ([]v1alpha1.Protec
 // Open returns the plans whose window is open in a namespace, whether or not their policies are in place.
 func (j *Judge) Open(ctx context.Context, namespace string, now time.Time) ([]v1alpha1.ProtectionPlan, error) {
 	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
-		w, err := window.Of(plan.Status.Approval.ApprovedSpec)
-		return err == nil && approval.Holds(plan, now) && w.Opened(now)
+		schedule, err := window.Of(plan.Status.Approval.ApprovedSpec)
+		return err == nil && approval.Holds(plan, now) && schedule.Open(now)
 	})
 }
 
@@ -77,7 +82,8 @@ func (j *Judge) Judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, writ
 		}
 		for _, p := range policies {
 			if message, forbidden := p.Forbids(ctx, write); forbidden {
-				verdicts = append(verdicts, Verdict{Plan: &plans[i], Message: message, Refused: p.Denies()})
+				excepted := exceptionFor(&plans[i], write.GetUserInfo())
+				verdicts = append(verdicts, Verdict{Plan: &plans[i], Rule: p.Template(), Message: message, Refused: p.Denies() && excepted == "", Exception: excepted})
 				break
 			}
 		}
@@ -85,12 +91,27 @@ func (j *Judge) Judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, writ
 	return verdicts, nil
 }
 
+// exceptionFor goes by what the cluster does: an exception lets writes through until the policies
+// have been replaced.
+func exceptionFor(plan *v1alpha1.ProtectionPlan, who user.Info) string {
+	var id string
+	for _, e := range plan.Status.Exceptions {
+		if e.EndedAt == nil && exception.HeldBy(e, who) && (id == "" || exception.Live(e, time.Now())) {
+			id = e.ID
+		}
+	}
+	return id
+}
+
+// policiesOf leaves the exceptions out, so that a write which needs one can be told from the rest.
 func (j *Judge) policiesOf(plan *v1alpha1.ProtectionPlan) ([]*policy.Compiled, error) {
 	key := string(plan.UID) + plan.ResourceVersion
 	if cached, ok := j.compiled.Get(key); ok {
 		return cached.([]*policy.Compiled), nil
 	}
-	rendered, err := j.platform.Render(scope.InForce(plan))
+	strict := scope.InForce(plan)
+	strict.Exceptions = nil
+	rendered, err := j.platform.Render(strict, time.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -104,11 +125,13 @@ func (j *Judge) policiesOf(plan *v1alpha1.ProtectionPlan) ([]*policy.Compiled, e
 	return policies, nil
 }
 
-// Names returns the names of the objecting plans.
+// Names returns the names of the objecting plans, less those that made an exception.
 func Names(verdicts []Verdict) []string {
 	var names []string
 	for _, v := range verdicts {
-		names = append(names, v.Plan.Name)
+		if v.Exception == "" {
+			names = append(names, v.Plan.Name)
+		}
 	}
 	return names
 }

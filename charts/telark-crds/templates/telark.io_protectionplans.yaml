@@ -226,6 +226,43 @@ spec:
                 maximum: 100
                 minimum: -100
                 type: integer
+              recurrence:
+                description: Recurrence gives the windows of a recurring plan. One
+                  approval covers them all.
+                properties:
+                  timeZone:
+                    description: TimeZone is an IANA name, such as Europe/Berlin or
+                      UTC.
+                    maxLength: 64
+                    type: string
+                  windows:
+                    description: Windows lists when the plan holds.
+                    items:
+                      description: RecurringWindow opens on a schedule, and stays
+                        open for a duration.
+                      properties:
+                        cron:
+                          description: 'Cron says when it opens, with the five fields
+                            of a CronJob: "0 16 * * FRI" is every Friday at 16:00.'
+                          maxLength: 255
+                          type: string
+                        duration:
+                          description: Duration is the time that passes until it closes,
+                            such as 64h or 1h30m.
+                          maxLength: 32
+                          type: string
+                      required:
+                      - cron
+                      - duration
+                      type: object
+                    maxItems: 20
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - timeZone
+                - windows
+                type: object
               scope:
                 description: Scope says which objects the plan covers.
                 properties:
@@ -343,14 +380,16 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               timeMode:
-                description: TimeMode is permanent, or time_range for a plan that
-                  holds during timeRange.
+                description: TimeMode is permanent, time_range for a plan that holds
+                  during timeRange, or recurring.
                 enum:
                 - permanent
                 - time_range
+                - recurring
                 type: string
               timeRange:
-                description: TimeRange is the window of a time_range plan.
+                description: TimeRange is the window of a time_range plan. For a recurring
+                  plan it is optional, and bounds the windows.
                 properties:
                   endAt:
                     description: EndAt is a later time, written in the same way.
@@ -391,6 +430,15 @@ spec:
                 to time_range
               reason: FieldValueForbidden
               rule: '!has(self.timeMode) || self.timeMode != ''permanent'' || !has(self.timeRange)'
+            - fieldPath: .recurrence
+              message: timeMode recurring needs a timeZone and windows
+              reason: FieldValueRequired
+              rule: '!has(self.timeMode) || self.timeMode != ''recurring'' || has(self.recurrence)'
+            - fieldPath: .recurrence
+              message: only a recurring plan has a recurrence; remove it, or set timeMode
+                to recurring
+              reason: FieldValueForbidden
+              rule: '!has(self.timeMode) || self.timeMode == ''recurring'' || !has(self.recurrence)'
           status:
             default:
               observedGeneration: -1
@@ -577,6 +625,44 @@ spec:
                         maximum: 100
                         minimum: -100
                         type: integer
+                      recurrence:
+                        description: Recurrence gives the windows of a recurring plan.
+                          One approval covers them all.
+                        properties:
+                          timeZone:
+                            description: TimeZone is an IANA name, such as Europe/Berlin
+                              or UTC.
+                            maxLength: 64
+                            type: string
+                          windows:
+                            description: Windows lists when the plan holds.
+                            items:
+                              description: RecurringWindow opens on a schedule, and
+                                stays open for a duration.
+                              properties:
+                                cron:
+                                  description: 'Cron says when it opens, with the
+                                    five fields of a CronJob: "0 16 * * FRI" is every
+                                    Friday at 16:00.'
+                                  maxLength: 255
+                                  type: string
+                                duration:
+                                  description: Duration is the time that passes until
+                                    it closes, such as 64h or 1h30m.
+                                  maxLength: 32
+                                  type: string
+                              required:
+                              - cron
+                              - duration
+                              type: object
+                            maxItems: 20
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        required:
+                        - timeZone
+                        - windows
+                        type: object
                       scope:
                         description: Scope says which objects the plan covers.
                         properties:
@@ -698,14 +784,16 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       timeMode:
-                        description: TimeMode is permanent, or time_range for a plan
-                          that holds during timeRange.
+                        description: TimeMode is permanent, time_range for a plan
+                          that holds during timeRange, or recurring.
                         enum:
                         - permanent
                         - time_range
+                        - recurring
                         type: string
                       timeRange:
                         description: TimeRange is the window of a time_range plan.
+                          For a recurring plan it is optional, and bounds the windows.
                         properties:
                           endAt:
                             description: EndAt is a later time, written in the same
@@ -750,6 +838,17 @@ spec:
                       reason: FieldValueForbidden
                       rule: '!has(self.timeMode) || self.timeMode != ''permanent''
                         || !has(self.timeRange)'
+                    - fieldPath: .recurrence
+                      message: timeMode recurring needs a timeZone and windows
+                      reason: FieldValueRequired
+                      rule: '!has(self.timeMode) || self.timeMode != ''recurring''
+                        || has(self.recurrence)'
+                    - fieldPath: .recurrence
+                      message: only a recurring plan has a recurrence; remove it,
+                        or set timeMode to recurring
+                      reason: FieldValueForbidden
+                      rule: '!has(self.timeMode) || self.timeMode == ''recurring''
+                        || !has(self.recurrence)'
                   comment:
                     description: Comment is what they said.
                     maxLength: 500
@@ -909,6 +1008,82 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              enforced:
+                description: Enforced lists the latest periods in which the policies
+                  were seen in effect, oldest first.
+                items:
+                  description: Period is a stretch of time.
+                  properties:
+                    from:
+                      description: From is when it began.
+                      format: date-time
+                      type: string
+                    until:
+                      description: Until is when it ended, if it has.
+                      format: date-time
+                      type: string
+                  required:
+                  - from
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              exceptions:
+                description: Exceptions lists who may pass the plan for a while, and
+                  the latest who could, oldest first.
+                items:
+                  description: Exception lets a user or a group through one plan for
+                    a while.
+                  properties:
+                    appliedAt:
+                      description: AppliedAt is when the cluster was seen to let its
+                        holder through.
+                      format: date-time
+                      type: string
+                    endedAt:
+                      description: EndedAt is when the cluster was seen to do so no
+                        longer.
+                      format: date-time
+                      type: string
+                    expiresAt:
+                      description: ExpiresAt is when it ends by itself.
+                      format: date-time
+                      type: string
+                    grantedAt:
+                      description: GrantedAt is when they did.
+                      format: date-time
+                      type: string
+                    grantedBy:
+                      description: GrantedBy is who granted it.
+                      type: string
+                    group:
+                      description: Group is the Kubernetes group whose members pass.
+                      type: string
+                    id:
+                      description: ID identifies the exception in its plan.
+                      type: string
+                    reason:
+                      description: Reason is why it was granted.
+                      type: string
+                    revokeReason:
+                      description: RevokeReason is why they did.
+                      type: string
+                    revokedBy:
+                      description: RevokedBy is who ended it early, also by canceling
+                        the plan.
+                      type: string
+                    user:
+                      description: User is the Kubernetes user who passes, unless
+                        a group does.
+                      type: string
+                  required:
+                  - expiresAt
+                  - grantedAt
+                  - grantedBy
+                  - id
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               health:
                 description: Health sums up healthDetail. It is unknown while the
                   plan has no policies.
@@ -1050,7 +1225,8 @@ spec:
                   its window ended.
                 type: string
               window:
-                description: Window is the window of the spec in force.
+                description: 'Window is the window of the spec in force: for a recurring
+                  plan, the current or the next one.'
                 properties:
                   endAt:
                     description: EndAt is when the window closes.

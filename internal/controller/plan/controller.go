@@ -116,7 +116,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, err
 	}
 	goal := decide(plan, now)
-	outcome, err := r.enforce(ctx, plan, goal, resolved)
+	outcome, err := r.enforce(ctx, plan, goal, resolved, now)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
@@ -158,7 +158,7 @@ func (r *reconciler) syncApproval(ctx context.Context, plan *v1alpha1.Protection
 }
 
 // enforce returns an error only where trying again may help; other failures are part of the outcome.
-func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan, goal goal, resolved scope.Resolved) (outcome, error) {
+func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan, goal goal, resolved scope.Resolved, now time.Time) (outcome, error) {
 	if goal.err != nil {
 		return outcome{failure: goal.err}, nil
 	}
@@ -173,7 +173,7 @@ func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 	if err := scope.Cover(plan, resolved); err != nil {
 		return outcome{failure: err}, nil
 	}
-	desired, err := r.Platform.Render(scope.InForce(plan))
+	desired, err := r.Platform.Render(scope.InForce(plan), now)
 	if err != nil {
 		return outcome{failure: err}, nil
 	}

@@ -32,7 +32,8 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time) goal {
 	if approved := plan.Status.Approval.ApprovedSpec; approved != nil && (holds || !waiting) {
 		g.spec = approved
 	}
-	g.window, g.err = window.Of(g.spec)
+	schedule, err := window.Of(g.spec)
+	g.window, g.err = schedule.At(now), err
 
 	switch {
 	case approval.Canceled(plan):
@@ -51,6 +52,9 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time) goal {
 		g.phase, g.armed, g.next = v1alpha1.PhaseScheduled, true, g.window.Start
 	default:
 		g.phase, g.armed, g.next = v1alpha1.PhaseActive, true, g.window.End
+	}
+	if g.armed && g.spec.TimeMode == v1alpha1.TimeModeRecurring {
+		g.next = earliest(g.next, now.Add(time.Hour)) // An end that is far off comes into sight.
 	}
 	return g
 }

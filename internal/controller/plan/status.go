@@ -72,8 +72,11 @@ func reportWindow(plan *v1alpha1.ProtectionPlan, g goal) {
 	if g.err == nil {
 		plan.Status.Window.Summary = g.window.String()
 	}
+	if !g.window.Start.IsZero() {
+		plan.Status.Window.StartAt = wholeSeconds(g.window.Start)
+	}
 	if !g.window.Permanent() {
-		plan.Status.Window.StartAt, plan.Status.Window.EndAt = wholeSeconds(g.window.Start), wholeSeconds(g.window.End)
+		plan.Status.Window.EndAt = wholeSeconds(g.window.End)
 	}
 }
 

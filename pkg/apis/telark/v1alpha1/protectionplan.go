@@ -57,6 +57,8 @@ const AuthorsAnnotation = "telark.io/authors"
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.timeMode) || self.timeMode != 'time_range' || has(self.timeRange)",fieldPath=.timeRange,reason=FieldValueRequired,message="timeMode time_range needs startAt and endAt"
 // +kubebuilder:validation:XValidation:rule="!has(self.timeMode) || self.timeMode != 'permanent' || !has(self.timeRange)",fieldPath=.timeRange,reason=FieldValueForbidden,message="a permanent plan has no time range; remove it, or set timeMode to time_range"
+// +kubebuilder:validation:XValidation:rule="!has(self.timeMode) || self.timeMode != 'recurring' || has(self.recurrence)",fieldPath=.recurrence,reason=FieldValueRequired,message="timeMode recurring needs a timeZone and windows"
+// +kubebuilder:validation:XValidation:rule="!has(self.timeMode) || self.timeMode == 'recurring' || !has(self.recurrence)",fieldPath=.recurrence,reason=FieldValueForbidden,message="only a recurring plan has a recurrence; remove it, or set timeMode to recurring"
 type ProtectionPlanSpec struct {
 	// Name is the name shown to people. It defaults to the object's name.
 	// +optional
@@ -96,12 +98,15 @@ type ProtectionPlanSpec struct {
 	// Mode is enforce, which refuses what the policies forbid, or audit, which warns and lets it pass.
 	// +required
 	Mode PlanMode `json:"mode,omitempty"`
-	// TimeMode is permanent, or time_range for a plan that holds during timeRange.
+	// TimeMode is permanent, time_range for a plan that holds during timeRange, or recurring.
 	// +required
 	TimeMode TimeMode `json:"timeMode,omitempty"`
-	// TimeRange is the window of a time_range plan.
+	// TimeRange is the window of a time_range plan. For a recurring plan it is optional, and bounds the windows.
 	// +optional
 	TimeRange *TimeRange `json:"timeRange,omitempty"`
+	// Recurrence gives the windows of a recurring plan. One approval covers them all.
+	// +optional
+	Recurrence *Recurrence `json:"recurrence,omitempty"`
 
 	// ApprovalMode set to required asks for a second person's approval even where no rule does.
 	// Production always needs approval; status.approval.required has the outcome.
@@ -236,20 +241,4 @@ type PlanExemptions struct {
 	// +kubebuilder:validation:items:MaxLength=317
 	// +kubebuilder:validation:items:Pattern=`^[-a-z0-9]+/[-.a-z0-9]+$`
 	ServiceAccounts []string `json:"serviceAccounts,omitzero"`
-}
-
-// TimeRange is a window that includes its start and excludes its end.
-//
-// +kubebuilder:validation:XValidation:rule="timestamp(self.startAt.substring(0, 10) + 'T' + self.startAt.substring(11, 16) + (self.startAt.charAt(16) == ':' ? self.startAt.substring(16) : ':00' + self.startAt.substring(16))) < timestamp(self.endAt.substring(0, 10) + 'T' + self.endAt.substring(11, 16) + (self.endAt.charAt(16) == ':' ? self.endAt.substring(16) : ':00' + self.endAt.substring(16)))",fieldPath=.endAt,message="must be after startAt"
-type TimeRange struct {
-	// StartAt is a time with Z or an offset, such as 2026-12-24T18:00+01:00. Seconds are optional.
-	// +required
-	// +kubebuilder:validation:MaxLength=35
-	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$`
-	StartAt string `json:"startAt,omitempty"`
-	// EndAt is a later time, written in the same way.
-	// +required
-	// +kubebuilder:validation:MaxLength=35
-	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$`
-	EndAt string `json:"endAt,omitempty"`
 }

@@ -27,13 +27,14 @@ const (
 // TimeMode is how a plan's window is given.
 //
 // +enum
-// +kubebuilder:validation:Enum=permanent;time_range
+// +kubebuilder:validation:Enum=permanent;time_range;recurring
 type TimeMode string
 
 // The values of TimeMode.
 const (
 	TimeModePermanent TimeMode = "permanent"
 	TimeModeTimeRange TimeMode = "time_range"
+	TimeModeRecurring TimeMode = "recurring"
 )
 
 // ApprovalMode is whether a plan itself asks for approval.

@@ -33,7 +33,7 @@ type ProtectionPlanStatus struct {
 	// Mode is the mode of the spec in force, which an edit does not change until it is approved.
 	// +optional
 	Mode PlanMode `json:"mode,omitempty"`
-	// Window is the window of the spec in force.
+	// Window is the window of the spec in force: for a recurring plan, the current or the next one.
 	// +optional
 	Window PlanWindow `json:"window,omitzero"`
 	// Approval holds the request for approval, its outcome and the spec in force.
@@ -81,6 +81,14 @@ type ProtectionPlanStatus struct {
 	// +optional
 	// +listType=atomic
 	Rollbacks []PlanRollback `json:"rollbacks,omitempty"`
+	// Exceptions lists who may pass the plan for a while, and the latest who could, oldest first.
+	// +optional
+	// +listType=atomic
+	Exceptions []Exception `json:"exceptions,omitempty"`
+	// Enforced lists the latest periods in which the policies were seen in effect, oldest first.
+	// +optional
+	// +listType=atomic
+	Enforced []Period `json:"enforced,omitempty"`
 }
 
 // PlanWindow is when a plan holds. A permanent plan has neither time.
@@ -219,4 +227,13 @@ type PlanRollback struct {
 	// At is when they asked.
 	// +optional
 	At metav1.Time `json:"at,omitzero"`
+}
+
+// Period is a stretch of time.
+type Period struct {
+	// From is when it began.
+	From metav1.Time `json:"from"`
+	// Until is when it ended, if it has.
+	// +optional
+	Until *metav1.Time `json:"until,omitempty"`
 }

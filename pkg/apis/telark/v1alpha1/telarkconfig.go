@@ -110,6 +110,9 @@ type TelarkConfigStatus struct {
 	// Cluster describes the cluster that Telark runs in.
 	// +optional
 	Cluster ClusterStatus `json:"cluster,omitzero"`
+	// Exemptions is what the chart lets through every plan. It is published so that clients can work out a verdict.
+	// +optional
+	Exemptions *ClusterExemptions `json:"exemptions,omitempty"`
 }
 
 // ClusterStatus describes the cluster that Telark runs in.
@@ -117,4 +120,25 @@ type ClusterStatus struct {
 	// Version is the version of Kubernetes.
 	// +optional
 	Version string `json:"version,omitempty"`
+}
+
+// ClusterExemptions lists whom every plan lets through, beside Kubernetes and Telark themselves.
+type ClusterExemptions struct {
+	// Operators are the programs that heal workloads.
+	// +optional
+	// +listType=atomic
+	Operators []OperatorExemption `json:"operators,omitempty"`
+	// ArgoCDUsers are the users whose dry-runs pass.
+	// +optional
+	// +listType=atomic
+	ArgoCDUsers []string `json:"argoCDUsers,omitempty"`
+}
+
+// OperatorExemption lets one user write some resources during a freeze.
+type OperatorExemption struct {
+	// User is a Kubernetes user name.
+	User string `json:"user"`
+	// Resources are written as resource[.group][/subresource], where the resource may be *.
+	// +listType=atomic
+	Resources []string `json:"resources"`
 }

@@ -101,6 +101,11 @@ func (in ChangeMetrics) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ClusterExemptions) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.ClusterExemptions"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in ClusterStatus) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.ClusterStatus"
 }
@@ -113,6 +118,11 @@ func (in CoveredApplication) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in DeviceMetadata) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.DeviceMetadata"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Exception) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.Exception"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
@@ -176,6 +186,11 @@ func (in OIDCSettings) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in OperatorExemption) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.OperatorExemption"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in Passkey) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.Passkey"
 }
@@ -188,6 +203,11 @@ func (in PasskeyList) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in PasskeySpec) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.PasskeySpec"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Period) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.Period"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
@@ -248,6 +268,16 @@ func (in ProtectionPlanSpec) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in ProtectionPlanStatus) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.ProtectionPlanStatus"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Recurrence) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.Recurrence"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in RecurringWindow) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.RecurringWindow"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.

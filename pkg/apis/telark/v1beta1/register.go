@@ -22,7 +22,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&TelarkConfig{}, &TelarkConfigList{},
 		&User{}, &UserList{},
 
-		&PlanAction{}, &PlanApproval{},
+		&PlanAction{}, &PlanApproval{}, &PlanException{}, &PlanReport{},
+		&Violation{}, &ViolationList{},
 		&ApplicationAction{}, &Rollback{},
 		&Snapshot{}, &SnapshotList{},
 	)

@@ -41,6 +41,11 @@ func (in ApplicationList) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Attempt) OpenAPIModelName() string {
+	return "io.telark.v1beta1.Attempt"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in Category) OpenAPIModelName() string {
 	return "io.telark.v1beta1.Category"
 }
@@ -106,6 +111,26 @@ func (in PlanApprovalStatus) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in PlanException) OpenAPIModelName() string {
+	return "io.telark.v1beta1.PlanException"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in PlanExceptionSpec) OpenAPIModelName() string {
+	return "io.telark.v1beta1.PlanExceptionSpec"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in PlanExceptionStatus) OpenAPIModelName() string {
+	return "io.telark.v1beta1.PlanExceptionStatus"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in PlanReport) OpenAPIModelName() string {
+	return "io.telark.v1beta1.PlanReport"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in ProtectionPlan) OpenAPIModelName() string {
 	return "io.telark.v1beta1.ProtectionPlan"
 }
@@ -113,6 +138,21 @@ func (in ProtectionPlan) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in ProtectionPlanList) OpenAPIModelName() string {
 	return "io.telark.v1beta1.ProtectionPlanList"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ReportWindow) OpenAPIModelName() string {
+	return "io.telark.v1beta1.ReportWindow"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ReportedChange) OpenAPIModelName() string {
+	return "io.telark.v1beta1.ReportedChange"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ReportedRollback) OpenAPIModelName() string {
+	return "io.telark.v1beta1.ReportedRollback"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
@@ -151,6 +191,11 @@ func (in SnapshotList) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in SpecInForce) OpenAPIModelName() string {
+	return "io.telark.v1beta1.SpecInForce"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in TelarkConfig) OpenAPIModelName() string {
 	return "io.telark.v1beta1.TelarkConfig"
 }
@@ -168,4 +213,14 @@ func (in User) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in UserList) OpenAPIModelName() string {
 	return "io.telark.v1beta1.UserList"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Violation) OpenAPIModelName() string {
+	return "io.telark.v1beta1.Violation"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ViolationList) OpenAPIModelName() string {
+	return "io.telark.v1beta1.ViolationList"
 }

@@ -1,0 +1,136 @@
+package window
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	day = 24 * time.Hour
+	// horizon is how far windows are followed as they merge. One that goes on beyond it counts as endless.
+	horizon = 370 * day
+	// longestWait is that for the 29th of February, across a century that is no leap year.
+	longestWait = 8 * 366 * day
+)
+
+// ErrNeverOpens means that no recurring window falls within the plan's time range.
+var ErrNeverOpens = errors.New("no window of spec.recurrence falls within spec.timeRange")
+
+// Schedule is all the windows of a plan. The zero Schedule is permanent.
+type Schedule struct {
+	bounds     Window
+	recurrence *Recurrence
+}
+
+// Of returns the schedule of a plan.
+func Of(spec *v1alpha1.ProtectionPlanSpec) (s Schedule, err error) {
+	recurs := spec.TimeMode == v1alpha1.TimeModeRecurring
+	switch {
+	case spec.TimeMode == v1alpha1.TimeModePermanent:
+		return Schedule{}, nil
+	case recurs && spec.Recurrence == nil:
+		return Schedule{}, errors.New("spec.recurrence is missing")
+	case spec.TimeRange != nil:
+		if s.bounds, err = parseRange(spec.TimeRange); err != nil || !recurs {
+			return s, err
+		}
+	case !recurs:
+		return Schedule{}, errors.New("spec.timeRange is missing")
+	}
+	var errs field.ErrorList
+	if s.recurrence, errs = ParseRecurrence(field.NewPath("spec", "recurrence"), spec.Recurrence); len(errs) > 0 {
+		return Schedule{}, errs.ToAggregate()
+	}
+	if s.bounds.End.After(s.bounds.Start) && s.Over(s.bounds.Start) {
+		return Schedule{}, ErrNeverOpens
+	}
+	return s, nil
+}
+
+func parseRange(r *v1alpha1.TimeRange) (Window, error) {
+	start, err := ParseTime(r.StartAt)
+	if err != nil {
+		return Window{}, fmt.Errorf("spec.timeRange.startAt %w", err)
+	}
+	end, err := ParseTime(r.EndAt)
+	if err != nil {
+		return Window{}, fmt.Errorf("spec.timeRange.endAt %w", err)
+	}
+	return Window{Start: start, End: end}, nil
+}
+
+// At returns the window that is open at t, or else the next, or else the last.
+func (s Schedule) At(t time.Time) Window {
+	if s.recurrence == nil {
+		return s.bounds
+	}
+	if !s.bounds.Opened(t) {
+		t = s.bounds.Start
+	}
+	if !s.bounds.Closed(t) {
+		if w := s.clip(s.recurrence.at(t)); !w.Closed(t) && !s.bounds.Closed(w.Start) {
+			return w
+		}
+	}
+	return s.last()
+}
+
+func (s Schedule) last() Window {
+	last := Window{Start: s.bounds.Start, End: s.bounds.Start}
+	for _, reach := range []time.Duration{7 * day, horizon, longestWait} {
+		for w := range s.recurrence.windows(s.bounds.End.Add(-reach), s.bounds.End) {
+			if !w.Closed(s.bounds.Start) && !s.bounds.Closed(w.Start) {
+				last = s.clip(w)
+			}
+		}
+		if last.End.After(last.Start) {
+			return s.clip(s.recurrence.at(last.End.Add(-time.Second)))
+		}
+	}
+	return last
+}
+
+func (s Schedule) clip(w Window) Window {
+	if w.Start.Before(s.bounds.Start) {
+		w.Start = s.bounds.Start
+	}
+	if !s.bounds.Permanent() && !w.Closed(s.bounds.End) {
+		w.End = s.bounds.End
+	}
+	return w
+}
+
+// Open reports whether a window is open at t.
+func (s Schedule) Open(t time.Time) bool {
+	w := s.At(t)
+	return w.Opened(t) && !w.Closed(t)
+}
+
+// Over reports whether the last window has closed by t.
+func (s Schedule) Over(t time.Time) bool {
+	return !s.bounds.Permanent() && (s.bounds.Closed(t) || s.At(t).Closed(t))
+}
+
+// Between yields, in order and whole, the windows that are open at some time from from up to to.
+func (s Schedule) Between(from, to time.Time) iter.Seq[Window] {
+	return func(yield func(Window) bool) {
+		first := s.At(from)
+		if first.Closed(from) || !first.Start.Before(to) || !yield(first) || first.Permanent() || s.recurrence == nil {
+			return
+		}
+		for w := range s.recurrence.windows(first.End, to.Add(horizon)) {
+			if w = s.clip(w); w.Start.Before(first.End) {
+				continue
+			}
+			if !w.Start.Before(to) || s.bounds.Closed(w.Start) || !yield(w) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package window
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+)
+
+const withoutSeconds = "2006-01-02T15:04Z07:00"
+
+var timeShape = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$`)
+
+// ParseTime reads a time as a plan gives it: RFC 3339, with optional seconds and T or a space.
+// Its errors continue a sentence that starts with the field's name.
+func ParseTime(text string) (time.Time, error) {
+	const example = "such as 2026-12-24T18:00:00Z or 2026-12-24T18:00+01:00"
+	parts := timeShape.FindStringSubmatch(text)
+	if parts == nil {
+		return time.Time{}, errors.New("must be a time " + example)
+	}
+	clock, seconds, zone := parts[1], parts[2], parts[3]
+	if clock == "" {
+		return time.Time{}, errors.New("has no time of day and no time zone; write a time " + example)
+	}
+	if zone == "" {
+		return time.Time{}, errors.New("has no time zone; end it with Z or an offset, " + example)
+	}
+	layout := time.RFC3339
+	if seconds == "" {
+		layout = withoutSeconds
+	}
+	t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1))
+	if parseErr, ok := errors.AsType[*time.ParseError](err); ok {
+		return time.Time{}, errors.New("is not a real time" + parseErr.Message)
+	}
+	// Outside these years an offset can carry a time beyond what a status can hold.
+	if t.Year() < 1970 || t.Year() > 9998 {
+		return time.Time{}, errors.New("must be in the years 1970 to 9998")
+	}
+	return t, err
+}
+
+// ParseDuration reads a duration of whole seconds. Its errors continue a sentence, as those of ParseTime do.
+func ParseDuration(text string, limit time.Duration) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	switch {
+	case err != nil:
+		return 0, errors.New("must be a duration in h, m and s, such as 64h or 1h30m")
+	case d < time.Second || d%time.Second != 0:
+		return 0, errors.New("must be a whole number of seconds, and at least one")
+	case d > limit:
+		return 0, errors.New("may not be more than " + limit.String())
+	}
+	return d, nil
+}

@@ -1,0 +1,51 @@
+package v1beta1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// PlanException is the subresource protectionplans/exceptions. Writing it grants or revokes an
+// exception, in the name of the caller.
+//
+// +kubebuilder:object:root=true
+type PlanException struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// Spec is the request. It is empty when read.
+	// +optional
+	Spec PlanExceptionSpec `json:"spec"`
+	// Status lists the plan's exceptions.
+	// +optional
+	Status PlanExceptionStatus `json:"status,omitzero"`
+}
+
+// PlanExceptionSpec names a user or a group to let through, or else an exception to revoke.
+type PlanExceptionSpec struct {
+	// User is a Kubernetes user name. It may not be the caller's.
+	// +optional
+	User string `json:"user,omitempty"`
+	// Group is a Kubernetes group. The caller may not be in it.
+	// +optional
+	Group string `json:"group,omitempty"`
+	// Duration is how long it lasts, such as 30m. It defaults to four hours, or to the chart's cap if that is less.
+	// +optional
+	Duration string `json:"duration,omitempty"`
+	// Reason is needed for a grant. It has at most 500 characters.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+	// Revoke is the id of an exception to end now, or the user or group whose exceptions end.
+	// +optional
+	Revoke string `json:"revoke,omitempty"`
+}
+
+// PlanExceptionStatus lists a plan's exceptions.
+type PlanExceptionStatus struct {
+	// Exceptions holds the latest, oldest first. After a grant, the last is the new one.
+	// +optional
+	// +listType=atomic
+	Exceptions []v1alpha1.Exception `json:"exceptions,omitempty"`
+}
