@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Saves or restores all that Telark stores: its objects with their status, and its snapshots and keys.
+# Saves or restores all that Telark stores: its objects with their status, its reports, and its snapshots and keys.
 #
 #   backup.sh save|restore FILE [kubectl flags]
 #
@@ -16,6 +16,7 @@ case $action:$file in
 save:?*)
   {
     kubectl "${flags[@]}" get "$kinds" -o json
+    kubectl "${flags[@]}" get configmaps -o json --selector telark.io/report-of
     # After the objects, so that it has every snapshot that they list. Each cluster makes its own authorities.
     kubectl "${flags[@]}" get secrets -o json --selector app.kubernetes.io/managed-by=telark \
       --field-selector metadata.name!=telark-apiserver-ca,metadata.name!=telark-observer-ca

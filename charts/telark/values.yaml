@@ -55,6 +55,14 @@ exemptions:
         - kube-system/snapshot-controller
       resources: [persistentvolumeclaims, volumesnapshots.snapshot.storage.k8s.io]
 
+exceptions:
+  # The longest that an approver may let someone through a plan.
+  maxDuration: 4h
+
+reports:
+  # How long a plan's reports are kept after it has been deleted.
+  retention: 2160h
+
 applications:
   # How long an application and its snapshots are kept after its last workload has gone.
   retention: 168h
@@ -81,6 +89,8 @@ rollback:
 gitops:
   flux:
     allowPatch: false
+    # Where to post Events too, such as http://notification-controller.flux-system.svc.cluster.local./
+    eventsAddress: ""
     users:
       - system:serviceaccount:flux-system:kustomize-controller
       - system:serviceaccount:flux-system:helm-controller
@@ -129,6 +139,16 @@ networkPolicy:
 serviceMonitor:
   enabled: false
   labels: {}
+
+# The alerts of monitoring/alerts.yaml, for the Prometheus operator.
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# The dashboard of monitoring/dashboard.json, in a ConfigMap for Grafana's sidecar.
+dashboard:
+  enabled: false
+  labels: {grafana_dashboard: "1"}
 
 # For running the programs outside the cluster, as the sandbox does: the host that both Services name.
 externalName: ""

@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/telark/apiserver/internal/certs"
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/version"
 	"github.com/telark/apiserver/pkg/registry"
@@ -50,6 +51,7 @@ takes decisions such as approvals. It has no storage of its own. The telark char
 	flags.StringVar(&o.registry.Namespace, "namespace", "telark", "The release namespace, where Telark's objects live.")
 	flags.StringVar(&o.registry.ApprovalNamespaceSelector, "approval-namespace-selector", "telark.io/approval=required",
 		"A plan that covers a namespace with these labels needs approval. Empty selects none.")
+	flags.DurationVar(&o.registry.MaxExceptionDuration, "max-exception-duration", exception.DefaultDuration, "How long an exception to a plan may last.")
 	(*snapshotstore.Options)(&o.registry.Snapshots).BindFlags(flags)
 	o.certificates.BindFlags(flags)
 	return cmd

@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -89,7 +90,12 @@ func Cancel(plan *v1alpha1.ProtectionPlan, act Act) error {
 func end(plan *v1alpha1.ProtectionPlan, act Act, verb string) {
 	plan.Status.Phase, plan.Status.Reason = v1alpha1.PhaseCanceled, explain(verb, act)
 	plan.Status.TerminatedBy, plan.Status.TerminatedAt = act.User, new(metav1.NewTime(act.Time))
+	// Or they would come back with a reactivation.
+	exception.Revocation{By: act.User, Reason: "the plan was canceled", At: act.Time}.RevokeAll(&plan.Status)
 }
+
+// Reactivated starts a plan's status.reason from a reactivation until the controllers act on it.
+const Reactivated = "Reactivated"
 
 // Reactivate puts an ended plan back as if it were new. Needed is as for Sync.
 func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
@@ -106,7 +112,7 @@ func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	if !slices.Contains(status.ReactivatedBy, act.User) {
 		status.ReactivatedBy = append(status.ReactivatedBy, act.User)
 	}
-	plan.Status.Phase, plan.Status.Reason = v1alpha1.PhaseScheduled, explain("Reactivated", act)
+	plan.Status.Phase, plan.Status.Reason = v1alpha1.PhaseScheduled, explain(Reactivated, act)
 	plan.Status.TerminatedBy, plan.Status.TerminatedAt = "", nil
 	if needed {
 		plan.Status.Phase = v1alpha1.PhasePendingApproval

@@ -9,15 +9,15 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
-)
 
-var managed = map[string]string{"app.kubernetes.io/managed-by": "telark"}
+	"github.com/telark/apiserver/internal/managed"
+)
 
 // SharedKey returns the random key in the named Secret, which the first replica to ask creates.
 func SharedKey(ctx context.Context, secrets corev1client.SecretInterface, name string) ([]byte, error) {
 	const entry = "key"
 	secret, err := secrets.Create(ctx, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: managed},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: managed.Labels(nil)},
 		Data:       map[string][]byte{entry: []byte(rand.Text())},
 	}, metav1.CreateOptions{})
 	if apierrors.IsAlreadyExists(err) {

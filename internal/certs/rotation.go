@@ -13,6 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/retry"
+
+	"github.com/telark/apiserver/internal/managed"
 )
 
 // Authorities overlap, so that no request fails: the next is made halfway through the life of the
@@ -75,7 +77,7 @@ func rotate(ctx context.Context, secrets corev1client.SecretInterface, name stri
 		missing := apierrors.IsNotFound(err)
 		switch {
 		case missing:
-			all, secret = known, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: managed}}
+			all, secret = known, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: managed.Labels(nil)}}
 		case err != nil:
 			return err
 		default:

@@ -21,7 +21,8 @@ type options struct {
 	metricsAddress, healthAddress, observerAddress string
 	approvalSelector                               string
 	operators                                      []string
-	retention                                      time.Duration
+	eventsAddress                                  string
+	retention, reportRetention                     time.Duration
 	snapshotBudget                                 resource.QuantityValue
 	snapshots                                      snapshotstore.Options
 	certificates                                   certs.Options
@@ -55,6 +56,8 @@ The telark chart runs it.`,
 	flags.StringArrayVar(&o.operators, "exempt-operator", nil,
 		"USER=RESOURCE[,RESOURCE...]: let an operator write resources, each as resource[.group][/subresource], during a freeze. May be repeated.")
 	flags.DurationVar(&o.retention, "application-retention", 7*24*time.Hour, "How long an application and its snapshots are kept after its last workload has gone.")
+	flags.DurationVar(&o.reportRetention, "report-retention", 90*24*time.Hour, "How long a plan's reports are kept after it has been deleted.")
+	flags.StringVar(&o.eventsAddress, "events-addr", "", "The URL of Flux's notification-controller, to which Events are posted too.")
 	flags.Var(&o.snapshotBudget, "snapshot-budget", "How much the snapshots of all applications may take.")
 	flags.StringArrayVar(&o.tools.FluxUsers, "flux-user", nil, "A user that Flux applies as. May be repeated.")
 	flags.StringArrayVar(&o.tools.ArgoCDUsers, "argocd-user", nil, "A user that Argo CD applies as. May be repeated.")

@@ -18,7 +18,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/telark/apiserver/internal/ledger"
-	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/managed"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -30,7 +30,7 @@ func (o *options) newManager() (ctrl.Manager, error) {
 	}
 	config.QPS = -1 // Priority and fairness does the limiting.
 	scheme := runtime.NewScheme()
-	rendered := labels.SelectorFromSet(policy.Managed)
+	rendered := labels.SelectorFromSet(managed.Labels(nil))
 	segments, err := labels.Parse(ledger.Label)
 	if err := errors.Join(err, clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err

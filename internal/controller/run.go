@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/fluxcd/pkg/runtime/events"
 	"github.com/fluxcd/pkg/runtime/logger"
 	"github.com/fluxcd/pkg/runtime/probes"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
@@ -14,17 +13,22 @@ import (
 
 	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/controller/config"
 	"github.com/telark/apiserver/internal/controller/discovery"
 	"github.com/telark/apiserver/internal/controller/plan"
+	"github.com/telark/apiserver/internal/controller/report"
 	"github.com/telark/apiserver/internal/controller/rollback"
 	"github.com/telark/apiserver/internal/controller/wake"
+	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
+	"github.com/telark/apiserver/internal/metrics"
 	"github.com/telark/apiserver/internal/observer"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/verdict"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 const (
@@ -51,7 +55,7 @@ func (o *options) run(ctx context.Context) error {
 func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 	platform, platformErr := o.platform()
 	selector, selectorErr := scope.ParseApprovalSelector(o.approvalSelector)
-	recorder, recorderErr := events.NewRecorder(ctrl.Log, "", name, events.WithManager(mgr))
+	announcer, recorderErr := announce.New(mgr, name, o.eventsAddress)
 	core, coreErr := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	live, liveErr := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: fieldOwner})
 	archive, archiveErr := snapshotstore.Open(live, o.namespace, o.snapshots)
@@ -65,18 +69,25 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 
 	o.tools.Client = live
 	var (
-		cached    = mgr.GetClient()
-		announcer = announce.Recorder{Events: recorder}
-		settings  = scope.Settings{Reader: cached, Namespace: o.namespace}
-		parser    = inventory.Parser{Key: fingerprintKey}
-		judge     = verdict.NewJudge(cached, o.namespace, platform)
-		webhook   = &observer.Observer{Parser: parser, Judge: judge, Ledger: ledger.NewWriter(cached, o.namespace), Hidden: settings.HiddenNamespaces}
+		cached   = mgr.GetClient()
+		reports  = evidence.Store{Client: live, Namespace: o.namespace}
+		settings = scope.Settings{Reader: cached, Namespace: o.namespace}
+		parser   = inventory.Parser{Key: fingerprintKey}
+		judge    = verdict.NewJudge(cached, o.namespace, platform)
+		webhook  = &observer.Observer{
+			Parser: parser, Judge: judge, Mapper: mgr.GetRESTMapper(), Hidden: settings.HiddenNamespaces,
+			Ledger: ledger.NewWriter(cached, o.namespace), Violations: evidence.NewRecorder(reports),
+		}
 	)
 	return errors.Join(
-		mgr.Add(webhook.Ledger),
+		mgr.Add(webhook.Ledger), mgr.Add(webhook.Violations), mgr.Add(metrics.State{Cache: cached}),
 		webhook.Serve(ctx, mgr, o.observerAddress, &certs.Serving{
 			Options: o.certificates, Secrets: core.Secrets(o.namespace), Service: observer.Name, Namespace: o.namespace,
 		}),
+		observer.Aim(mgr),
+		config.Setup(mgr, v1alpha1.ClusterExemptions{Operators: platform.Operators, ArgoCDUsers: platform.ArgoCD}),
+		report.Setup(mgr, reports, o.reportRetention),
+		report.FluxRefusals{Tools: o.tools, Judge: judge, Recorder: webhook.Violations}.Setup(mgr),
 		wake.Setup(mgr, policyOwner, o.tools),
 		plan.Setup(mgr, plan.Options{
 			Platform: platform, Events: announcer,

@@ -12,6 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/telark/apiserver/internal/managed"
 )
 
 const (
@@ -91,7 +93,7 @@ func (w *Writer) write(ctx context.Context, records []Record) (written int, err 
 	if segment == nil || len(segment.Data[recordsKey]) >= maxSegmentBytes {
 		segment = &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
 			Namespace: w.namespace, GenerateName: "telark-ledger-",
-			Labels: map[string]string{Label: "authors", "app.kubernetes.io/managed-by": "telark"},
+			Labels: managed.Labels(map[string]string{Label: "authors"}),
 		}}
 	}
 	content := []byte(segment.Data[recordsKey])

@@ -1,5 +1,5 @@
-// Package observer is the mutating webhook that sees who writes what. It never denies, and never
-// alters a write that changes nothing.
+// Package observer is the mutating webhook that sees who writes what, and who tries what a plan
+// forbids. It never denies, and never alters a write that changes nothing.
 package observer
 
 import (
@@ -13,15 +13,15 @@ import (
 	"gomodules.xyz/jsonpatch/v2"
 	admissionv1 "k8s.io/api/admission/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	apiserveradmission "k8s.io/apiserver/pkg/admission"
-	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
 	"github.com/telark/apiserver/internal/verdict"
@@ -30,9 +30,11 @@ import (
 
 // Observer handles admission requests.
 type Observer struct {
-	Parser inventory.Parser
-	Judge  *verdict.Judge
-	Ledger *ledger.Writer
+	Parser     inventory.Parser
+	Judge      *verdict.Judge
+	Ledger     *ledger.Writer
+	Violations *evidence.Recorder
+	Mapper     meta.RESTMapper
 	// Hidden returns the namespaces that Telark leaves alone.
 	Hidden func(context.Context) ([]string, error)
 }
@@ -41,8 +43,9 @@ var _ admission.Handler = (*Observer)(nil)
 
 // Handle allows every request, whatever goes wrong.
 func (o *Observer) Handle(ctx context.Context, request admission.Request) admission.Response {
-	patches, err := o.observe(ctx, &request.AdmissionRequest)
-	if err != nil {
+	verdicts, judgeErr := o.judge(ctx, &request.AdmissionRequest)
+	patches, err := o.observe(ctx, &request.AdmissionRequest, verdicts)
+	if err := errors.Join(judgeErr, err); err != nil {
 		log.FromContext(ctx).Error(err, "A write goes unrecorded")
 	}
 	return admission.Patched("", patches...)
@@ -55,7 +58,7 @@ type write struct {
 	before, after runtime.Object
 }
 
-func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest) ([]jsonpatch.Operation, error) {
+func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest, verdicts []verdict.Verdict) ([]jsonpatch.Operation, error) {
 	kind, known := inventory.KindOf(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource})
 	hidden, err := o.Hidden(ctx)
 	if err != nil || !known || slices.Contains(hidden, request.Namespace) {
@@ -79,7 +82,7 @@ func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRe
 		inventory.ModifiedByAnnotation:        record.User,
 		inventory.ModifiedAtAnnotation:        record.Time.Format(time.RFC3339),
 		inventory.ModifiedOperationAnnotation: string(request.Operation),
-	}), o.record(ctx, w, record)
+	}), o.record(record, verdicts)
 }
 
 func (w write) decode(raw []byte) (runtime.Object, error) {
@@ -132,20 +135,12 @@ func (o *Observer) describe(w write) (record ledger.Record, changes bool, err er
 	return record, was != after.Fingerprint(), nil
 }
 
-// record works out the plans' verdict itself, since they run after every mutating webhook.
-func (o *Observer) record(ctx context.Context, w write, record ledger.Record) error {
-	plans, err := o.Judge.Active(ctx, w.Namespace)
-	if err != nil {
-		return err
-	}
-	verdicts, err := o.Judge.Judge(ctx, plans, apiserveradmission.NewAttributesRecord(
-		w.after, w.before, schema.GroupVersionKind(w.Kind), w.Namespace, w.Name, schema.GroupVersionResource(w.Resource), w.SubResource,
-		apiserveradmission.Operation(w.Operation), nil, false, &user.DefaultInfo{Name: w.UserInfo.Username, Groups: w.UserInfo.Groups}))
+func (o *Observer) record(record ledger.Record, verdicts []verdict.Verdict) error {
 	record.Plans, record.Refused = verdict.Names(verdicts), slices.ContainsFunc(verdicts, func(v verdict.Verdict) bool { return v.Refused })
 	if !o.Ledger.Append(record) {
 		return errors.New("the ledger's queue is full")
 	}
-	return err
+	return nil
 }
 
 var stamps = []string{inventory.ModifiedByAnnotation, inventory.ModifiedAtAnnotation, inventory.ModifiedOperationAnnotation}

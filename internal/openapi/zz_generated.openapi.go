@@ -1858,7 +1858,7 @@ func schema_pkg_apis_telark_v1alpha1_Exception(ref common.ReferenceCallback) com
 					},
 					"appliedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "AppliedAt is when the cluster was seen to let its holder through.",
+							Description: "AppliedAt is when the cluster was first seen not to hold the plan against its holder.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},

@@ -12,15 +12,13 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/telark/apiserver/internal/managed"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 // ProbeAnnotation holds the render hash in a probe: a dry-run update of the owner.
 // The policy with that hash objects to the probe, which shows that it is in effect.
 const ProbeAnnotation = "telark.io/probe"
-
-// Managed are the labels that every rendered policy has.
-var Managed = map[string]string{"app.kubernetes.io/managed-by": "telark"}
 
 // Rendered is a policy and its binding. They share a name that changes whenever their specs do,
 // so a replacement can take effect before the original goes.
@@ -65,8 +63,7 @@ func (p Platform) render(d draft) Rendered {
 	// The spec holds its own hash, so the hash is of the spec with that left blank.
 	blank, _ := json.Marshal(p.spec(d, "")) // Plain data always encodes.
 	hash := fmt.Sprintf("%x", sha256.Sum256(blank))[:10]
-	meta := metav1.ObjectMeta{Name: d.name + "-" + hash, Labels: maps.Clone(Managed), Annotations: map[string]string{"telark.io/render-hash": hash}}
-	maps.Copy(meta.Labels, d.labels)
+	meta := metav1.ObjectMeta{Name: d.name + "-" + hash, Labels: managed.Labels(d.labels), Annotations: map[string]string{"telark.io/render-hash": hash}}
 	maps.Copy(meta.Annotations, d.annotations)
 	return Rendered{
 		Policy:  &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: p.spec(d, hash)},

@@ -11,12 +11,13 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/utils/ptr"
 
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 // ErrFrozen means that an enforcing plan forbids a rollback.
-var ErrFrozen = errors.New("a rollback needs allowRollback in the plan")
+var ErrFrozen = errors.New("a rollback needs allowRollback in the plan, or an exception")
 
 // CheckFreezes judges the steps as if the requester wrote them, since the controllers are exempt.
 // It sets the record's ContradictsPlans, and ExemptGroups from the requester's groups.
@@ -25,9 +26,14 @@ func CheckFreezes(ctx context.Context, judge *verdict.Judge, record *v1alpha1.Ro
 	if err != nil {
 		return err
 	}
+	// Only the controllers mark an exception as ended, and they may be down.
+	for i := range plans {
+		plans[i].Status.Exceptions = slices.DeleteFunc(slices.Clone(plans[i].Status.Exceptions), func(e v1alpha1.Exception) bool { return !exception.Live(e, time.Now()) })
+	}
 	record.ExemptGroups = slices.DeleteFunc(slices.Clone(groups), func(group string) bool {
 		return !slices.ContainsFunc(plans, func(plan v1alpha1.ProtectionPlan) bool {
-			return slices.Contains(ptr.Deref(plan.Status.Approval.ApprovedSpec.Exemptions, v1alpha1.PlanExemptions{}).Groups, group)
+			return slices.Contains(ptr.Deref(plan.Status.Approval.ApprovedSpec.Exemptions, v1alpha1.PlanExemptions{}).Groups, group) ||
+				slices.Contains(exception.Holders(plan.Status.Exceptions, time.Now()).Groups, group)
 		})
 	})
 	requester := &user.DefaultInfo{Name: record.TriggeredBy, Groups: record.ExemptGroups}

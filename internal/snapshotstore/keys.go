@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/managed"
 	"github.com/telark/apiserver/internal/snapshot"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -29,7 +30,7 @@ func (a *Archive) EnsureKeys(ctx context.Context) (snapshot.Keys, error) {
 		return keys, err
 	}
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: a.namespace, Name: generatedKeys, Labels: map[string]string{"app.kubernetes.io/managed-by": "telark"}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: a.namespace, Name: generatedKeys, Labels: managed.Labels(nil)},
 		Data:       snapshot.NewKeys(),
 	}
 	if err := a.client.Create(ctx, secret); client.IgnoreAlreadyExists(err) != nil {

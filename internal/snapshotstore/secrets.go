@@ -10,6 +10,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/managed"
 )
 
 const (
@@ -40,7 +42,7 @@ func (s Secrets) Put(ctx context.Context, key string, blob []byte) error {
 		err := s.Client.Create(ctx, &corev1.Secret{
 			ObjectMeta: metav1.ObjectMeta{
 				Namespace: s.Namespace, Name: partName(key, i),
-				Labels:      map[string]string{keyLabel: key, "app.kubernetes.io/managed-by": "telark"},
+				Labels:      managed.Labels(map[string]string{keyLabel: key}),
 				Annotations: map[string]string{partsAnnotation: strconv.Itoa(len(parts))},
 			},
 			Type: "telark.io/snapshot",

@@ -2,10 +2,12 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/emicklei/go-restful/v3"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -19,6 +21,8 @@ import (
 	clientrest "k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/snapshotstore"
@@ -40,6 +44,8 @@ type Config struct {
 	// ApprovalNamespaceSelector is a label selector for the namespaces that no plan may cover
 	// unapproved. An empty one selects none.
 	ApprovalNamespaceSelector string
+	// MaxExceptionDuration caps how long an exception may last. It defaults to four hours.
+	MaxExceptionDuration time.Duration
 	// Snapshots must say what the controllers are told.
 	Snapshots SnapshotConfig
 }
@@ -113,10 +119,16 @@ func newStores(config Config, authz authorizer.UnconditionalAuthorizer) (*stores
 	serve(s, "telarkconfigs", strategy.TelarkConfig(cluster, scopes))
 	serve(s, "users", strategy.User())
 
-	plans := action.Plans{Store: serve(s, "protectionplans", strategy.ProtectionPlan(cluster)), Scopes: scopes, Cluster: cluster}
+	plans := action.Plans{
+		Store: serve(s, "protectionplans", strategy.ProtectionPlan(cluster)), Scopes: scopes, Cluster: cluster,
+		Evidence: evidence.Store{Client: reader, Namespace: config.Namespace}, MaxException: cmp.Or(config.MaxExceptionDuration, exception.DefaultDuration),
+	}
 	s.storage["protectionplans/approve"] = plans.Approve()
 	s.storage["protectionplans/cancel"] = plans.Cancel()
 	s.storage["protectionplans/reactivate"] = plans.Reactivate()
+	s.storage["protectionplans/exceptions"] = plans.Exceptions()
+	s.storage["protectionplans/violations"] = plans.Violations()
+	s.storage["protectionplans/report"] = plans.Report()
 
 	applications := action.Applications{
 		Store:   serve(s, "applications", strategy.Application()),

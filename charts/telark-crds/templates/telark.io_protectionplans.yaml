@@ -1035,8 +1035,8 @@ spec:
                     a while.
                   properties:
                     appliedAt:
-                      description: AppliedAt is when the cluster was seen to let its
-                        holder through.
+                      description: AppliedAt is when the cluster was first seen not
+                        to hold the plan against its holder.
                       format: date-time
                       type: string
                     endedAt:

@@ -36,6 +36,10 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{ include "telark.metadata" (list . "telark-apiserver") }}
 rules:
+  # The reports.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [list]
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]

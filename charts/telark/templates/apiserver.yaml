@@ -12,6 +12,7 @@ spec:
 {{ include "telark.service" (list . "telark-apiserver" "apiserver" "https" .Values.apiserver.port) }}
 ---
 {{ include "telark.deployment" (list . "apiserver") }}
+            - --max-exception-duration={{ .Values.exceptions.maxDuration }}
             - --secure-port={{ .Values.apiserver.port }}
           ports:
             - {name: https, containerPort: {{ .Values.apiserver.port }}}

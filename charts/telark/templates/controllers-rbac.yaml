@@ -24,7 +24,7 @@ rules:
   {{- include "telark.inventoryRules" "[get, list, watch, create, update, patch]" | nindent 2 }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [verticalpodautoscalers.autoscaling.k8s.io]
+    resourceNames: [kustomizations.kustomize.toolkit.fluxcd.io, verticalpodautoscalers.autoscaling.k8s.io]
     verbs: [list, watch]
   - apiGroups: [metrics.k8s.io]
     resources: [pods]
@@ -35,6 +35,10 @@ rules:
   - apiGroups: [helm.toolkit.fluxcd.io, kustomize.toolkit.fluxcd.io]
     resources: [helmreleases, kustomizations]
     verbs: [get{{ if .Values.gitops.flux.allowPatch }}, list, patch{{ end }}]
+  # Only their status tells of Flux's refusals.
+  - apiGroups: [kustomize.toolkit.fluxcd.io]
+    resources: [kustomizations]
+    verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -49,7 +53,7 @@ rules:
   - apiGroups: [telark.io]
     resources: [applications/status, protectionplans/status, telarkconfigs/status]
     verbs: [update]
-  # The ledger, and the snapshots and keys.
+  # The ledger and the reports, and the snapshots and keys.
   - apiGroups: [""]
     resources: [configmaps, secrets]
     verbs: [create, update, delete]

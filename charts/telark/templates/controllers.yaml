@@ -6,6 +6,10 @@
             - --leader-election-retry-period=2s
             - --observer-addr=:{{ .Values.controllers.observerPort }}
             - --application-retention={{ .Values.applications.retention }}
+            - --report-retention={{ .Values.reports.retention }}
+            {{- with .Values.gitops.flux.eventsAddress }}
+            - {{ printf "--events-addr=%s" . | quote }}
+            {{- end }}
             - --snapshot-budget={{ .Values.snapshots.budget }}
             - --argocd-namespace={{ .Values.gitops.argocd.namespace }}
             {{- range $tool := list "argocd" "flux" }}

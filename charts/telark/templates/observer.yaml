@@ -1,3 +1,12 @@
+{{- define "telark.observerCall" }}
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: telark-observer, namespace: {{ .Release.Namespace }}, port: {{ .Values.controllers.observerPort }}}
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    sideEffects: NoneOnDryRun
+{{- end }}
+{{- $unwanted := list "/events" "events.k8s.io/events" "/bindings" "coordination.k8s.io/leases" -}}
 {{ include "telark.service" (list . "telark-observer" "controllers" "observer" .Values.controllers.observerPort) }}
 ---
 # The controllers set the CA bundle and the path.
@@ -6,12 +15,7 @@ kind: MutatingWebhookConfiguration
 {{ include "telark.clusterMetadata" (list . "telark-observer") }}
 webhooks:
   - name: observer.telark.io
-    admissionReviewVersions: [v1]
-    clientConfig:
-      service: {name: telark-observer, namespace: {{ .Release.Namespace }}, port: {{ .Values.controllers.observerPort }}}
-    failurePolicy: Ignore
-    timeoutSeconds: 2
-    sideEffects: NoneOnDryRun
+    {{- include "telark.observerCall" . }}
     # A record counts only if it describes the object as it was finally stored.
     reinvocationPolicy: IfNeeded
     namespaceSelector:
@@ -29,9 +33,25 @@ webhooks:
     rules:
       {{- range include "telark.inventoryRules" "[]" | fromYamlArray }}
       {{- $group := first .apiGroups }}
+      {{- range .resources }}{{ $unwanted = append $unwanted (print $group "/" .) }}{{ end }}
       - apiGroups: [{{ quote $group }}]
         apiVersions: [{{ eq $group "autoscaling" | ternary "v2" "v1" }}]
         resources: {{ concat .resources (eq $group "apps" | ternary (list "deployments/scale" "statefulsets/scale") list) | toJson }}
         operations: [CREATE, UPDATE, DELETE]
         scope: Namespaced
       {{- end }}
+  # All else that a plan can refuse. The controllers set the namespace selector, to the frozen namespaces.
+  - name: violations.telark.io
+    {{- include "telark.observerCall" . }}
+    matchConditions:
+      - name: not-seen-above-or-never-refused
+        expression: {{ printf `request.resource.group != "authorization.k8s.io" && !(request.resource.group + "/" + request.resource.resource in %s)` (toJson $unwanted) | quote }}
+      - name: not-a-dry-run
+        expression: "!request.?dryRun.orValue(false)"
+      - name: not-a-busy-part-of-kubernetes
+        expression: >-
+          !("system:nodes" in request.userInfo.?groups.orValue([])) && !request.userInfo.username.matches(
+          "^system:serviceaccount:kube-system:(daemon-set|deployment|endpoint|endpointslice|job|namespace|replicaset|statefulset)-controller$")
+    rules:
+      - {apiGroups: ["*"], apiVersions: ["*"], resources: ["*", "*/scale", pods/resize, pods/ephemeralcontainers], operations: [CREATE, UPDATE, DELETE], scope: Namespaced}
+      - {apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [DELETE], scope: Cluster}

@@ -3,6 +3,7 @@ package discovery
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -80,9 +81,6 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		snapshots: &snapshotter{archive: options.Archive, applications: mgr.GetClient(), budget: options.SnapshotBudget},
 	}
 	if err := mgr.Add(r.snapshots); err != nil {
-		return err
-	}
-	if err := ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.TelarkConfig{}).Complete(clusterVersion(r.client, kube.Discovery())); err != nil {
 		return err
 	}
 	return ctrl.NewControllerManagedBy(mgr).
@@ -224,6 +222,9 @@ func (r *reconciler) announce(p *pass, before *v1alpha1.Application) {
 	}
 	if conditions.IsTrue(p.app, v1alpha1.ConditionRollbackReverted) && !conditions.IsTrue(before, v1alpha1.ConditionRollbackReverted) {
 		r.Events.Warn(p.app, v1alpha1.ConditionRollbackReverted, conditions.GetMessage(p.app, v1alpha1.ConditionRollbackReverted))
+	}
+	if sync := p.app.Status.LastForceSync; sync != nil && sync.CompletedAt != nil && before.Status.LastForceSync.CompletedAt == nil {
+		r.Events.Tell(p.app, "Synced", fmt.Sprintf("%s had the application looked at afresh: %q", sync.RequestedBy, sync.Reason))
 	}
 	const snapshotted = v1alpha1.ConditionSnapshotted
 	if reason := conditions.GetReason(p.app, snapshotted); conditions.IsFalse(p.app, snapshotted) && reason != conditions.GetReason(before, snapshotted) {

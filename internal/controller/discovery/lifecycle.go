@@ -8,10 +8,7 @@ import (
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/discovery"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/inventory"
@@ -99,24 +96,5 @@ func finishSync(p *pass) {
 	sync.Phase, sync.StartedAt, sync.CompletedAt = v1alpha1.SyncCompleted, new(metav1.NewTime(p.now)), new(metav1.Now())
 	if conditions.IsFalse(p.app, v1alpha1.ConditionSnapshotted) {
 		sync.Phase, sync.Error = v1alpha1.SyncFailed, conditions.GetMessage(p.app, v1alpha1.ConditionSnapshotted)
-	}
-}
-
-// clusterVersion keeps the TelarkConfig's status up to date. An upgrade sends no event, so it asks hourly.
-func clusterVersion(c client.Client, server discovery.ServerVersionInterface) reconcile.Func {
-	return func(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-		var config v1alpha1.TelarkConfig
-		if err := c.Get(ctx, request.NamespacedName, &config); err != nil {
-			return ctrl.Result{}, client.IgnoreNotFound(err)
-		}
-		version, err := server.ServerVersion()
-		if err == nil && config.Status.Cluster.Version != version.GitVersion {
-			config.Status.Cluster.Version = version.GitVersion
-			err = c.Status().Update(ctx, &config)
-		}
-		if err != nil {
-			return ctrl.Result{}, err
-		}
-		return ctrl.Result{RequeueAfter: time.Hour}, nil
 	}
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/metrics"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -105,6 +106,7 @@ func (r *reconciler) plansThat(concerns func(scope v1alpha1.PlanScope, name stri
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	plan := &v1alpha1.ProtectionPlan{}
 	if err := r.client.Get(ctx, request.NamespacedName, plan); apierrors.IsNotFound(err) {
+		metrics.Forget(request.Name)
 		return ctrl.Result{}, r.enforcer.removeAll(ctx, request.Name)
 	} else if err != nil {
 		return ctrl.Result{}, err
@@ -131,6 +133,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		}
 		r.enforcer.repairsRecorded(plan.Name)
 		announceChanges(r.Events, before, plan, outcome.repairs)
+		measure(before, plan, outcome.repairs, now)
 	}
 	if next.IsZero() {
 		return ctrl.Result{}, nil

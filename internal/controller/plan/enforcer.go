@@ -39,6 +39,8 @@ type enforcer struct {
 	mu sync.Mutex
 	// unrecorded holds each plan's repairs until a status write succeeds: they cannot be seen twice.
 	unrecorded map[string][]v1alpha1.Tampering
+	// watched holds the plans that this leader has looked at.
+	watched sync.Map
 }
 
 func newEnforcer(mgr ctrl.Manager, owner string) (*enforcer, error) {
@@ -58,6 +60,7 @@ func (e *enforcer) converge(ctx context.Context, plan *v1alpha1.ProtectionPlan, 
 		}
 		o.policies = append(o.policies, health)
 	}
+	e.watched.Store(plan.Name, true)
 	o.repairs = e.repairsOf(plan.Name)
 
 	existing, err := e.Installed(ctx, client.MatchingLabels{policy.PlanLabel: plan.Name})
@@ -87,6 +90,9 @@ func (e *enforcer) arm(ctx context.Context, plan *v1alpha1.ProtectionPlan, rende
 	finding, err := e.Install(ctx, rendered)
 	known := slices.IndexFunc(plan.Status.HealthDetail, func(h v1alpha1.PolicyHealth) bool { return h.PolicyName == health.PolicyName })
 	if known >= 0 && finding != "" {
+		if _, ok := e.watched.Load(plan.Name); !ok {
+			finding += " while no controller was watching, and may have been out of effect for that long"
+		}
 		e.noteRepair(plan.Name, v1alpha1.Tampering{PolicyName: health.PolicyName, Finding: finding, RepairedAt: metav1.Now()})
 	}
 	if err != nil {
@@ -118,6 +124,7 @@ func healthOf(rendered policy.Rendered) v1alpha1.PolicyHealth {
 // removeAll cleans up after a deleted plan, which is why plans need no finalizer.
 func (e *enforcer) removeAll(ctx context.Context, plan string) error {
 	e.repairsRecorded(plan)
+	e.watched.Delete(plan)
 	names, err := e.Installed(ctx, client.MatchingLabels{policy.PlanLabel: plan})
 	for _, name := range names {
 		err = errors.Join(err, e.Remove(ctx, name))

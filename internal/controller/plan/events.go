@@ -1,12 +1,17 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/fluxcd/pkg/apis/meta"
 	"github.com/fluxcd/pkg/runtime/conditions"
 
+	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -17,10 +22,16 @@ const (
 	reasonLifting     = "Lifting"
 )
 
-// announceChanges emits an Event for each repair, and for each condition that tells something new.
+// announceChanges emits an Event for each repair and decision, and for each condition that tells something new.
 func announceChanges(recorder announce.Recorder, before, after *v1alpha1.ProtectionPlan, repairs []v1alpha1.Tampering) {
 	for _, repair := range repairs {
 		recorder.Warn(after, "Tampered", "Repaired "+repair.PolicyName+": "+repair.Finding)
+	}
+	if strings.HasPrefix(before.Status.Reason, approval.Reactivated) && before.Status.Reason != after.Status.Reason {
+		recorder.Tell(after, approval.Reactivated, before.Status.Reason)
+	}
+	for i, e := range after.Status.Exceptions {
+		announceException(recorder, after, before.Status.Exceptions[i], e)
 	}
 	quiet := []string{reasonNotRequired, reasonArming, reasonLifting, phaseReasons[v1alpha1.PhasePendingApproval]}
 	for _, name := range []string{v1alpha1.ConditionApproved, v1alpha1.ConditionActive, meta.StalledCondition} {
@@ -33,5 +44,18 @@ func announceChanges(recorder announce.Recorder, before, after *v1alpha1.Protect
 		} else {
 			recorder.Tell(after, now.Reason, now.Message)
 		}
+	}
+}
+
+func announceException(recorder announce.Recorder, plan *v1alpha1.ProtectionPlan, before, e v1alpha1.Exception) {
+	switch {
+	case before.AppliedAt == nil && e.AppliedAt != nil:
+		recorder.Warn(plan, "ExceptionGranted", fmt.Sprintf("%s lets %s through until %s (%s): %q",
+			e.GrantedBy, exception.Holder(e), e.ExpiresAt.UTC().Format(time.RFC3339), e.ID, e.Reason))
+	case before.EndedAt != nil || e.EndedAt == nil:
+	case e.RevokedBy != "":
+		recorder.Tell(plan, "ExceptionRevoked", fmt.Sprintf("%s revoked %s, which %s granted to %s", e.RevokedBy, e.ID, e.GrantedBy, exception.Holder(e)))
+	default:
+		recorder.Tell(plan, "ExceptionExpired", fmt.Sprintf("%s, which %s granted to %s, has expired", e.ID, e.GrantedBy, exception.Holder(e)))
 	}
 }

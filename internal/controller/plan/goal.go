@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -34,6 +35,9 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time) goal {
 	}
 	schedule, err := window.Of(g.spec)
 	g.window, g.err = schedule.At(now), err
+	if ended := plan.Status.TerminatedAt; approval.Canceled(plan) && ended != nil {
+		g.window = schedule.At(ended.Time)
+	}
 
 	switch {
 	case approval.Canceled(plan):
@@ -55,6 +59,9 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time) goal {
 	}
 	if g.armed && g.spec.TimeMode == v1alpha1.TimeModeRecurring {
 		g.next = earliest(g.next, now.Add(time.Hour)) // An end that is far off comes into sight.
+	}
+	if expiry := exception.NextExpiry(plan.Status.Exceptions, now); !expiry.IsZero() {
+		g.next = earliest(g.next, expiry)
 	}
 	return g
 }

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -22,6 +23,7 @@ const (
 	patience      = 30 * time.Second
 	retryInterval = 5 * time.Second
 	maxTampering  = 20
+	maxPeriods    = 20
 )
 
 // report writes the goal and the outcome into the plan's status, and returns when to look again.
@@ -32,6 +34,8 @@ func report(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o ou
 	reportScope(plan, resolved)
 	if o.failure == nil {
 		reportActive(plan, g, o)
+		reportEnforced(plan, now)
+		exception.Stamp(plan.Status.Exceptions, now, o.inEffect(), len(o.retiring) == 0)
 	}
 	settled, failure := reportPolicies(plan, o, now)
 	reportPhase(plan, g, settled, failure, now)
@@ -132,6 +136,18 @@ func reportActive(plan *v1alpha1.ProtectionPlan, g goal, o outcome) {
 		conditions.MarkTrue(plan, condition, "InEffect", "%s", describe(plan, g))
 	default:
 		conditions.MarkFalse(plan, condition, reasonArming, "The policies are not yet in effect")
+	}
+}
+
+// reportEnforced keeps the history of the condition Active.
+func reportEnforced(plan *v1alpha1.ProtectionPlan, now time.Time) {
+	periods := plan.Status.Enforced
+	last := len(periods) - 1
+	switch open := last >= 0 && periods[last].Until == nil; {
+	case open && !isActive(plan):
+		periods[last].Until = wholeSeconds(now)
+	case !open && isActive(plan):
+		plan.Status.Enforced = append(periods[max(0, len(periods)+1-maxPeriods):], v1alpha1.Period{From: *wholeSeconds(now)})
 	}
 }
 

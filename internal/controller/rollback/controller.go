@@ -27,6 +27,7 @@ import (
 	"github.com/telark/apiserver/internal/enforcement"
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/metrics"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/internal/snapshot"
@@ -169,6 +170,7 @@ func (r *reconciler) finish(ctx context.Context, app *v1alpha1.Application, reco
 	}); err != nil {
 		return err
 	}
+	metrics.Rollbacks.WithLabelValues(string(record.Status)).Inc()
 	switch record.Status {
 	case v1alpha1.RollbackSuccess:
 		r.Events.Tell(app, "RolledBack", fmt.Sprintf("%s rolled back to generation %d in %s", record.TriggeredBy, record.TargetGeneration, record.Namespace))

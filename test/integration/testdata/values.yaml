@@ -1,6 +1,8 @@
 app:
   crdGuard:
     extraAllowedUsers: [backup]
+# Last, and as a block, so that a test can add to it.
 gitops:
-  flux: {allowPatch: true}
   argocd: {allowPatch: true}
+  flux:
+    allowPatch: true

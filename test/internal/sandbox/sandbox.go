@@ -91,6 +91,9 @@ func (s *Sandbox) Close() {
 // Tool returns the path of kubectl, helm or one of Telark's programs.
 func (s *Sandbox) Tool(name string) string { return s.tools[name] }
 
+// MetricsURL returns where the controllers serve their metrics.
+func (s *Sandbox) MetricsURL() string { return "http://" + local(s.ports.metrics) + "/metrics" }
+
 func (s *Sandbox) state(name string) string { return filepath.Join(s.Dir, ".sandbox-state", name) }
 
 func (s *Sandbox) prepareDir(context.Context) error {

@@ -26,7 +26,7 @@ type Exception struct {
 	// RevokeReason is why they did.
 	// +optional
 	RevokeReason string `json:"revokeReason,omitempty"`
-	// AppliedAt is when the cluster was seen to let its holder through.
+	// AppliedAt is when the cluster was first seen not to hold the plan against its holder.
 	// +optional
 	AppliedAt *metav1.Time `json:"appliedAt,omitempty"`
 	// EndedAt is when the cluster was seen to do so no longer.

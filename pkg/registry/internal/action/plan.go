@@ -16,6 +16,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 
 	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -28,9 +29,12 @@ type plan = v1alpha1.ProtectionPlan
 
 // Plans serves the subresources of protectionplans.
 type Plans struct {
-	Store   *store.Store[*plan]
-	Scopes  scope.Resolver
-	Cluster strategy.Cluster
+	Store    *store.Store[*plan]
+	Scopes   scope.Resolver
+	Cluster  strategy.Cluster
+	Evidence evidence.Store
+	// MaxException is the longest that an exception may last.
+	MaxException time.Duration
 }
 
 // Approve serves protectionplans/approve.

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta/table"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
 
 	"github.com/telark/apiserver/internal/inventory"
@@ -23,9 +22,12 @@ import (
 )
 
 // Snapshots serves applications/snapshots, and applications/snapshots/ID.
-func (a Applications) Snapshots() rest.Storage { return snapshots{a} }
+func (a Applications) Snapshots() rest.Storage { return snapshots{Applications: a} }
 
-type snapshots struct{ Applications }
+type snapshots struct {
+	Applications
+	withItems
+}
 
 var _ interface {
 	rest.GetterWithOptions
@@ -35,19 +37,13 @@ var _ interface {
 func (snapshots) New() runtime.Object { return &v1beta1.SnapshotList{} }
 func (snapshots) Destroy()            {}
 
-// NewGetOptions asks for the paths below the subresource too.
-func (snapshots) NewGetOptions() (runtime.Object, bool, string) {
-	return &metav1.GetOptions{}, true, ""
-}
-
 func (s snapshots) Get(ctx context.Context, name string, _ runtime.Object) (runtime.Object, error) {
 	app, err := s.Store.Stored(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	// The parts are applications, the name, snapshots, and the id.
-	if info, ok := request.RequestInfoFrom(ctx); ok && len(info.Parts) > 3 {
-		return s.one(ctx, app, strings.Join(info.Parts[3:], "/"))
+	if id, ok := itemID(ctx); ok {
+		return s.one(ctx, app, id)
 	}
 	list := &v1beta1.SnapshotList{ListMeta: metav1.ListMeta{ResourceVersion: app.ResourceVersion}, Items: []v1beta1.Snapshot{}}
 	for _, ref := range app.Status.Snapshots {

@@ -1,0 +1,46 @@
+groups:
+  - name: telark
+    rules:
+      # Dead controllers serve no metrics, so this is how their next edge is remembered.
+      - record: telark:next_edge_timestamp_seconds:min
+        expr: min(telark_next_edge_timestamp_seconds)
+      - alert: TelarkControllersDown
+        expr: absent(telark_next_edge_timestamp_seconds)
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Telark's controllers have no leader.
+          description: Freezes that are in effect hold, but none opens, closes or is repaired, and nothing is recorded.
+      - alert: TelarkControllersDownNearAnEdge
+        expr: absent(telark_next_edge_timestamp_seconds) and on() last_over_time(telark:next_edge_timestamp_seconds:min[30d]) - time() < 1800
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: A freeze is about to open or close, and Telark's controllers are down.
+          description: A window's edge or an exception's end is less than 30 minutes off, or has passed. It takes effect only once they run.
+      - alert: TelarkPoliciesDrifted
+        expr: max by (plan) (telark_plan_health{health=~"drifted|degraded"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The policies of the plan {{ $labels.plan }} are not as rendered.
+          description: The freeze may not hold. The plan's condition PoliciesHealthy says why.
+      - alert: TelarkPoliciesTamperedWith
+        expr: sum by (plan) (increase(telark_policy_repairs_total[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Someone edited or deleted a policy of the plan {{ $labels.plan }}.
+          description: It has been put back. The cluster's audit log says who it was.
+      - alert: TelarkHoldForgotten
+        expr: time() - max by (application) (telark_application_hold_timestamp_seconds) > 24 * 3600
+        labels: {severity: warning}
+        annotations:
+          summary: A rollback of {{ $labels.application }} has been held against Git for more than a day.
+          description: Mend Git, then run kubectl telark resume {{ $labels.application }}.
+      - alert: TelarkApprovalStillWaiting
+        expr: max by (plan) (telark_plan_approval_due_timestamp_seconds) - time() < 3600
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The plan {{ $labels.plan }} is due within the hour, or overdue, and still waits for approval.
+          description: What waits is not enforced. Run kubectl telark approve {{ $labels.plan }}.

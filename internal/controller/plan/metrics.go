@@ -1,0 +1,34 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"github.com/telark/apiserver/internal/metrics"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+func measure(before, after *v1alpha1.ProtectionPlan, repairs []v1alpha1.Tampering, now time.Time) {
+	metrics.Repairs.WithLabelValues(after.Name).Add(float64(len(repairs)))
+	if delay, opened := openingDelay(before, after, now); opened {
+		metrics.OpeningDelay.Observe(delay.Seconds())
+	}
+}
+
+// openingDelay counts only a window that the plan was waiting for: one that is written, approved or
+// reactivated after its start is not late.
+func openingDelay(before, after *v1alpha1.ProtectionPlan, now time.Time) (delay time.Duration, opened bool) {
+	start, approval := after.Status.Window.StartAt, after.Status.Approval
+	if isActive(before) || !isActive(after) || start == nil || len(approval.ReactivatedBy) > 0 {
+		return 0, false
+	}
+	written, _ := time.Parse(time.RFC3339, approval.ApprovedSpec.LastUpdatedAt)
+	if !written.Before(start.Time) || approval.ApprovedAt != nil && !approval.ApprovedAt.Before(start) ||
+		slices.ContainsFunc(before.Status.Enforced, func(p v1alpha1.Period) bool { return !p.From.Before(start) }) {
+		return 0, false
+	}
+	if armed := (outcome{policies: before.Status.HealthDetail}); len(armed.policies) > 0 && armed.inEffect() {
+		return 0, true
+	}
+	return now.Sub(start.Time), true
+}

@@ -1,0 +1,49 @@
+package evidence
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+const (
+	// reportKey names the format too: a PlanReport as gzipped JSON.
+	reportKey       = "report.v1.json.gz"
+	maxStoredBytes  = 900 << 10
+	maxDecodedBytes = 32 << 20
+)
+
+// ErrDamaged means that a stored report cannot be read.
+var ErrDamaged = errors.New("is damaged")
+
+// encode drops as many rows as it must for the report to fit a ConfigMap.
+func encode(r *v1beta1.PlanReport) ([]byte, error) {
+	for divisor := 1; divisor <= maxRows; divisor *= 2 {
+		trim(r, divisor)
+		var stored bytes.Buffer
+		zipper := gzip.NewWriter(&stored)
+		if err := errors.Join(json.NewEncoder(zipper).Encode(r), zipper.Close()); err != nil || stored.Len() <= maxStoredBytes {
+			return stored.Bytes(), err
+		}
+	}
+	return nil, fmt.Errorf("the report of %s does not fit a ConfigMap", r.Name)
+}
+
+func decode(stored *corev1.ConfigMap) (*v1beta1.PlanReport, error) {
+	r := &v1beta1.PlanReport{}
+	unzipper, err := gzip.NewReader(bytes.NewReader(stored.BinaryData[reportKey]))
+	if err == nil {
+		err = json.NewDecoder(io.LimitReader(unzipper, maxDecodedBytes)).Decode(r)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the report in the ConfigMap %s %w: %w", stored.Name, ErrDamaged, err)
+	}
+	return r, nil
+}

@@ -1,0 +1,107 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// Violations is the name of that list in a report's Dropped.
+const Violations = "violations"
+
+const (
+	maxRows  = 500
+	maxSpecs = 20
+)
+
+// A list is one of a report's. Its rows are in order of time.
+type list[T any] struct {
+	report *v1beta1.PlanReport
+	name   string
+	rows   *[]T
+	// identify returns when a row began, and what tells it from others of that second.
+	identify func(T) (metav1.Time, string)
+}
+
+func enforced(r *v1beta1.PlanReport) list[v1alpha1.Period] {
+	return list[v1alpha1.Period]{r, "enforced", &r.Enforced, func(p v1alpha1.Period) (metav1.Time, string) { return p.From, "" }}
+}
+
+func tampering(r *v1beta1.PlanReport) list[v1alpha1.Tampering] {
+	return list[v1alpha1.Tampering]{r, "tampering", &r.Tampering, func(t v1alpha1.Tampering) (metav1.Time, string) {
+		return t.RepairedAt, t.PolicyName + t.Finding
+	}}
+}
+
+func exceptions(r *v1beta1.PlanReport) list[v1alpha1.Exception] {
+	return list[v1alpha1.Exception]{r, "exceptions", &r.Exceptions, func(e v1alpha1.Exception) (metav1.Time, string) { return e.GrantedAt, e.ID }}
+}
+
+func changes(r *v1beta1.PlanReport) list[v1beta1.ReportedChange] {
+	return list[v1beta1.ReportedChange]{r, "changes", &r.Changes, func(c v1beta1.ReportedChange) (metav1.Time, string) {
+		return c.At, fmt.Sprint(c.Application, "/", c.Generation)
+	}}
+}
+
+func rollbacks(r *v1beta1.PlanReport) list[v1beta1.ReportedRollback] {
+	return list[v1beta1.ReportedRollback]{r, "rollbacks", &r.Rollbacks, func(b v1beta1.ReportedRollback) (metav1.Time, string) { return b.At, b.ID }}
+}
+
+// merge adds rows, or replaces their earlier versions.
+func (l list[T]) merge(rows []T) {
+	type identity struct {
+		at  int64
+		key string
+	}
+	identify := func(row T) identity {
+		at, key := l.identify(row)
+		return identity{at.Unix(), key}
+	}
+	places := map[identity]int{}
+	for i, row := range *l.rows {
+		places[identify(row)] = i
+	}
+	for _, row := range rows {
+		id := identify(row)
+		if i, known := places[id]; known {
+			(*l.rows)[i] = row
+		} else if l.report.Dropped[l.name] == 0 || id.at > identify((*l.rows)[0]).at { // Or it was dropped, and has been counted.
+			places[id], *l.rows = len(*l.rows), append(*l.rows, row)
+		}
+	}
+	slices.SortStableFunc(*l.rows, func(a, b T) int { return cmp.Compare(identify(a).at, identify(b).at) })
+}
+
+func (l list[T]) trim(limit int) {
+	if excess := len(*l.rows) - limit; excess > 0 {
+		*l.rows = (*l.rows)[excess:]
+		drop(l.report, l.name, int64(excess))
+	}
+}
+
+// trim drops the oldest rows of each list, down to its limit over divisor.
+func trim(r *v1beta1.PlanReport, divisor int) {
+	limit := max(1, maxRows/divisor)
+	enforced(r).trim(limit)
+	tampering(r).trim(limit)
+	exceptions(r).trim(limit)
+	changes(r).trim(limit)
+	rollbacks(r).trim(limit)
+	trimViolations(r, limit)
+	list[v1beta1.SpecInForce]{report: r, name: "specs", rows: &r.Specs}.trim(max(1, maxSpecs/divisor))
+}
+
+func drop(r *v1beta1.PlanReport, name string, rows int64) {
+	if rows == 0 {
+		return
+	}
+	if r.Dropped == nil {
+		r.Dropped = map[string]int64{}
+	}
+	r.Dropped[name] += rows
+}

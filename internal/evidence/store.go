@@ -1,0 +1,132 @@
+package evidence
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/managed"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+const (
+	planLabel = "telark.io/report-of"
+	// entryAnnotation lets reports be listed without their content.
+	entryAnnotation = "telark.io/report"
+)
+
+// Store keeps each report in a ConfigMap.
+type Store struct {
+	// Client is not cached: reports are large, and seldom read.
+	Client    client.Client
+	Namespace string
+}
+
+// Entry is what a listing tells of a report.
+type Entry struct {
+	Plan    string               `json:"plan"`
+	PlanUID types.UID            `json:"planUID"`
+	Window  v1beta1.ReportWindow `json:"window"`
+	// Closed is whether the report will get no more news.
+	Closed    bool         `json:"closed,omitempty"`
+	DeletedAt *metav1.Time `json:"deletedAt,omitempty"`
+	// Began is when the first evidence was stored.
+	Began time.Time `json:"-"`
+}
+
+// EntryOf returns the entry of a report that is open.
+func EntryOf(r *v1beta1.PlanReport) Entry {
+	return Entry{Plan: r.Name, PlanUID: r.UID, Window: r.Window, DeletedAt: r.DeletedAt}
+}
+
+func (s Store) named(e Entry) *corev1.ConfigMap {
+	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "telark-report-" + e.Plan + "-" + e.Window.ID}}
+}
+
+// List returns the reports of every plan that has had a name, oldest first.
+func (s Store) List(ctx context.Context, plan string) ([]Entry, error) {
+	return s.list(ctx, client.MatchingLabels{planLabel: plan})
+}
+
+// All returns every report.
+func (s Store) All(ctx context.Context) ([]Entry, error) {
+	return s.list(ctx, client.HasLabels{planLabel})
+}
+
+func (s Store) list(ctx context.Context, selector client.ListOption) ([]Entry, error) {
+	var stored metav1.PartialObjectMetadataList
+	stored.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("ConfigMapList"))
+	if err := s.Client.List(ctx, &stored, client.InNamespace(s.Namespace), selector); err != nil {
+		return nil, err
+	}
+	var entries []Entry
+	for _, item := range stored.Items {
+		if entry := (Entry{Began: item.CreationTimestamp.Time}); json.Unmarshal([]byte(item.Annotations[entryAnnotation]), &entry) == nil {
+			entries = append(entries, entry)
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int {
+		return cmp.Or(a.Began.Compare(b.Began), a.Window.StartAt.Compare(b.Window.StartAt.Time))
+	})
+	return entries, nil
+}
+
+// Load returns a report.
+func (s Store) Load(ctx context.Context, e Entry) (*v1beta1.PlanReport, error) {
+	stored := s.named(e)
+	if err := s.Client.Get(ctx, client.ObjectKeyFromObject(stored), stored); err != nil {
+		return nil, err
+	}
+	return decode(stored)
+}
+
+// Update changes the report of an entry, and creates it if need be. Every replica adds violations,
+// so change may run more than once.
+func (s Store) Update(ctx context.Context, e Entry, change func(*v1beta1.PlanReport)) error {
+	for {
+		if err := s.update(ctx, e, change); !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
+			return err
+		}
+	}
+}
+
+func (s Store) update(ctx context.Context, e Entry, change func(*v1beta1.PlanReport)) error {
+	stored, r := s.named(e), &v1beta1.PlanReport{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: e.Plan, UID: e.PlanUID}, Window: e.Window}
+	err := s.Client.Get(ctx, client.ObjectKeyFromObject(stored), stored)
+	if err == nil {
+		r, err = decode(stored)
+	}
+	if client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	change(r)
+	content, err := encode(r)
+	if err != nil {
+		return err
+	}
+	e.Window, e.DeletedAt = r.Window, r.DeletedAt
+	entry, err := json.Marshal(e)
+	if err != nil || bytes.Equal(content, stored.BinaryData[reportKey]) && string(entry) == stored.Annotations[entryAnnotation] {
+		return err
+	}
+	stored.Labels, stored.BinaryData = managed.Labels(map[string]string{planLabel: e.Plan}), map[string][]byte{reportKey: content}
+	metav1.SetMetaDataAnnotation(&stored.ObjectMeta, entryAnnotation, string(entry))
+	if stored.UID == "" {
+		return s.Client.Create(ctx, stored)
+	}
+	return s.Client.Update(ctx, stored)
+}
+
+// Delete removes a report.
+func (s Store) Delete(ctx context.Context, e Entry) error {
+	return client.IgnoreNotFound(s.Client.Delete(ctx, s.named(e)))
+}

@@ -1,0 +1,11 @@
+// Package managed marks the objects that Telark makes for itself.
+package managed
+
+import "maps"
+
+// Labels returns the given labels, and the one by which caches and the backup script find such objects.
+func Labels(more map[string]string) map[string]string {
+	labels := map[string]string{"app.kubernetes.io/managed-by": "telark"}
+	maps.Copy(labels, more)
+	return labels
+}

@@ -1,0 +1,41 @@
+rule_files: [../../../charts/telark/monitoring/alerts.yaml]
+tests:
+  - name: the controllers die an hour before an edge
+    input_series:
+      - {series: 'telark_next_edge_timestamp_seconds{pod="a"}', values: 3600+0x4 stale}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 4m}
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{labels: '{alertname="TelarkControllersDown"}', value: 1}]
+      - &nearAnEdge
+        expr: count(ALERTS{alertstate="firing", alertname="TelarkControllersDownNearAnEdge"})
+        eval_time: 35m
+        exp_samples: [{labels: "{}", value: 1}]
+      - {<<: *nearAnEdge, eval_time: 3h}
+  - name: another replica takes over
+    input_series:
+      - {series: 'telark_next_edge_timestamp_seconds{pod="a"}', values: 600+0x4 stale}
+      - {series: 'telark_next_edge_timestamp_seconds{pod="b"}', values: _x5 600+0x30}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 20m}
+  - name: plans and holds
+    input_series:
+      - {series: telark_next_edge_timestamp_seconds, values: 1e9+0x1500}
+      - {series: 'telark_plan_health{plan="sound", health="healthy"}', values: 1+0x30}
+      - {series: 'telark_plan_health{plan="broken", health="drifted"}', values: 1+0x30}
+      - {series: 'telark_policy_repairs_total{plan="sound"}', values: 0+0x30}
+      - {series: 'telark_policy_repairs_total{plan="broken"}', values: 0+0x5 1+0x25}
+      - {series: 'telark_plan_approval_due_timestamp_seconds{plan="soon"}', values: 1200+0x30}
+      - {series: 'telark_plan_approval_due_timestamp_seconds{plan="later"}', values: 90000+0x30}
+      - {series: 'telark_application_hold_timestamp_seconds{application="shop"}', values: 0+0x1500}
+    promql_expr_test:
+      - expr: count by (alertname, plan) (ALERTS{alertstate="firing"})
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{alertname="TelarkPoliciesDrifted", plan="broken"}', value: 1}
+          - {labels: '{alertname="TelarkPoliciesTamperedWith", plan="broken"}', value: 1}
+          - {labels: '{alertname="TelarkApprovalStillWaiting", plan="soon"}', value: 1}
+      - expr: count by (alertname, application) (ALERTS{alertstate="firing"})
+        eval_time: 24h5m
+        exp_samples: [{labels: '{alertname="TelarkHoldForgotten", application="shop"}', value: 1}]

@@ -1,0 +1,76 @@
+package observer
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// violationsWebhook sees the kinds that no application is made of.
+const violationsWebhook = "violations.telark.io"
+
+// Aim has the leader point that webhook at the namespaces that plans cover, so that it costs the
+// rest of the cluster nothing.
+func Aim(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).Named("observer").
+		Watches(&v1alpha1.ProtectionPlan{}, handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return []ctrl.Request{{}} })).
+		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+			queue.Add(ctrl.Request{})
+			return nil
+		})).
+		WithOptions(controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](20*time.Millisecond, 5*time.Second)}).
+		Complete(reconcile.Func(func(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
+			if err := aim(ctx, mgr); err != nil {
+				return ctrl.Result{}, err
+			}
+			return ctrl.Result{RequeueAfter: time.Minute}, nil // The configuration is not watched.
+		}))
+}
+
+func aim(ctx context.Context, mgr ctrl.Manager) error {
+	var (
+		plans         v1alpha1.ProtectionPlanList
+		configuration admissionv1.MutatingWebhookConfiguration
+	)
+	if err := mgr.GetClient().List(ctx, &plans, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	if err := mgr.GetAPIReader().Get(ctx, client.ObjectKey{Name: Name}, &configuration); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	wanted := selectorFor(plans.Items)
+	i := slices.IndexFunc(configuration.Webhooks, func(w admissionv1.MutatingWebhook) bool { return w.Name == violationsWebhook })
+	if i < 0 || equality.Semantic.DeepEqual(configuration.Webhooks[i].NamespaceSelector, wanted) {
+		return nil
+	}
+	configuration.Webhooks[i].NamespaceSelector = wanted
+	return mgr.GetClient().Update(ctx, &configuration)
+}
+
+func selectorFor(plans []v1alpha1.ProtectionPlan) *metav1.LabelSelector {
+	named := metav1.LabelSelectorRequirement{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn}
+	for i := range plans {
+		if plan := &plans[i]; plan.Status.Approval.ApprovedSpec != nil && len(plan.Status.RenderedPolicies) > 0 {
+			named.Values = append(named.Values, scope.InForce(plan).Namespaces...)
+		}
+	}
+	if named.Values = slices.Compact(slices.Sorted(slices.Values(named.Values))); len(named.Values) == 0 {
+		named.Operator = metav1.LabelSelectorOpDoesNotExist // Every namespace has the label.
+	}
+	return &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{named}}
+}

@@ -1,0 +1,69 @@
+package observer
+
+import (
+	"cmp"
+	"context"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/admission"
+	"k8s.io/apiserver/pkg/authentication/user"
+	"k8s.io/utils/ptr"
+
+	"github.com/telark/apiserver/internal/verdict"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// judge works out the plans' verdict itself, since they run after every mutating webhook, and
+// records their objections. A dry-run is no violation.
+func (o *Observer) judge(ctx context.Context, request *admissionv1.AdmissionRequest) ([]verdict.Verdict, error) {
+	plans, err := o.Judge.Active(ctx, request.Namespace)
+	if err != nil || len(plans) == 0 || ptr.Deref(request.DryRun, false) {
+		return nil, err
+	}
+	var sides [2]runtime.Object
+	var subject *unstructured.Unstructured
+	for i, side := range []runtime.RawExtension{request.OldObject, request.Object} {
+		if len(side.Raw) > 0 {
+			subject = &unstructured.Unstructured{}
+			if sides[i], err = subject, subject.UnmarshalJSON(side.Raw); err != nil {
+				return nil, err
+			}
+		}
+	}
+	verdicts, err := o.Judge.Judge(ctx, plans, admission.NewAttributesRecord(
+		sides[1], sides[0], schema.GroupVersionKind(request.Kind), request.Namespace, request.Name, schema.GroupVersionResource(request.Resource), request.SubResource,
+		admission.Operation(request.Operation), nil, false, &user.DefaultInfo{Name: request.UserInfo.Username, Groups: request.UserInfo.Groups}))
+	for _, v := range verdicts {
+		o.Violations.Record(v.Plan, v1beta1.Attempt{
+			User: request.UserInfo.Username, Operation: string(request.Operation), Subresource: request.SubResource,
+			Object: v1alpha1.ResourceRef{Namespace: request.Namespace, Kind: o.kindOf(request), Name: cmp.Or(subject.GetName(), subject.GetGenerateName()+"*")},
+			Rule:   v.Rule, Outcome: outcomeOf(v), Exception: v.Exception,
+		})
+	}
+	return verdicts, err
+}
+
+// kindOf returns the kind of what is scaled, where the request names only Scale.
+func (o *Observer) kindOf(request *admissionv1.AdmissionRequest) string {
+	if request.SubResource == "scale" {
+		if kind, err := o.Mapper.KindFor(schema.GroupVersionResource(request.Resource)); err == nil {
+			return kind.Kind
+		}
+	}
+	return request.Kind.Kind
+}
+
+func outcomeOf(v verdict.Verdict) v1beta1.Outcome {
+	switch {
+	case v.Exception != "":
+		return v1beta1.OutcomeExcepted
+	case v.Refused:
+		return v1beta1.OutcomeRefused
+	default:
+		return v1beta1.OutcomeAudited
+	}
+}

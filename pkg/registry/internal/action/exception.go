@@ -1,0 +1,122 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	apirequest "k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// Exceptions serves protectionplans/exceptions.
+func (p Plans) Exceptions() rest.Storage {
+	return &verb[*plan, *v1beta1.PlanException]{
+		parents: p.Store,
+		kind:    "PlanException",
+		empty:   func() *v1beta1.PlanException { return &v1beta1.PlanException{} },
+		show: func(_ context.Context, parent *plan, answer *v1beta1.PlanException) error {
+			answer.Status.Exceptions = parent.Status.Exceptions
+			return nil
+		},
+		validate: p.validateException,
+		act: func(ctx context.Context, request *v1beta1.PlanException, parent, _ *plan) error {
+			return p.apply(ctx, parent, request.Spec.Reason, func(act approval.Act, _ bool) error {
+				if request.Spec.Revoke != "" {
+					return p.conflict(parent, exception.Revocation{By: act.User, Reason: act.Comment, At: act.Time}.Revoke(&parent.Status, request.Spec.Revoke))
+				}
+				return p.grant(ctx, parent, request.Spec, act)
+			})
+		},
+		columns: []string{"In force"},
+		cells:   func(e *v1beta1.PlanException) []any { return []any{describeLive(e.Status.Exceptions)} },
+	}
+}
+
+func (p Plans) validateException(request *v1beta1.PlanException) field.ErrorList {
+	spec, path := request.Spec, field.NewPath("spec")
+	errs := validateRemark("reason", spec.Reason)
+	named := slices.DeleteFunc([]string{spec.User, spec.Group, spec.Revoke}, func(name string) bool { return name == "" })
+	switch {
+	case len(named) != 1:
+		return append(errs, field.Invalid(path, field.OmitValueType{}, "must have exactly one of user, group and revoke"))
+	case spec.Revoke != "" && spec.Duration != "":
+		return append(errs, field.Forbidden(path.Child("duration"), "a revocation takes effect at once"))
+	case spec.Revoke != "":
+		return errs
+	}
+	holder := path.Child("user")
+	if spec.Group != "" {
+		holder = path.Child("group")
+	}
+	if name := named[0]; len(name) > 253 || name != strings.TrimSpace(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		errs = append(errs, field.Invalid(holder, name, "must be a name as Kubernetes knows it: at most 253 bytes, with no control characters and no space around it"))
+	}
+	if strings.TrimSpace(spec.Reason) == "" {
+		errs = append(errs, field.Required(path.Child("reason"), "say why the freeze must bend; it is kept in the report"))
+	}
+	if _, err := p.durationOf(spec); err != nil {
+		errs = append(errs, field.Invalid(path.Child("duration"), spec.Duration, err.Error()))
+	}
+	return errs
+}
+
+func (p Plans) durationOf(spec v1beta1.PlanExceptionSpec) (time.Duration, error) {
+	if spec.Duration == "" {
+		return min(exception.DefaultDuration, p.MaxException), nil
+	}
+	return window.ParseDuration(spec.Duration, p.MaxException)
+}
+
+func (p Plans) grant(ctx context.Context, parent *plan, spec v1beta1.PlanExceptionSpec, act approval.Act) error {
+	duration, err := p.durationOf(spec)
+	if err != nil {
+		return err
+	}
+	granted := v1alpha1.Exception{
+		ID: "ex-" + rand.String(8), User: spec.User, Group: spec.Group, Reason: spec.Reason,
+		GrantedBy: act.User, GrantedAt: metav1.NewTime(act.Time), ExpiresAt: metav1.NewTime(act.Time.Add(duration)),
+	}
+	granter, _ := apirequest.UserFrom(ctx)
+	if err := exception.CheckGranter(granted, granter); err != nil {
+		return apierrors.NewForbidden(p.Store.Resource(), parent.Name, err)
+	}
+	if !approval.Holds(parent, act.Time) {
+		return p.conflict(parent, errors.New("it has ended or is not yet approved, and so refuses nobody"))
+	}
+	return p.conflict(parent, exception.Grant(&parent.Status, granted))
+}
+
+func (p Plans) conflict(parent *plan, cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return apierrors.NewConflict(p.Store.Resource(), parent.Name, cause)
+}
+
+func describeLive(exceptions []v1alpha1.Exception) string {
+	var live []string
+	for _, e := range exceptions {
+		if exception.Live(e, time.Now()) {
+			live = append(live, fmt.Sprintf("%s for %s until %s", e.ID, exception.Holder(e), e.ExpiresAt.UTC().Format(time.RFC3339)))
+		}
+	}
+	if len(live) == 0 {
+		return "<none>"
+	}
+	return strings.Join(live, ", ")
+}

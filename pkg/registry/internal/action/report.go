@@ -1,0 +1,118 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+
+	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// Report serves protectionplans/report, and protectionplans/report/ID.
+func (p Plans) Report() rest.Storage { return reports{Plans: p} }
+
+type reports struct {
+	Plans
+	withItems
+}
+
+var _ interface {
+	rest.GetterWithOptions
+	rest.TableConvertor
+} = reports{}
+
+func (reports) New() runtime.Object { return &v1beta1.PlanReport{} }
+func (reports) Destroy()            {}
+
+func (r reports) Get(ctx context.Context, name string, _ runtime.Object) (runtime.Object, error) {
+	parent, entries, err := r.evidenceOf(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	entry := entries[len(entries)-1]
+	if id, ok := itemID(ctx); ok {
+		i := slices.IndexFunc(entries, func(e evidence.Entry) bool { return e.Window.ID == id })
+		if i < 0 {
+			return nil, failure(http.StatusNotFound, metav1.StatusReasonNotFound,
+				fmt.Sprintf("%s has no report %q; the latest is %s, and lists the others", name, id, entry.Window.ID))
+		}
+		entry = entries[i]
+	}
+	report, err := r.load(ctx, entry, parent)
+	if err != nil {
+		return nil, err
+	}
+	report.GeneratedAt, report.CreationTimestamp = metav1.Now(), metav1.NewTime(entry.Began)
+	if parent != nil && parent.UID == entry.PlanUID && !entry.Closed {
+		evidence.NotePlan(report, parent, report.GeneratedAt.Time) // The controllers may be behind, or down.
+	}
+	for _, e := range entries {
+		report.Windows = append(report.Windows, e.Window)
+	}
+	return report, nil
+}
+
+// evidenceOf returns a plan, or nil if it has been deleted, and at least one entry. The last is the
+// plan's own even if nothing is stored for it.
+func (p Plans) evidenceOf(ctx context.Context, name string) (*plan, []evidence.Entry, error) {
+	parent, missing := p.Store.Stored(ctx, name)
+	if missing != nil && (!apierrors.IsNotFound(missing) || request.NamespaceValue(ctx) != p.Evidence.Namespace || len(name) > 63) {
+		return nil, nil, missing
+	}
+	entries, err := p.Evidence.List(ctx, name)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case missing != nil && len(entries) == 0:
+		return nil, nil, missing
+	case missing != nil:
+		return nil, entries, nil
+	}
+	own := slices.DeleteFunc(slices.Clone(entries), func(e evidence.Entry) bool { return e.PlanUID != parent.UID })
+	if len(own) == 0 {
+		own = append(own, evidence.EntryOf(evidence.For(parent)))
+	}
+	return parent, append(slices.DeleteFunc(entries, func(e evidence.Entry) bool { return e.PlanUID == parent.UID }), own...), nil
+}
+
+func (p Plans) load(ctx context.Context, entry evidence.Entry, parent *plan) (*v1beta1.PlanReport, error) {
+	if entry.Began.IsZero() {
+		return evidence.For(parent), nil
+	}
+	return p.Evidence.Load(ctx, entry)
+}
+
+func (reports) ConvertToTable(_ context.Context, obj, _ runtime.Object) (*metav1.Table, error) {
+	columns := []string{"Window", "Approved by", "Enforced", "Repairs", "Exceptions", "Violations", "Changes", "Rollbacks"}
+	return tableOf(obj, columns, func(r *v1beta1.PlanReport) []any {
+		covers, approver := window.Window{Start: r.Window.StartAt.Time}, "<none>"
+		if r.Window.EndAt != nil {
+			covers.End = r.Window.EndAt.Time
+		}
+		if last := len(r.Specs) - 1; last >= 0 && r.Specs[last].ApprovedBy != "" {
+			approver = r.Specs[last].ApprovedBy
+		}
+		var (
+			held  time.Duration
+			tries int64
+		)
+		for _, period := range r.Enforced {
+			held += cmp.Or(period.Until, &r.GeneratedAt).Sub(period.From.Time)
+		}
+		for _, row := range r.Violations {
+			tries += row.Count
+		}
+		return []any{covers.String(), approver, held.Truncate(time.Second).String(), len(r.Tampering), len(r.Exceptions), tries, len(r.Changes), len(r.Rollbacks)}
+	})
+}

@@ -1,0 +1,71 @@
+package integration
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+func recurs(spec v1alpha1.ProtectionPlanSpec, zone, cron, duration string) v1alpha1.ProtectionPlanSpec {
+	spec.TimeMode = v1alpha1.TimeModeRecurring
+	spec.Recurrence = &v1alpha1.Recurrence{TimeZone: zone, Windows: []v1alpha1.RecurringWindow{{Cron: cron, Duration: duration}}}
+	return spec
+}
+
+func TestOneApprovalCoversEveryWindowAndEachHasAReport(t *testing.T) {
+	t.Parallel()
+	namespace := newNamespace(t)
+	dave := kubectl(t, namespace).asPrivileged("dave")
+	// Cron counts in minutes: the first window is open and closes shortly before one, and the second opens on it.
+	second := time.Now().Add(20 * time.Second).Truncate(time.Minute).Add(time.Minute).UTC()
+	first := second.Add(-2 * time.Minute)
+	spec := recurs(inProduction(planSpec(namespace, v1alpha1.BlockCreate)), "UTC", fmt.Sprintf("%d,%d * * * *", first.Minute(), second.Minute()), "113s")
+	p := freeze(t, spec)
+	dave.refused("create configmap first", "until "+second.Add(-7*time.Second).Format(time.RFC3339))
+
+	// Its end can be further off than one wait lasts.
+	eventually(t, func(c *assert.CollectT) { assert.Less(c, time.Until(second), 20*time.Second) })
+	between := p.settles(v1alpha1.PhaseScheduled)
+	assert.True(t, second.Equal(between.Status.Window.StartAt.Time), between.Status.Window)
+	assert.Equal(t, approver, p.settles(v1alpha1.PhaseActive).Status.Approval.ApprovedBy)
+	dave.refused("create configmap second")
+
+	p.hasViolations("refused dave CREATE ConfigMap/first block-create 1", "refused dave CREATE ConfigMap/second block-create 1")
+	latest := p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) { require.Len(c, r.Windows, 2) })
+	earlier := awaitsSubresource(p, "report/"+latest.Windows[0].ID, func(*assert.CollectT, *v1beta1.PlanReport) {})
+	for name, r := range map[string]*v1beta1.PlanReport{"first": earlier, "second": latest} {
+		require.Len(t, r.Violations, 1)
+		assert.Equal(t, name, r.Violations[0].Object.Name)
+		assert.Len(t, r.Enforced, 1)
+	}
+	assert.NotNil(t, earlier.Enforced[0].Until)
+}
+
+func TestWindowsThatTouchAreOne(t *testing.T) {
+	t.Parallel()
+	now := time.Now().Truncate(time.Second)
+	p := freeze(t, recurs(between(planSpec(newNamespace(t), v1alpha1.BlockCreate), now, now.Add(time.Hour)), "Asia/Kathmandu", "* * * * *", "1m"))
+	assert.True(t, now.Add(time.Hour).Equal(p.stored().Status.Window.EndAt.Time))
+}
+
+func TestABadRecurrenceIsRefusedWithEveryCause(t *testing.T) {
+	t.Parallel()
+	p, spec := newPlan(t), planSpec("shop", v1alpha1.BlockCreate)
+	refused := func(spec v1alpha1.ProtectionPlanSpec, saying ...string) {
+		kubectl(t, home).as(author).reading(p.manifest(spec)).refused("apply -f -", saying...)
+	}
+	refused(recurs(spec, "Europe/Berlim", "0 0 30 2 *", "2d"), "recurrence.timeZone", "IANA", "windows[0].cron", "never fires", "windows[0].duration")
+	monday := time.Date(2040, 1, 2, 0, 0, 0, 0, time.UTC)
+	refused(recurs(between(spec, monday, monday.Add(time.Hour)), "UTC", "0 16 * * FRI", "1h"), "none of them falls within spec.timeRange")
+	stray := recurs(spec, "UTC", "@daily", "1h")
+	stray.TimeMode = v1alpha1.TimeModePermanent
+	refused(stray, "only a recurring plan has a recurrence")
+	spec.TimeMode = v1alpha1.TimeModeRecurring
+	refused(spec, "needs a timeZone and windows")
+}
