@@ -1,6 +1,7 @@
 rule_files: [../../../charts/telark/monitoring/alerts.yaml]
 tests:
   - name: the controllers die an hour before an edge
+    interval: 1m
     input_series:
       - {series: 'telark_next_edge_timestamp_seconds{pod="a"}', values: 3600+0x4 stale}
     promql_expr_test:
@@ -14,12 +15,14 @@ tests:
         exp_samples: [{labels: "{}", value: 1}]
       - {<<: *nearAnEdge, eval_time: 3h}
   - name: another replica takes over
+    interval: 1m
     input_series:
       - {series: 'telark_next_edge_timestamp_seconds{pod="a"}', values: 600+0x4 stale}
       - {series: 'telark_next_edge_timestamp_seconds{pod="b"}', values: _x5 600+0x30}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 20m}
   - name: plans and holds
+    interval: 1m
     input_series:
       - {series: telark_next_edge_timestamp_seconds, values: 1e9+0x1500}
       - {series: 'telark_plan_health{plan="sound", health="healthy"}', values: 1+0x30}
