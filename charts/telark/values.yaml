@@ -15,6 +15,12 @@ app:
     # Users who may write telark.io/v1alpha1 all the same, such as a backup tool's service account.
     extraAllowedUsers: []
 
+authorization:
+  # rbac has Kubernetes RBAC alone decide. With roles, the caller's Telark roles must allow too.
+  mode: rbac
+  # In the mode roles, Kubernetes user names that are admins whatever their roles.
+  bootstrapAdmins: []
+
 approval:
   # A plan that covers a namespace with these labels needs approval, whatever its environment.
   # Empty selects none.

@@ -28,9 +28,10 @@ import (
 )
 
 type options struct {
-	generic      *genericoptions.RecommendedOptions
-	registry     registry.Config
-	certificates certs.Options
+	generic           *genericoptions.RecommendedOptions
+	registry          registry.Config
+	certificates      certs.Options
+	authorizationMode string
 }
 
 // NewCommand returns the command that runs the server until its context ends.
@@ -52,6 +53,9 @@ takes decisions such as approvals. It has no storage of its own. The telark char
 	flags.StringVar(&o.registry.ApprovalNamespaceSelector, "approval-namespace-selector", "telark.io/approval=required",
 		"A plan that covers a namespace with these labels needs approval. Empty selects none.")
 	flags.DurationVar(&o.registry.MaxExceptionDuration, "max-exception-duration", exception.DefaultDuration, "How long an exception to a plan may last.")
+	flags.StringVar(&o.authorizationMode, "authorization-mode", "rbac", "rbac, or roles to have a request need the caller's Telark roles too.")
+	flags.StringArrayVar(&o.registry.Authorization.BootstrapAdmins, "bootstrap-admin", nil, "A user who is an admin whatever their roles. May be repeated.")
+	flags.StringArrayVar(&o.registry.Authorization.SyncUsers, "sync-user", nil, "A GitOps tool's user, to whom roles do not apply. May be repeated.")
 	(*snapshotstore.Options)(&o.registry.Snapshots).BindFlags(flags)
 	o.certificates.BindFlags(flags)
 	return cmd
@@ -75,6 +79,9 @@ func newOptions() *options {
 }
 
 func (o *options) run(ctx context.Context) error {
+	if o.registry.Authorization.Roles = o.authorizationMode == "roles"; !o.registry.Authorization.Roles && o.authorizationMode != "rbac" {
+		return fmt.Errorf("--authorization-mode must be rbac or roles, not %q", o.authorizationMode)
+	}
 	kubeconfig := o.generic.CoreAPI.CoreAPIKubeconfigPath
 	for _, path := range []*string{&o.generic.Authentication.RemoteKubeConfigFile, &o.generic.Authorization.RemoteKubeConfigFile} {
 		if *path == "" {

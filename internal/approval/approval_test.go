@@ -59,7 +59,7 @@ func TestOnlyMaterialFieldsChangeTheDigest(t *testing.T) {
 func write(plan *v1alpha1.ProtectionPlan, user string, spec v1alpha1.ProtectionPlanSpec) {
 	old := plan.DeepCopy()
 	plan.Spec = spec
-	RecordEdit(plan, old, user, now)
+	RecordEdit(plan, old, user, now, func(name string) []string { return []string{name} })
 	plan.UID, plan.Generation = "uid", plan.Generation+1
 }
 

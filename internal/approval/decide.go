@@ -21,7 +21,11 @@ type Act struct {
 	User    string
 	Time    time.Time
 	Comment string
+	// Aliases are the other names of the same person.
+	Aliases []string
 }
+
+func (a Act) names() []string { return append([]string{a.User}, a.Aliases...) }
 
 // Approve puts the spec in force. Needed is as for Sync.
 func Approve(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
@@ -53,9 +57,9 @@ func decide(plan *v1alpha1.ProtectionPlan, act Act, state v1alpha1.ApprovalState
 	if !Waiting(plan, act.Time) {
 		return conflict(plan, "nothing waits for a decision: "+whyNotWaiting(plan))
 	}
-	if isEditor(plan, act.User) {
+	if isEditor(plan, act) {
 		return apierrors.NewForbidden(plans, plan.Name, fmt.Errorf(
-			"%q created, edited or reactivated this plan since its last approval, and nobody decides on their own change; ask another approver", act.User))
+			"%q created, edited or reactivated this plan, under this name or another of the same User, since its last approval, and nobody decides on their own change; ask another approver", act.User))
 	}
 	status, at := &plan.Status.Approval, metav1.NewTime(act.Time)
 	status.State, status.DecidedBy, status.DecidedAt, status.Comment = state, act.User, &at, act.Comment
@@ -109,9 +113,7 @@ func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	}
 	status := &plan.Status.Approval
 	status.ApprovedSpec, status.ApprovedBy, status.ApprovedAt, status.Protected = nil, "", nil, false
-	if !slices.Contains(status.ReactivatedBy, act.User) {
-		status.ReactivatedBy = append(status.ReactivatedBy, act.User)
-	}
+	status.ReactivatedBy = slices.Compact(slices.Sorted(slices.Values(append(status.ReactivatedBy, act.names()...))))
 	plan.Status.Phase, plan.Status.Reason = v1alpha1.PhaseScheduled, explain(Reactivated, act)
 	plan.Status.TerminatedBy, plan.Status.TerminatedAt = "", nil
 	if needed {

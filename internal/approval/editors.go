@@ -46,8 +46,8 @@ func latestGeneration(plan *v1alpha1.ProtectionPlan) int64 {
 }
 
 // RecordEdit notes on plan who had a hand in the write that turns old into it.
-// For a new plan, old is empty.
-func RecordEdit(plan, old *v1alpha1.ProtectionPlan, user string, now time.Time) {
+// For a new plan, old is empty. It notes every name that each has now, so that giving one up later frees nobody.
+func RecordEdit(plan, old *v1alpha1.ProtectionPlan, user string, now time.Time, aliases func(string) []string) {
 	material := old.UID == "" || Digest(&plan.Spec) != Digest(&old.Spec)
 	if !material && slices.Equal(Authors(plan), Authors(old)) {
 		return
@@ -56,11 +56,14 @@ func RecordEdit(plan, old *v1alpha1.ProtectionPlan, user string, now time.Time) 
 	maps.DeleteFunc(record.Editors, func(_ string, edited int64) bool {
 		return edited <= old.Status.Approval.ApprovedGeneration
 	})
-	for _, author := range Authors(plan) {
-		record.Editors[author] = generation
-	}
+	editors := Authors(plan)
 	if material {
-		record.By, record.At, record.Editors[user] = user, metav1.NewTime(now), generation
+		record.By, record.At, editors = user, metav1.NewTime(now), append(editors, user)
+	}
+	for _, editor := range editors {
+		for _, name := range aliases(editor) {
+			record.Editors[name] = generation
+		}
 	}
 	encoded, _ := json.Marshal(record) // Plain data always encodes.
 	metav1.SetMetaDataAnnotation(&plan.ObjectMeta, editsAnnotation, string(encoded))
@@ -90,6 +93,8 @@ func Authors(plan *v1alpha1.ProtectionPlan) []string {
 }
 
 // isEditor ignores letter case, since Git and an identity provider often disagree on it.
-func isEditor(plan *v1alpha1.ProtectionPlan, user string) bool {
-	return slices.ContainsFunc(Editors(plan), func(editor string) bool { return strings.EqualFold(editor, user) })
+func isEditor(plan *v1alpha1.ProtectionPlan, act Act) bool {
+	return slices.ContainsFunc(Editors(plan), func(editor string) bool {
+		return slices.ContainsFunc(act.names(), func(name string) bool { return strings.EqualFold(editor, name) })
+	})
 }

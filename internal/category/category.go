@@ -2,6 +2,8 @@
 package category
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,10 +45,18 @@ func With(listed []v1alpha1.CategoryItem) Catalog {
 	catalog := BuiltIn()
 	for _, item := range listed {
 		if _, known := catalog.Find(item.Scope, item.Name); !known {
+			item.ID = IDOf(item)
 			catalog = append(catalog, item)
 		}
 	}
 	return catalog
+}
+
+var notInAnID = regexp.MustCompile(`[^\pL\pN]+`)
+
+// IDOf returns a category's id. One that is left out is derived and never stored, so Git sees no drift.
+func IDOf(item v1alpha1.CategoryItem) string {
+	return cmp.Or(item.ID, "cat-"+string(item.Scope)+"-"+notInAnID.ReplaceAllString(strings.ToLower(item.Name), "-"))
 }
 
 // Find returns the category of the scope whose id or name is ref, in any letter case.

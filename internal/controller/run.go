@@ -13,6 +13,7 @@ import (
 
 	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/controller/cleanup"
 	"github.com/telark/apiserver/internal/controller/config"
 	"github.com/telark/apiserver/internal/controller/discovery"
 	"github.com/telark/apiserver/internal/controller/plan"
@@ -85,6 +86,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 			Options: o.certificates, Secrets: core.Secrets(o.namespace), Service: observer.Name, Namespace: o.namespace,
 		}),
 		observer.Aim(mgr),
+		cleanup.Setup(mgr),
 		config.Setup(mgr, v1alpha1.ClusterExemptions{Operators: platform.Operators, ArgoCDUsers: platform.ArgoCD}),
 		report.Setup(mgr, reports, o.reportRetention),
 		report.FluxRefusals{Tools: o.tools, Judge: judge, Recorder: webhook.Violations}.Setup(mgr),

@@ -21,11 +21,11 @@ const (
 	maxKept = 50
 )
 
-// CheckGranter refuses an exception that would let its own granter through.
+// CheckGranter refuses an exception that would let its own granter through, under any of their names.
 // It ignores letter case, since identity providers differ on that.
-func CheckGranter(e v1alpha1.Exception, granter user.Info) error {
+func CheckGranter(e v1alpha1.Exception, granter user.Info, aliases []string) error {
 	switch {
-	case strings.EqualFold(e.User, granter.GetName()):
+	case slices.ContainsFunc(append(aliases, granter.GetName()), func(name string) bool { return strings.EqualFold(name, e.User) }):
 		return fmt.Errorf("%q may not grant an exception to themselves; ask another approver", granter.GetName())
 	case slices.ContainsFunc(granter.GetGroups(), func(group string) bool { return strings.EqualFold(group, e.Group) }):
 		return fmt.Errorf("%q may not grant an exception to the group %q, which they are in; name a user, or ask another approver", granter.GetName(), e.Group)

@@ -112,6 +112,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1beta1.FieldDiff{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_FieldDiff(ref),
 		v1beta1.Group{}.OpenAPIModelName():                   schema_pkg_apis_telark_v1beta1_Group(ref),
 		v1beta1.GroupList{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_GroupList(ref),
+		v1beta1.HeldRole{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_HeldRole(ref),
 		v1beta1.ObjectPreview{}.OpenAPIModelName():           schema_pkg_apis_telark_v1beta1_ObjectPreview(ref),
 		v1beta1.Passkey{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1beta1_Passkey(ref),
 		v1beta1.PasskeyList{}.OpenAPIModelName():             schema_pkg_apis_telark_v1beta1_PasskeyList(ref),
@@ -140,6 +141,8 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1beta1.TelarkConfig{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_TelarkConfig(ref),
 		v1beta1.TelarkConfigList{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_TelarkConfigList(ref),
 		v1beta1.User{}.OpenAPIModelName():                    schema_pkg_apis_telark_v1beta1_User(ref),
+		v1beta1.UserAccess{}.OpenAPIModelName():              schema_pkg_apis_telark_v1beta1_UserAccess(ref),
+		v1beta1.UserAccessStatus{}.OpenAPIModelName():        schema_pkg_apis_telark_v1beta1_UserAccessStatus(ref),
 		v1beta1.UserList{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_UserList(ref),
 		v1beta1.Violation{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_Violation(ref),
 		v1beta1.ViolationList{}.OpenAPIModelName():           schema_pkg_apis_telark_v1beta1_ViolationList(ref),
@@ -1233,7 +1236,7 @@ func schema_pkg_apis_telark_v1alpha1_CategoryItem(ref common.ReferenceCallback) 
 				Properties: map[string]spec.Schema{
 					"id": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ID starts with cat-.",
+							Description: "ID starts with cat-. If it is left out it is cat-SCOPE-NAME, in lower case and with - between words.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -3949,7 +3952,7 @@ func schema_pkg_apis_telark_v1alpha1_RoleValidity(ref common.ReferenceCallback) 
 					},
 					"durationHours": {
 						SchemaProps: spec.SchemaProps{
-							Description: "DurationHours is how long a temporary role lasts.",
+							Description: "DurationHours is how long a temporary role lasts from its creation. With expiresAt too, the earlier end counts.",
 							Type:        []string{"integer"},
 							Format:      "int32",
 						},
@@ -5022,7 +5025,7 @@ func schema_pkg_apis_telark_v1alpha1_UserSpec(ref common.ReferenceCallback) comm
 					},
 					"bootstrap": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Bootstrap marks a first admin. It cannot be set through the API.",
+							Description: "Bootstrap marks an admin whom the chart names. It cannot be set through the API.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -5844,6 +5847,49 @@ func schema_pkg_apis_telark_v1beta1_GroupList(ref common.ReferenceCallback) comm
 		},
 		Dependencies: []string{
 			v1beta1.Group{}.OpenAPIModelName(), v1.ListMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_HeldRole(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "HeldRole is a reference to an AccessRole.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"name": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Name is the role's object name.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"title": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Title is its spec.name.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"group": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Group is the Group that it is inherited from, if any.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"idle": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Idle says why it counts for nothing, if it does not count.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"name"},
+			},
+		},
 	}
 }
 
@@ -7512,6 +7558,178 @@ func schema_pkg_apis_telark_v1beta1_User(ref common.ReferenceCallback) common.Op
 		},
 		Dependencies: []string{
 			v1alpha1.UserSpec{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_UserAccess(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "UserAccess is the subresource users/access: what a User's roles allow. Under the name ~ it is the caller's own, which anyone may read.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"metadata": {
+						SchemaProps: spec.SchemaProps{
+							Default: map[string]interface{}{},
+							Ref:     ref(v1.ObjectMeta{}.OpenAPIModelName()),
+						},
+					},
+					"status": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Status is what the roles allow.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1beta1.UserAccessStatus{}.OpenAPIModelName()),
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1beta1.UserAccessStatus{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1beta1_UserAccessStatus(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "UserAccessStatus is what a User's roles allow.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"caller": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Caller is the caller's Kubernetes user name, under the name ~.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"exemption": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Exemption says why roles decide nothing for the caller, if they do not.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"problem": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Problem says why the caller maps to no User, if they do not.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"user": {
+						SchemaProps: spec.SchemaProps{
+							Description: "User names the User.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"phase": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Phase is the User's phase. Only an active one is granted anything.\n\nPossible enum values:\n - `\"active\"`\n - `\"inactive\"`\n - `\"suspended\"`",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"active", "inactive", "suspended"},
+						},
+					},
+					"bootstrap": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Bootstrap is whether the chart makes the User an admin, whatever their roles.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+					"groups": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Groups names the User's Groups, on whichever side that is written.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+					"roles": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Roles lists the User's own roles, and then those of their groups.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.HeldRole{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"levels": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Levels holds the level of each scope that has one.",
+							Type:        []string{"object"},
+							AdditionalProperties: &spec.SchemaOrBool{
+								Allows: true,
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+										Enum:   []interface{}{"Admin", "Contributor", "Owner", "ReadOnly"},
+									},
+								},
+							},
+						},
+					},
+					"denies": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Denies has a rule for each action that is denied.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1beta1.HeldRole{}.OpenAPIModelName()},
 	}
 }
 

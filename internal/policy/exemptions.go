@@ -37,6 +37,12 @@ var controllerAccounts = strings.Fields(`
 	statefulset-controller storage-version-migrator-controller token-cleaner ttl-after-finished-controller
 	ttl-controller validatingadmissionpolicy-status-controller volumeattributesclass-protection-controller`)
 
+// IsKubernetes reports whether a user is the control plane, or one of its controllers.
+func IsKubernetes(name string) bool {
+	account, inKubeSystem := strings.CutPrefix(name, kubeSystemPrefix)
+	return slices.Contains(controlPlaneUsers, name) || inKubeSystem && slices.Contains(controllerAccounts, account)
+}
+
 // ParseOperator reads USER=RESOURCE,RESOURCE.
 func ParseOperator(text string) (v1alpha1.OperatorExemption, error) {
 	i := strings.LastIndex(text, "=")

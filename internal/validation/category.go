@@ -25,7 +25,8 @@ func Categories(items []v1alpha1.CategoryItem) field.ErrorList {
 		case twin < 0 && item.Type == v1alpha1.OriginBuiltIn:
 			errs = append(errs, field.NotSupported(path.Child("type"), item.Type, []v1alpha1.Origin{v1alpha1.OriginCustom}))
 		case slices.ContainsFunc(items[:i], clashes):
-			errs = append(errs, field.Invalid(path.Child("name"), item.Name, "an earlier category has this id, or this name in the same scope"))
+			errs = append(errs, field.Invalid(path.Child("name"), item.Name,
+				fmt.Sprintf("an earlier category has the id %s, or this name in the same scope", category.IDOf(item))))
 		}
 	}
 	return errs
@@ -33,6 +34,7 @@ func Categories(items []v1alpha1.CategoryItem) field.ErrorList {
 
 func ambiguous(a, b v1alpha1.CategoryItem) bool {
 	same := func(x, y string) bool { return x != "" && strings.EqualFold(x, y) }
+	a.ID, b.ID = category.IDOf(a), category.IDOf(b)
 	return same(a.ID, b.ID) || a.Scope == b.Scope && (same(a.Name, b.Name) || same(a.Name, b.ID) || same(a.ID, b.Name))
 }
 

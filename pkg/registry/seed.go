@@ -11,7 +11,6 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
-	genericapiserver "k8s.io/apiserver/pkg/server"
 	"k8s.io/klog/v2"
 
 	"github.com/telark/apiserver/internal/category"
@@ -22,10 +21,14 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/strategy"
 )
 
-// seed creates the built-in objects that are missing. The server is not ready until it has.
-func (s *stores) seed(hook genericapiserver.PostStartHookContext) error {
-	ctx := request.WithNamespace(request.WithUser(hook, &user.DefaultInfo{Name: strategy.Seeder}), s.backend.Namespace)
-	// The only error is a shutdown, and a hook's error would turn that into a crash.
+// seed fills the cache of users, and creates the built-in objects that are missing. The server is
+// not ready until it has.
+func (s *stores) seed(ctx context.Context, config AuthorizationConfig) {
+	ctx = request.WithNamespace(request.WithUser(ctx, &user.DefaultInfo{Name: strategy.Seeder}), s.backend.Namespace)
+	if !s.roles.Start(ctx) {
+		return
+	}
+	// The only error is a shutdown.
 	_ = wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
 		for plural, objects := range builtInObjects(time.Now()) {
 			for _, obj := range objects {
@@ -35,9 +38,15 @@ func (s *stores) seed(hook genericapiserver.PostStartHookContext) error {
 				}
 			}
 		}
-		return true, nil
+		if !config.Roles {
+			return true, nil
+		}
+		err := s.markBootstrapAdmins(ctx, config.BootstrapAdmins)
+		if err != nil {
+			klog.ErrorS(err, "Cannot mark the bootstrap admins")
+		}
+		return err == nil, nil
 	})
-	return nil
 }
 
 func (s *stores) seedOne(ctx context.Context, plural string, obj store.Object) error {

@@ -24,7 +24,7 @@ func awaitsSubresource[T any](p plan, path string, check func(*assert.CollectT, 
 		out, err := kubectl(p.t, home).as("viewer").try("get --raw /apis/telark.io/v1beta1/namespaces/telark/protectionplans/" + p.name + "/" + path)
 		require.NoError(c, err, out)
 		latest = new(T)
-		require.NoError(c, json.Unmarshal([]byte(out[strings.Index(out, "{"):]), latest))
+		require.NoError(c, json.Unmarshal([]byte(out), latest))
 		check(c, latest)
 	})
 	return latest

@@ -182,7 +182,8 @@ spec:
                       ends.
                     type: boolean
                   durationHours:
-                    description: DurationHours is how long a temporary role lasts.
+                    description: DurationHours is how long a temporary role lasts
+                      from its creation. With expiresAt too, the earlier end counts.
                     format: int32
                     minimum: 0
                     type: integer

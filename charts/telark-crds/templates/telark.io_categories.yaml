@@ -59,7 +59,8 @@ spec:
                       description: CreationDate is when the category was added.
                       type: string
                     id:
-                      description: ID starts with cat-.
+                      description: ID starts with cat-. If it is left out it is cat-SCOPE-NAME,
+                        in lower case and with - between words.
                       maxLength: 253
                       pattern: ^cat-.+$
                       type: string

@@ -65,8 +65,8 @@ spec:
                 description: Avatar is kept for a dashboard, in a shape of its choosing.
                 x-kubernetes-preserve-unknown-fields: true
               bootstrap:
-                description: Bootstrap marks a first admin. It cannot be set through
-                  the API.
+                description: Bootstrap marks an admin whom the chart names. It cannot
+                  be set through the API.
                 type: boolean
               creationDate:
                 description: CreationDate is when the object was created. The server

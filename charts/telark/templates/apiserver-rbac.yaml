@@ -19,6 +19,10 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     verbs: [list, watch]
+  # To know who holds telark-sync.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings]
+    verbs: [list, watch]
   - apiGroups: [flowcontrol.apiserver.k8s.io]
     resources: [flowschemas, prioritylevelconfigurations]
     verbs: [list, watch]
@@ -36,6 +40,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{ include "telark.metadata" (list . "telark-apiserver") }}
 rules:
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings]
+    verbs: [list, watch]
   # The reports.
   - apiGroups: [""]
     resources: [configmaps]

@@ -13,6 +13,13 @@ spec:
 ---
 {{ include "telark.deployment" (list . "apiserver") }}
             - --max-exception-duration={{ .Values.exceptions.maxDuration }}
+            - --authorization-mode={{ .Values.authorization.mode }}
+            {{- range .Values.authorization.bootstrapAdmins }}
+            - {{ printf "--bootstrap-admin=%s" . | quote }}
+            {{- end }}
+            {{- range concat (.Values.gitops.flux.users | default list) (.Values.gitops.argocd.users | default list) (.Values.app.crdGuard.extraAllowedUsers | default list) }}
+            - {{ printf "--sync-user=%s" . | quote }}
+            {{- end }}
             - --secure-port={{ .Values.apiserver.port }}
           ports:
             - {name: https, containerPort: {{ .Values.apiserver.port }}}

@@ -53,6 +53,12 @@ rules:
   - apiGroups: [telark.io]
     resources: [applications/status, protectionplans/status, telarkconfigs/status]
     verbs: [update]
+  - apiGroups: [telark.io]
+    resources: [accessroles, groups, users]
+    verbs: [get, list, watch, update]
+  - apiGroups: [telark.io]
+    resources: [passkeys, sessions]
+    verbs: [get, list, watch, delete]
   # The ledger and the reports, and the snapshots and keys.
   - apiGroups: [""]
     resources: [configmaps, secrets]

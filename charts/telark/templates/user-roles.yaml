@@ -3,7 +3,7 @@
     resources: [accessroles, applications, categories, groups, protectionplans, telarkconfigs, users]
     verbs: [get, list, watch]
   - apiGroups: [telark.io]
-    resources: [applications/snapshots, protectionplans/report, protectionplans/violations]
+    resources: [applications/snapshots, protectionplans/report, protectionplans/violations, users/access]
     verbs: [get]
 {{- end }}
 
@@ -61,3 +61,53 @@ rules:
   - apiGroups: [telark.io]
     resources: [accessroles, applications, categories, groups, protectionplans, telarkconfigs, users]
     verbs: [get, list, watch, create, update, patch, delete]
+---
+# Anyone may ask what their own roles allow.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "telark.metadata" (list . "telark-whoami") }}
+rules:
+  - apiGroups: [telark.io]
+    resources: [users/access]
+    resourceNames: ["~"]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+{{ include "telark.metadata" (list . "telark-whoami") }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: telark-whoami}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
+{{- if eq .Values.authorization.mode "roles" }}
+---
+# These two leave it to Telark's roles to say no, and so exist only while those are enforced.
+# Whoever may read a kind can read it at v1alpha1 whatever their roles, so people are kept apart.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "telark.clusterMetadata" (list . "telark-member") }}
+rules:
+  - apiGroups: [telark.io]
+    resources: [applications, categories, protectionplans, telarkconfigs]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [telark.io]
+    resources:
+      - applications/resume
+      - applications/rollback
+      - applications/snapshots
+      - applications/sync
+      - protectionplans/approve
+      - protectionplans/cancel
+      - protectionplans/exceptions
+      - protectionplans/reactivate
+      - protectionplans/report
+      - protectionplans/violations
+    verbs: {{ $act }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "telark.clusterMetadata" (list . "telark-access-manager") }}
+rules:
+  - apiGroups: [telark.io]
+    resources: [accessroles, groups, users, users/access]
+    verbs: [get, list, watch, create, update, patch, delete]
+{{- end }}

@@ -122,7 +122,7 @@ type RoleValidity struct {
 	// ExpiresAt is when a temporary role ends.
 	// +optional
 	ExpiresAt string `json:"expiresAt,omitempty"`
-	// DurationHours is how long a temporary role lasts.
+	// DurationHours is how long a temporary role lasts from its creation. With expiresAt too, the earlier end counts.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	DurationHours *int32 `json:"durationHours,omitempty"`

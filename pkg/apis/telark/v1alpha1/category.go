@@ -43,7 +43,7 @@ type CategorySpec struct {
 
 // CategoryItem is one category.
 type CategoryItem struct {
-	// ID starts with cat-.
+	// ID starts with cat-. If it is left out it is cat-SCOPE-NAME, in lower case and with - between words.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^cat-.+$`

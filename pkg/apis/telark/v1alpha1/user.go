@@ -56,7 +56,7 @@ type UserSpec struct {
 	// +optional
 	// +listType=atomic
 	GroupRefs []string `json:"groupRefs,omitzero"`
-	// Bootstrap marks a first admin. It cannot be set through the API.
+	// Bootstrap marks an admin whom the chart names. It cannot be set through the API.
 	// +optional
 	Bootstrap *bool `json:"bootstrap,omitempty"`
 	// Identities are the user's accounts with identity providers.

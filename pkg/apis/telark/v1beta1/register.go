@@ -23,7 +23,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&User{}, &UserList{},
 
 		&PlanAction{}, &PlanApproval{}, &PlanException{}, &PlanReport{},
-		&Violation{}, &ViolationList{},
+		&Violation{}, &ViolationList{}, &UserAccess{},
 		&ApplicationAction{}, &Rollback{},
 		&Snapshot{}, &SnapshotList{},
 	)

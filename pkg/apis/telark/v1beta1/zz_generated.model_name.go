@@ -71,6 +71,11 @@ func (in GroupList) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in HeldRole) OpenAPIModelName() string {
+	return "io.telark.v1beta1.HeldRole"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in ObjectPreview) OpenAPIModelName() string {
 	return "io.telark.v1beta1.ObjectPreview"
 }
@@ -208,6 +213,16 @@ func (in TelarkConfigList) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in User) OpenAPIModelName() string {
 	return "io.telark.v1beta1.User"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in UserAccess) OpenAPIModelName() string {
+	return "io.telark.v1beta1.UserAccess"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in UserAccessStatus) OpenAPIModelName() string {
+	return "io.telark.v1beta1.UserAccessStatus"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.

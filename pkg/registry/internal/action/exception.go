@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/authentication/user"
 	apirequest "k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
 
@@ -91,8 +92,10 @@ func (p Plans) grant(ctx context.Context, parent *plan, spec v1beta1.PlanExcepti
 		ID: "ex-" + rand.String(8), User: spec.User, Group: spec.Group, Reason: spec.Reason,
 		GrantedBy: act.User, GrantedAt: metav1.NewTime(act.Time), ExpiresAt: metav1.NewTime(act.Time.Add(duration)),
 	}
-	granter, _ := apirequest.UserFrom(ctx)
-	if err := exception.CheckGranter(granted, granter); err != nil {
+	caller, _ := apirequest.UserFrom(ctx)
+	// A Telark Group of the same name is the only hint of the groups that their other identities are in.
+	granter := &user.DefaultInfo{Name: act.User, Groups: slices.Concat(caller.GetGroups(), p.Roles.Directory().GroupsOf(act.User))}
+	if err := exception.CheckGranter(granted, granter, act.Aliases); err != nil {
 		return apierrors.NewForbidden(p.Store.Resource(), parent.Name, err)
 	}
 	if !approval.Holds(parent, act.Time) {

@@ -15,12 +15,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
 
+	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+	"github.com/telark/apiserver/pkg/registry/internal/authz"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 	"github.com/telark/apiserver/pkg/registry/internal/strategy"
 )
@@ -32,6 +34,7 @@ type Plans struct {
 	Store    *store.Store[*plan]
 	Scopes   scope.Resolver
 	Cluster  strategy.Cluster
+	Roles    *authz.Roles
 	Evidence evidence.Store
 	// MaxException is the longest that an exception may last.
 	MaxException time.Duration
@@ -78,6 +81,9 @@ func validateDecision(request *v1beta1.PlanApproval) field.ErrorList {
 }
 
 func (p Plans) decide(ctx context.Context, request *v1beta1.PlanApproval, parent, seen *plan) error {
+	if err := p.Roles.Require(ctx, access.To(string(request.Spec.Decision), "protectionplans")); err != nil {
+		return err
+	}
 	digest := approval.Digest(&parent.Spec)
 	if request.Spec.Digest != "" && request.Spec.Digest != digest {
 		return apierrors.NewConflict(p.Store.Resource(), parent.Name,
@@ -97,7 +103,14 @@ func (p Plans) decide(ctx context.Context, request *v1beta1.PlanApproval, parent
 // Cancel serves protectionplans/cancel.
 func (p Plans) Cancel() rest.Storage {
 	return p.planAction(func(ctx context.Context, request *v1beta1.PlanAction, parent, _ *plan) error {
-		return p.apply(ctx, parent, request.Spec.Reason, func(act approval.Act, _ bool) error { return approval.Cancel(parent, act) })
+		return p.apply(ctx, parent, request.Spec.Reason, func(act approval.Act, _ bool) error {
+			if parent.Status.Approval.Required {
+				if err := p.Roles.Require(ctx, access.To("cancel", "protectionplans").At(access.Owner)); err != nil {
+					return err
+				}
+			}
+			return approval.Cancel(parent, act)
+		})
 	})
 }
 
@@ -138,6 +151,7 @@ func (p Plans) planAction(act func(context.Context, *v1beta1.PlanAction, *plan, 
 
 func (p Plans) apply(ctx context.Context, parent *plan, comment string, decision func(act approval.Act, needed bool) error) error {
 	act := approval.Act{User: store.Caller(ctx), Time: time.Now(), Comment: comment}
+	act.Aliases = p.Roles.Directory().Aliases(act.User)
 	needed, err := p.sync(ctx, parent, act.Time)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -16,6 +17,7 @@ import (
 
 // Delete removes the very version that it checked, so an approval cannot slip in between.
 func (s *Store[T]) Delete(ctx context.Context, name string, validate rest.ValidateObjectFunc, options *metav1.DeleteOptions) (runtime.Object, bool, error) {
+	defer s.strategy.lock()()
 	for {
 		stored, err := s.Stored(ctx, name)
 		if err == nil {
@@ -23,6 +25,14 @@ func (s *Store[T]) Delete(ctx context.Context, name string, validate rest.Valida
 		}
 		if err != nil {
 			return nil, false, err
+		}
+		kept := Write[T]{New: stored.DeepCopyObject().(T), Old: stored, User: Caller(ctx), Time: time.Now()}
+		if s.strategy.SoftDelete != nil && s.strategy.SoftDelete(ctx, kept) {
+			if _, err := s.put(ctx, kept.New, options.DryRun); !apierrors.IsConflict(err) {
+				// With no UID in the answer, kubectl does not wait for the object to go.
+				return &metav1.Status{Status: metav1.StatusSuccess, Details: &metav1.StatusDetails{Name: name, Group: s.Resource().Group, Kind: s.Resource().Resource}}, true, err
+			}
+			continue
 		}
 		locked := options.DeepCopy()
 		locked.SetGroupVersionKind(schema.GroupVersionKind{})
@@ -32,6 +42,7 @@ func (s *Store[T]) Delete(ctx context.Context, name string, validate rest.Valida
 			continue
 		}
 		if finalizing, ok := result.(T); ok {
+			s.strategy.written(ctx, finalizing, options.DryRun)
 			unpack(finalizing)
 			return finalizing, false, nil
 		}

@@ -36,6 +36,8 @@ type Backend struct {
 	Scheme *runtime.Scheme
 	// Namespace is the one namespace where objects may be created.
 	Namespace string
+	// CheckMetadata may refuse a write of any kind. For a create, old is empty.
+	CheckMetadata func(ctx context.Context, obj, old metav1.Object) error
 }
 
 // Store serves one kind.

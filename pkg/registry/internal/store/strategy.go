@@ -8,6 +8,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -29,9 +30,31 @@ type Strategy[T Object] struct {
 	// Stamp sets those fields when the spec changes.
 	Stamp func(Write[T])
 	// Annotate sets private annotations on any valid write.
-	Annotate func(Write[T])
+	Annotate func(context.Context, Write[T])
+	// Authorize may refuse any valid write, as it would be stored.
+	Authorize func(context.Context, Write[T]) error
 	// CheckDelete may refuse a deletion.
 	CheckDelete func(context.Context, T) error
+	// SoftDelete may turn a deletion into an update, by changing New and returning true.
+	SoftDelete func(context.Context, Write[T]) bool
+	// Lock is held from a write's first read until Written has returned.
+	Lock sync.Locker
+	// Written is told of each write that was stored, before the client is.
+	Written func(context.Context, T)
+}
+
+func (s Strategy[T]) lock() (unlock func()) {
+	if s.Lock == nil {
+		return func() {}
+	}
+	s.Lock.Lock()
+	return s.Lock.Unlock
+}
+
+func (s Strategy[T]) written(ctx context.Context, obj T, dryRun []string) {
+	if s.Written != nil && len(dryRun) == 0 {
+		s.Written(ctx, obj)
+	}
 }
 
 func (s Strategy[T]) stamps(obj T) map[string]*string {
@@ -88,8 +111,13 @@ func (s *Store[T]) admit(ctx context.Context, obj, stored T) error {
 	if specChanged {
 		run(s.strategy.Stamp, w)
 	}
-	run(s.strategy.Annotate, w)
-	return nil
+	if s.strategy.Annotate != nil {
+		s.strategy.Annotate(ctx, w)
+	}
+	if err := s.backend.CheckMetadata(ctx, obj, stored); err != nil || s.strategy.Authorize == nil {
+		return err
+	}
+	return s.strategy.Authorize(ctx, w)
 }
 
 func (s *Store[T]) restoreServerFields(ctx context.Context, w Write[T]) {

@@ -17,6 +17,11 @@ import (
 )
 
 func (s *Store[T]) Create(ctx context.Context, sent runtime.Object, validate rest.ValidateObjectFunc, options *metav1.CreateOptions) (runtime.Object, error) {
+	defer s.strategy.lock()()
+	return s.create(ctx, sent, validate, options.DryRun)
+}
+
+func (s *Store[T]) create(ctx context.Context, sent runtime.Object, validate rest.ValidateObjectFunc, dryRun []string) (runtime.Object, error) {
 	obj := sent.DeepCopyObject().(T)
 	if obj.GetName() == "" && obj.GetGenerateName() != "" {
 		obj.SetName(names.SimpleNameGenerator.GenerateName(obj.GetGenerateName()))
@@ -32,7 +37,19 @@ func (s *Store[T]) Create(ctx context.Context, sent runtime.Object, validate res
 			return nil, err
 		}
 	}
-	return served(s.do(ctx, s.request(ctx, http.MethodPost).Body(obj), &metav1.CreateOptions{DryRun: options.DryRun}))
+	created, err := s.do(ctx, s.request(ctx, http.MethodPost).Body(obj), &metav1.CreateOptions{DryRun: dryRun})
+	if err == nil {
+		s.strategy.written(ctx, created, dryRun)
+	}
+	return served(created, err)
+}
+
+func (s *Store[T]) put(ctx context.Context, obj T, dryRun []string) (T, error) {
+	stored, err := s.do(ctx, s.request(ctx, http.MethodPut).Name(obj.GetName()).Body(obj), &metav1.UpdateOptions{DryRun: dryRun})
+	if err == nil {
+		s.strategy.written(ctx, stored, dryRun)
+	}
+	return stored, err
 }
 
 // Update serves PUT and every kind of PATCH. When another write gets in first it starts again, so
@@ -40,6 +57,7 @@ func (s *Store[T]) Create(ctx context.Context, sent runtime.Object, validate res
 func (s *Store[T]) Update(ctx context.Context, name string, info rest.UpdatedObjectInfo, validateCreate rest.ValidateObjectFunc,
 	validateUpdate rest.ValidateObjectUpdateFunc, forceAllowCreate bool, options *metav1.UpdateOptions,
 ) (runtime.Object, bool, error) {
+	defer s.strategy.lock()()
 	for {
 		stored, err := s.Stored(ctx, name)
 		if apierrors.IsNotFound(err) && forceAllowCreate {
@@ -57,7 +75,7 @@ func (s *Store[T]) Update(ctx context.Context, name string, info rest.UpdatedObj
 			unchanged, err := served(stored, err)
 			return unchanged, false, err
 		}
-		result, err := served(s.do(ctx, s.request(ctx, http.MethodPut).Name(name).Body(obj), &metav1.UpdateOptions{DryRun: options.DryRun}))
+		result, err := served(s.put(ctx, obj, options.DryRun))
 		if !apierrors.IsConflict(err) {
 			return result, false, err
 		}
@@ -71,7 +89,7 @@ func (s *Store[T]) createByApply(ctx context.Context, info rest.UpdatedObjectInf
 	}
 	rest.WipeObjectMetaSystemFields(obj.(T))
 	obj.(T).SetResourceVersion("")
-	return s.Create(ctx, obj, validate, &metav1.CreateOptions{DryRun: options.DryRun})
+	return s.create(ctx, obj, validate, options.DryRun)
 }
 
 // updated returns the object to store in place of stored, and whether it differs.

@@ -3,9 +3,7 @@ package strategy
 import (
 	"cmp"
 	"context"
-	"errors"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/telark/apiserver/internal/restore"
@@ -38,8 +36,7 @@ func Application() store.Strategy[*v1alpha1.Application] {
 			if latest := restore.Latest(&app.Status); app.Status.Hold == nil && (latest == nil || latest.Finished()) {
 				return nil
 			}
-			return apierrors.NewForbidden(v1alpha1.GroupVersion.WithResource("applications").GroupResource(), app.Name,
-				errors.New("it has a rollback under way or on hold; abort or resume that first"))
+			return forbid("applications", app.Name, "it has a rollback under way or on hold; abort or resume that first")
 		},
 	}
 }

@@ -3,8 +3,10 @@ package strategy
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/category"
@@ -39,3 +41,7 @@ func (c Cluster) ForPlans(ctx context.Context) (validation.Cluster, error) {
 }
 
 func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func forbid(resource, name, cause string) error {
+	return apierrors.NewForbidden(v1alpha1.GroupVersion.WithResource(resource).GroupResource(), name, errors.New(cause))
+}

@@ -8,16 +8,18 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/warning"
 
+	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/registry/internal/authz"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
 type planWrite = store.Write[*v1alpha1.ProtectionPlan]
 
 // ProtectionPlan records who edits a plan, and keeps an approved one from being deleted.
-func ProtectionPlan(cluster Cluster) store.Strategy[*v1alpha1.ProtectionPlan] {
+func ProtectionPlan(cluster Cluster, roles *authz.Roles) store.Strategy[*v1alpha1.ProtectionPlan] {
 	return store.Strategy[*v1alpha1.ProtectionPlan]{
 		Default: func(w planWrite) {
 			// A name that is too long is reported once, for the object.
@@ -36,7 +38,16 @@ func ProtectionPlan(cluster Cluster) store.Strategy[*v1alpha1.ProtectionPlan] {
 				w.New.Spec.CreatedAt, w.New.Spec.CreatedBy = stamp(w.Time), w.User
 			}
 		},
-		Annotate: func(w planWrite) { approval.RecordEdit(w.New, w.Old, w.User, w.Time) },
+		Annotate: func(_ context.Context, w planWrite) {
+			approval.RecordEdit(w.New, w.Old, w.User, w.Time, roles.Directory().Aliases)
+		},
+		Authorize: func(ctx context.Context, w planWrite) error {
+			spec := &w.New.Spec
+			if spec.Mode != v1alpha1.ModeEnforce || spec.Scope.Type != v1alpha1.ScopeNamespaces || approval.Digest(spec) == approval.Digest(&w.Old.Spec) {
+				return nil
+			}
+			return roles.Require(ctx, access.To("enforce", "protectionplans"))
+		},
 		CheckDelete: func(_ context.Context, plan *v1alpha1.ProtectionPlan) error {
 			return approval.CheckDelete(plan, time.Now())
 		},

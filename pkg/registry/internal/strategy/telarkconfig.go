@@ -1,27 +1,38 @@
 package strategy
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/settings"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/registry/internal/authz"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
-// TelarkConfig keeps excludedNamespaces from shrinking the scope of a plan.
-func TelarkConfig(cluster Cluster, scopes scope.Resolver) store.Strategy[*v1alpha1.TelarkConfig] {
+// TelarkConfig keeps excludedNamespaces from shrinking the scope of a plan, and leaves sign-in to admins.
+func TelarkConfig(cluster Cluster, scopes scope.Resolver, roles *authz.Roles) store.Strategy[*v1alpha1.TelarkConfig] {
 	guard := exclusionGuard{cluster, scopes}
+	checkSignIn := func(ctx context.Context, before, after *v1alpha1.OIDCSettings) error {
+		if equality.Semantic.DeepEqual(before, after) {
+			return nil
+		}
+		return roles.Require(ctx, access.To("signin", "telarkconfigs"))
+	}
 	return store.Strategy[*v1alpha1.TelarkConfig]{
+		Authorize: func(ctx context.Context, w store.Write[*v1alpha1.TelarkConfig]) error {
+			return checkSignIn(ctx, w.Old.Spec.OIDC, w.New.Spec.OIDC)
+		},
 		Validate: func(ctx context.Context, w store.Write[*v1alpha1.TelarkConfig]) (field.ErrorList, error) {
 			return guard.check(ctx, &w.Old.Spec, &w.New.Spec, w.Time)
 		},
@@ -29,10 +40,9 @@ func TelarkConfig(cluster Cluster, scopes scope.Resolver) store.Strategy[*v1alph
 		CheckDelete: func(ctx context.Context, config *v1alpha1.TelarkConfig) error {
 			errs, err := guard.check(ctx, &config.Spec, &v1alpha1.TelarkConfigSpec{}, time.Now())
 			if len(errs) > 0 {
-				return apierrors.NewForbidden(v1alpha1.GroupVersion.WithResource("telarkconfigs").GroupResource(), config.Name,
-					errors.New("the default exclusions would apply, but "+errs[0].Detail))
+				return forbid("telarkconfigs", config.Name, "the default exclusions would apply, but "+errs[0].Detail)
 			}
-			return err
+			return cmp.Or(err, checkSignIn(ctx, config.Spec.OIDC, nil))
 		},
 	}
 }

@@ -1,0 +1,201 @@
+package access
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// A gain is the most that a write can give anyone: levels, and actions that it allows or no longer denies.
+// It is worked out from the written object alone, whoever holds it now, so that two writes which
+// race give no more than each would.
+type gain struct {
+	levels  [scopeCount]Level
+	actions actions
+}
+
+func (g *gain) grant(r Rights) {
+	g.levels = Rights{levels: g.levels}.plus(r).levels
+	for _, action := range catalog {
+		if r.Check(action) == nil {
+			g.actions |= action.bit
+		}
+	}
+}
+
+// between adds what a holder gains whose roles change.
+func (g *gain) between(before, after []*role) {
+	among := func(roles []*role, r *role) bool {
+		return slices.ContainsFunc(roles, func(other *role) bool { return other.Name == r.Name })
+	}
+	for _, r := range after {
+		if !among(before, r) {
+			g.grant(r.rights)
+		}
+	}
+	for _, r := range before {
+		if !among(after, r) {
+			g.actions |= r.rights.denied
+		}
+	}
+}
+
+func (r Rights) covers(g gain) error {
+	for scope := range scopeCount {
+		if r.levels[scope] < g.levels[scope] {
+			return fmt.Errorf("cannot grant the level %s on the scope %s, and has only %s there", g.levels[scope], scope, r.levels[scope])
+		}
+	}
+	for _, action := range catalog {
+		if err := r.Check(action); g.actions&action.bit != 0 && err != nil {
+			return fmt.Errorf("cannot grant what they lack, or lift its deny, and %w", err)
+		}
+	}
+	return nil
+}
+
+// CheckWrite refuses a write of a User, a Group or an AccessRole that would give anyone more than
+// the caller has. The directory holds the object as it was; one that is being deleted is Gone.
+// Its errors are as those of Identify.
+func (d *Directory) CheckWrite(caller string, obj metav1.Object, now time.Time) error {
+	rights, err := d.Rights(caller, now)
+	if err != nil {
+		return err
+	}
+	after, name := d.With(obj), obj.GetName()
+	var g gain
+	switch obj.(type) {
+	case *v1alpha1.User:
+		g = d.gainOfUser(after, d.users[name], after.users[name])
+	case *v1alpha1.Group:
+		g = d.gainOfGroup(after, name)
+	default:
+		g = gainOfRole(d.roles[name], after.roles[name])
+	}
+	if err := rights.covers(g); err != nil {
+		return err
+	}
+	// Nor may the caller turn rights that they have for now into ones that last.
+	for _, t := range append(d.Expiries(caller, now), now) {
+		was, _ := d.Rights(caller, t)
+		will, _ := after.Rights(caller, t)
+		var own gain
+		if own.grant(will); was.covers(own) != nil {
+			return errors.New("cannot make their own rights greater or last longer")
+		}
+	}
+	return nil
+}
+
+// CheckActAs refuses a caller who has less than a User could have.
+func (d *Directory) CheckActAs(rights Rights, user string) error {
+	var g gain
+	d.grantAllOf(&g, d.users[user])
+	return rights.covers(g)
+}
+
+func (d *Directory) grantAllOf(g *gain, p *person) {
+	if p == nil {
+		return
+	}
+	if g.between(nil, d.rolesOf(p)); p.bootstrap() {
+		g.grant(Everything)
+	}
+}
+
+func (d *Directory) gainOfUser(after *Directory, was, is *person) (g gain) {
+	if is == nil {
+		return g
+	}
+	if was != nil {
+		g.between(d.rolesOf(was), after.rolesOf(is))
+	}
+	// Whoever can choose a user's names can become that user.
+	renamed := was == nil || !slices.Equal(NamesOf(was.User), NamesOf(is.User)) || was.Spec.Email != is.Spec.Email
+	if renamed || PhaseOf(was.User) != PhaseOf(is.User) {
+		after.grantAllOf(&g, is)
+	}
+	if renamed {
+		// Sharing a name locks the other user out, and giving it up lets them in.
+		for _, p := range slices.DeleteFunc([]*person{was, is}, func(p *person) bool { return p == nil }) {
+			for _, name := range folded(NamesOf(p.User)) {
+				for _, other := range d.known[name] {
+					d.grantAllOf(&g, other)
+				}
+			}
+		}
+	}
+	return g
+}
+
+func (d *Directory) gainOfGroup(after *Directory, name string) (g gain) {
+	var (
+		had, has          []*role
+		wasListed, listed []string
+	)
+	was, is := d.groups[name], after.groups[name]
+	if was != nil {
+		had, wasListed = d.rolesIn(was.provenance, was.Spec.RoleRefs), was.Spec.UserRefs
+	}
+	if is != nil {
+		has, listed = after.rolesIn(is.provenance, is.Spec.RoleRefs), is.Spec.UserRefs
+	}
+	g.between(had, has)
+	if !containsAll(wasListed, listed) {
+		g.between(nil, has)
+	}
+	if !containsAll(listed, wasListed) {
+		g.between(had, nil)
+	}
+	return g
+}
+
+func containsAll(set, names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(set, name) })
+}
+
+func gainOfRole(was, is *role) (g gain) {
+	sameLife := was != nil && is != nil && was.Spec.Status == is.Spec.Status && equality.Semantic.DeepEqual(was.Spec.Validity, is.Spec.Validity)
+	if sameLife && was.rights == is.rights {
+		return g
+	}
+	if is != nil {
+		g.grant(is.rights)
+	}
+	if was != nil {
+		if g.actions |= was.rights.denied; sameLife {
+			g.actions &^= is.rights.denied
+		}
+	}
+	return g
+}
+
+// CheckLockOut refuses a write, given as to CheckWrite, that would leave no admin now, or none once
+// the temporary roles have ended.
+func (d *Directory) CheckLockOut(obj metav1.Object, now time.Time) error {
+	after := d.With(obj)
+	for _, t := range []time.Time{now, time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)} {
+		if after.anAdmin(t) != "" {
+			continue
+		}
+		if last := d.anAdmin(t); last != "" {
+			return fmt.Errorf("that would leave no admin, of whom %s is the last; first give another active user Admin on ALL, for good and with no deny", last)
+		}
+	}
+	return nil
+}
+
+func (d *Directory) anAdmin(t time.Time) string {
+	for _, p := range d.users {
+		if d.rightsOf(p, t) == Everything && slices.ContainsFunc(NamesOf(p.User), func(name string) bool { return len(d.matching(name)) == 1 }) {
+			return p.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,140 @@
+package access
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// groupsOf counts a membership that is written on either side.
+func (d *Directory) groupsOf(p *person) (found []*group) {
+	for _, name := range p.Spec.GroupRefs {
+		if d.resolves(p.provenance, Ref{Groups, name}) && !slices.Contains(found, d.groups[name]) {
+			found = append(found, d.groups[name])
+		}
+	}
+	for _, g := range d.listing[p.Name] {
+		if d.resolves(g.provenance, Ref{Users, p.Name}) && !slices.Contains(found, g) {
+			found = append(found, g)
+		}
+	}
+	return found
+}
+
+func (d *Directory) rolesIn(holder provenance, names []string) (found []*role) {
+	for _, name := range names {
+		if d.resolves(holder, Ref{Roles, name}) {
+			found = append(found, d.roles[name])
+		}
+	}
+	return found
+}
+
+// rolesOf returns a user's own roles and those of their groups, in force or not.
+func (d *Directory) rolesOf(p *person) []*role {
+	found := d.rolesIn(p.provenance, p.Spec.RoleRefs)
+	for _, g := range d.groupsOf(p) {
+		found = append(found, d.rolesIn(g.provenance, g.Spec.RoleRefs)...)
+	}
+	return found
+}
+
+// idle says why a role counts for nothing, or is empty.
+func (r *role) idle(now time.Time) string {
+	switch {
+	case cmp.Or(r.Spec.Status, v1alpha1.RoleActive) != v1alpha1.RoleActive:
+		return "its status is " + string(r.Spec.Status)
+	case r.Spec.Validity != nil && r.Spec.Validity.Type == v1alpha1.ValiditySessionBased:
+		return "it is sessionBased, and nothing signs in yet"
+	case !r.end.IsZero() && !now.Before(r.end):
+		return "it has expired"
+	}
+	return ""
+}
+
+// PhaseOf returns a user's phase.
+func PhaseOf(user *v1alpha1.User) v1alpha1.UserPhase {
+	return cmp.Or(ptr.Deref(user.Spec.Status, v1alpha1.UserState{}).Phase, v1alpha1.UserActive)
+}
+
+func (p *person) bootstrap() bool { return ptr.Deref(p.Spec.Bootstrap, false) }
+
+func (d *Directory) rightsOf(p *person, now time.Time) (rights Rights) {
+	switch {
+	case p == nil || PhaseOf(p.User) != v1alpha1.UserActive:
+		return Rights{}
+	case p.bootstrap():
+		return Everything
+	}
+	for _, r := range d.rolesOf(p) {
+		if r.idle(now) == "" {
+			rights = rights.plus(r.rights)
+		}
+	}
+	return rights
+}
+
+// Rights returns what a caller may do. Its errors are as those of Identify.
+func (d *Directory) Rights(caller string, now time.Time) (Rights, error) {
+	user, err := d.Identify(caller)
+	if err != nil {
+		return Rights{}, err
+	}
+	if phase := PhaseOf(user); phase != v1alpha1.UserActive {
+		return Rights{}, fmt.Errorf("is the Telark User %s, who is %s", user.Name, phase)
+	}
+	return d.rightsOf(d.users[user.Name], now), nil
+}
+
+// Expiries returns when the caller's rights will change by themselves, in order.
+func (d *Directory) Expiries(caller string, now time.Time) (ends []time.Time) {
+	for _, p := range d.matching(caller) {
+		for _, r := range d.rolesOf(p) {
+			if r.end.After(now) {
+				ends = append(ends, r.end)
+			}
+		}
+	}
+	slices.SortFunc(ends, time.Time.Compare)
+	return ends
+}
+
+// GroupsOf returns the names of the Groups of the person behind a Kubernetes user name.
+func (d *Directory) GroupsOf(caller string) (names []string) {
+	for _, p := range d.matching(caller) {
+		for _, g := range d.groupsOf(p) {
+			names = append(names, g.Name)
+		}
+	}
+	return names
+}
+
+// Explain says what a User of the directory may do, and why.
+func (d *Directory) Explain(name string, now time.Time) v1beta1.UserAccessStatus {
+	p := d.users[name]
+	rights := d.rightsOf(p, now)
+	status := v1beta1.UserAccessStatus{User: name, Phase: PhaseOf(p.User), Bootstrap: p.bootstrap(), Levels: rights.Levels(), Denies: rights.Denies()}
+	list := func(holder provenance, names []string, through string) {
+		for _, name := range names {
+			held := v1beta1.HeldRole{Name: name, Group: through, Idle: "it does not exist"}
+			if r := d.roles[name]; r != nil {
+				if held.Title, held.Idle = r.Spec.Name, r.idle(now); !d.resolves(holder, Ref{Roles, name}) {
+					held.Idle = "someone else created it after the reference was written; remove the reference and add it again"
+				}
+			}
+			status.Roles = append(status.Roles, held)
+		}
+	}
+	list(p.provenance, p.Spec.RoleRefs, "")
+	for _, g := range slices.SortedFunc(slices.Values(d.groupsOf(p)), func(a, b *group) int { return cmp.Compare(a.Name, b.Name) }) {
+		status.Groups = append(status.Groups, g.Name)
+		list(g.provenance, g.Spec.RoleRefs, g.Name)
+	}
+	return status
+}

@@ -1,0 +1,72 @@
+package access
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// KubernetesProvider is the provider of an identity whose subject is a Kubernetes user name.
+const KubernetesProvider = "kubernetes"
+
+// ErrUnknown means that a caller maps to no User.
+var ErrUnknown = errors.New("is no Telark User: none has that as its username, its email, or the subject of an identity with the provider kubernetes")
+
+// NamesOf returns the Kubernetes user names that map to a user.
+func NamesOf(user *v1alpha1.User) []string {
+	names := []string{user.Spec.Username, user.Spec.Email}
+	for _, identity := range user.Spec.Identities {
+		if identity.Provider == KubernetesProvider {
+			names = append(names, identity.Subject)
+		}
+	}
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+}
+
+func folded(names []string) []string {
+	for i := range names {
+		names[i] = strings.ToLower(names[i])
+	}
+	return names
+}
+
+// matching ignores letter case only in an email: to Kubernetes, alice and Alice are two users.
+func (d *Directory) matching(caller string) (found []*person) {
+	for _, p := range d.known[strings.ToLower(caller)] {
+		if strings.EqualFold(p.Spec.Email, caller) || slices.Contains(NamesOf(p.User), caller) {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+// Identify returns the User that a caller maps to, which must not be changed. Its errors continue a
+// sentence that starts with the caller's name.
+func (d *Directory) Identify(caller string) (*v1alpha1.User, error) {
+	switch found := d.matching(caller); len(found) {
+	case 0:
+		return nil, ErrUnknown
+	case 1:
+		return found[0].User, nil
+	default:
+		var names []string
+		for _, p := range found {
+			names = append(names, p.Name)
+		}
+		slices.Sort(names)
+		return nil, fmt.Errorf("is ambiguous: it matches the Telark Users %s", strings.Join(names, " and "))
+	}
+}
+
+// Aliases returns a name, and every other of the person behind it. In doubt it returns more: in any
+// letter case, and of every User that matches.
+func (d *Directory) Aliases(name string) []string {
+	aliases := []string{name}
+	for _, p := range d.known[strings.ToLower(name)] {
+		aliases = append(aliases, NamesOf(p.User)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(aliases)))
+}

@@ -1,0 +1,71 @@
+package access
+
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// CheckRequest decides what can be decided before a request's body is read. Its errors are as those of Check.
+func (r Rights) CheckRequest(verb, resource, subresource string) error {
+	own := To(subresource, resource)
+	switch {
+	case subresource == "":
+		return r.Check(To(verb, resource))
+	case verb == "get" && own.level != ReadOnly:
+		return r.Check(To(verb, resource)) // It shows nothing that the object does not.
+	case verb == "get":
+		return cmp.Or(r.Check(To(verb, resource)), r.Check(own))
+	case subresource == "approve" && r.Check(To("reject", resource)) == nil:
+		return nil // The body says which of the two it is.
+	default:
+		return r.Check(own)
+	}
+}
+
+// CheckChange decides what else the change of a User, a Group or an AccessRole takes. For a new one,
+// old is empty. Its errors are as those of Check.
+func (r Rights) CheckChange(obj, old metav1.Object) error {
+	resource := RefTo(obj).Resource
+	var errs []error
+	for target, list := range RefLists(obj) {
+		if before := *RefLists(old)[target]; containsAll(before, *list) && containsAll(*list, before) {
+			continue
+		}
+		if errs = append(errs, r.Check(To("attach", resource))); target != Roles {
+			// A membership can be written on either side, so a deny on the other holds here too.
+			errs = append(errs, Rights{levels: Everything.levels, denied: r.denied}.Check(To("attach", target)))
+		}
+	}
+	if user, ok := obj.(*v1alpha1.User); ok && old.GetUID() != "" && PhaseOf(user) != PhaseOf(old.(*v1alpha1.User)) {
+		errs = append(errs, r.Check(To("suspend", Users)))
+	}
+	if role, ok := obj.(*v1alpha1.AccessRole); ok {
+		was := old.(*v1alpha1.AccessRole).Spec
+		if role.Spec.Status == v1alpha1.RoleDeleted && was.Status != v1alpha1.RoleDeleted {
+			errs = append(errs, r.Check(To("delete", Roles)))
+		}
+		if slices.ContainsFunc(Protections(&was), func(flag string) bool { return !slices.Contains(Protections(&role.Spec), flag) }) {
+			errs = append(errs, r.Check(To("update", Roles).At(Admin)))
+		}
+	}
+	return cmp.Or(errs...)
+}
+
+// Protections returns the names of the protection flags that a role sets.
+func Protections(role *v1alpha1.AccessRoleSpec) (set []string) {
+	if p := role.Protection; p != nil {
+		for name, flag := range map[string]*bool{
+			"preventDeletion": p.PreventDeletion, "preventModification": p.PreventModification, "preventScopeChanges": p.PreventScopeChanges,
+			"lockName": p.LockName, "lockCategory": p.LockCategory, "softDelete": p.SoftDelete,
+		} {
+			if flag != nil && *flag {
+				set = append(set, name)
+			}
+		}
+	}
+	return set
+}

@@ -1,0 +1,73 @@
+package registry
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/klog/v2"
+	"k8s.io/utils/ptr"
+
+	"github.com/telark/apiserver/internal/access"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// markBootstrapAdmins makes the configured names, and no others, those of active bootstrap admins.
+func (s *stores) markBootstrapAdmins(ctx context.Context, names []string) error {
+	var admins []string
+	for _, name := range names {
+		user, err := s.roles.Directory().Identify(name)
+		if errors.Is(err, access.ErrUnknown) {
+			user = s.bootstrapAdmin(name)
+			if err := s.seedOne(ctx, access.Users, user); err != nil {
+				return err
+			}
+		} else if err != nil {
+			klog.ErrorS(err, "A bootstrap admin is left out", "name", name)
+			continue
+		}
+		admins = append(admins, user.Name)
+	}
+	for _, user := range s.roles.Directory().Users() {
+		listed := slices.Contains(admins, user.Name)
+		if listed == ptr.Deref(user.Spec.Bootstrap, false) {
+			continue
+		}
+		mark := rest.DefaultUpdatedObjectInfo(nil, func(_ context.Context, _, old runtime.Object) (runtime.Object, error) {
+			marked := old.(*v1alpha1.User)
+			if marked.Spec.Bootstrap = &listed; listed && marked.Spec.Status != nil {
+				marked.Spec.Status.Phase = v1alpha1.UserActive
+			}
+			return marked, nil
+		})
+		if _, _, err := s.storage[access.Users].(rest.Updater).Update(ctx, user.Name, mark, nil, nil, false, &metav1.UpdateOptions{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var notInAName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// bootstrapAdmin has the object name that a file in Git would most likely give, so that the file takes it over.
+func (s *stores) bootstrapAdmin(subject string) *v1alpha1.User {
+	plain := notInAName.ReplaceAllString(strings.ToLower(subject), "-")
+	name := strings.Trim(plain[:min(len(plain), 40)], "-")
+	unique := strings.TrimPrefix(fmt.Sprintf("%s-%x", name, sha256.Sum256([]byte(subject)))[:len(name)+9], "-")
+	if name == "" || s.roles.Directory().User(name) != nil {
+		name = unique
+	}
+	user := &v1alpha1.User{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.UserSpec{Username: subject, Bootstrap: new(true)}}
+	if name != subject {
+		// A username is a name that callers map by, so it must be none that another could have.
+		user.Spec.Username, user.Spec.Identities = unique, []v1alpha1.Identity{{Provider: access.KubernetesProvider, Subject: subject}}
+	}
+	return user
+}

@@ -1,0 +1,87 @@
+package authz
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apiserver/pkg/authentication/user"
+
+	"github.com/telark/apiserver/internal/access"
+	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Writer describes the caller who writes a user, a group or a role.
+func (r *Roles) Writer(ctx context.Context, obj metav1.Object) access.Writer {
+	who, _ := requestOf(ctx)
+	rights, _ := r.rights(who, "")
+	return access.Writer{Name: who.GetName(), GitOps: r.IsRobot(who) || gitops.Applies(obj), Unrestricted: rights == access.Everything}
+}
+
+// CheckDirectory refuses a write of a user, a group or a role that is a way up or a lock-out.
+// For a new one, old is empty; one that is being deleted is access.Gone.
+func (r *Roles) CheckDirectory(ctx context.Context, obj, old metav1.Object) error {
+	if !r.Enforced {
+		return nil
+	}
+	who, info := requestOf(ctx)
+	directory, now := r.Directory(), time.Now()
+	if old.GetUID() != "" {
+		directory = directory.With(old) // It is fresher than the cache.
+	}
+	if r.Exemption(who, "") == "" {
+		if err := r.Check(ctx, func(rights access.Rights) error {
+			return cmp.Or(rights.CheckChange(obj, old), directory.CheckWrite(who.GetName(), obj, now), r.checkNames(rights, who, obj, old))
+		}); err != nil {
+			return err
+		}
+	}
+	if who.GetName() == user.APIServerUser {
+		return nil // The chart's list of bootstrap admins has the last word.
+	}
+	return forbidden(info, directory.CheckLockOut(obj, now))
+}
+
+// checkNames leaves it to admins to turn a holder of the sync role into a person, or back: the one
+// stops the sync, and the other lifts that person above the roles.
+func (r *Roles) checkNames(rights access.Rights, who user.Info, obj, old metav1.Object) error {
+	written, ok := obj.(*v1alpha1.User)
+	if !ok || rights == access.Everything {
+		return nil
+	}
+	before, after := access.NamesOf(old.(*v1alpha1.User)), access.NamesOf(written)
+	if written.DeletionTimestamp != nil {
+		after = nil
+	}
+	for _, name := range slices.Concat(before, after) {
+		holds := r.Robots.has(&user.DefaultInfo{Name: name}) || strings.EqualFold(name, who.GetName()) && r.Robots.has(who)
+		if holds && slices.Contains(before, name) != slices.Contains(after, name) {
+			return fmt.Errorf("needs the level Admin on ALL to add or remove the name %q, which holds the role %s", name, syncRole)
+		}
+	}
+	return nil
+}
+
+// CheckMetadata leaves it to admins to steer Kubernetes' garbage collector, which is above the roles,
+// and to skip a clean-up.
+func (r *Roles) CheckMetadata(ctx context.Context, obj, old metav1.Object) error {
+	skips := old.GetDeletionTimestamp() != nil && slices.ContainsFunc(old.GetFinalizers(), func(name string) bool {
+		return strings.HasPrefix(name, "telark.io/") && !slices.Contains(obj.GetFinalizers(), name)
+	})
+	if !skips && equality.Semantic.DeepEqual(obj.GetOwnerReferences(), old.GetOwnerReferences()) {
+		return nil
+	}
+	return r.Check(ctx, func(rights access.Rights) error {
+		if rights != access.Everything {
+			return errors.New("needs the level Admin on ALL to change owner references or remove Telark's finalizers")
+		}
+		return nil
+	})
+}

@@ -1,0 +1,38 @@
+package authz
+
+import (
+	"context"
+	"time"
+
+	"github.com/emicklei/go-restful/v3"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/endpoints/filters"
+)
+
+// EndWatches is a filter that ends a watch once the roles no longer allow it.
+func (r *Roles) EndWatches(request *restful.Request, response *restful.Response, next *restful.FilterChain) {
+	if a, err := filters.GetAuthorizerAttributes(request.Request.Context()); err == nil && r.Enforced && a.GetVerb() == "watch" {
+		ctx, end := context.WithCancel(request.Request.Context())
+		defer end()
+		go func() {
+			defer end()
+			r.whileAllowed(ctx, a)
+		}()
+		request.Request = request.Request.WithContext(ctx)
+	}
+	next.ProcessFilter(request, response)
+}
+
+func (r *Roles) whileAllowed(ctx context.Context, a authorizer.Attributes) {
+	for changed := r.Changed(); ctx.Err() == nil && r.decide(a) == nil; changed = r.Changed() {
+		var expired <-chan time.Time
+		if ends := r.Directory().Expiries(a.GetUser().GetName(), time.Now().Add(-time.Millisecond)); len(ends) > 0 {
+			expired = time.After(time.Until(ends[0]))
+		}
+		select {
+		case <-changed:
+		case <-expired:
+		case <-ctx.Done():
+		}
+	}
+}

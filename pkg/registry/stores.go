@@ -1,0 +1,124 @@
+package registry
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/emicklei/go-restful/v3"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+
+	rbacclient "k8s.io/client-go/kubernetes/typed/rbac/v1"
+
+	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/validation"
+	"github.com/telark/apiserver/internal/verdict"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+	"github.com/telark/apiserver/pkg/registry/internal/action"
+	"github.com/telark/apiserver/pkg/registry/internal/authz"
+	"github.com/telark/apiserver/pkg/registry/internal/store"
+	"github.com/telark/apiserver/pkg/registry/internal/strategy"
+)
+
+type stores struct {
+	backend store.Backend
+	roles   *authz.Roles
+	storage map[string]rest.Storage
+	schemas map[string]*validation.Schema
+	err     error
+}
+
+func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores, error) {
+	selector, err := scope.ParseApprovalSelector(config.ApprovalNamespaceSelector)
+	if err != nil {
+		return nil, err
+	}
+	backend, reader, err := connect(config)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to kube-apiserver: %w", err)
+	}
+	archive, err := snapshotstore.Open(reader, config.Namespace, snapshotstore.Options(config.Snapshots))
+	if err != nil {
+		return nil, err
+	}
+	cluster := strategy.Cluster{Reader: reader, Namespace: config.Namespace}
+	scopes := scope.Resolver{Reader: reader, Namespace: config.Namespace, ApprovalSelector: selector}
+
+	roles, err := newRoles(config, backend)
+	if err != nil {
+		return nil, err
+	}
+	backend.CheckMetadata = roles.CheckMetadata
+	directory := &strategy.Directory{Cluster: cluster, Roles: roles}
+	s := &stores{backend: backend, roles: roles, storage: map[string]rest.Storage{}, schemas: map[string]*validation.Schema{}}
+	serve(s, "accessroles", directory.AccessRole())
+	serve(s, "categories", strategy.Category(cluster))
+	serve(s, "groups", directory.Group())
+	serve(s, "passkeys", directory.Passkey())
+	serve(s, "sessions", directory.Session())
+	serve(s, "telarkconfigs", strategy.TelarkConfig(cluster, scopes, roles))
+	serve(s, "users", directory.User())
+	s.storage["users/access"] = action.UserAccess{Roles: roles, Namespace: config.Namespace}
+
+	plans := action.Plans{
+		Store: serve(s, "protectionplans", strategy.ProtectionPlan(cluster, roles)), Scopes: scopes, Cluster: cluster, Roles: roles,
+		Evidence: evidence.Store{Client: reader, Namespace: config.Namespace}, MaxException: cmp.Or(config.MaxExceptionDuration, exception.DefaultDuration),
+	}
+	s.storage["protectionplans/approve"] = plans.Approve()
+	s.storage["protectionplans/cancel"] = plans.Cancel()
+	s.storage["protectionplans/reactivate"] = plans.Reactivate()
+	s.storage["protectionplans/exceptions"] = plans.Exceptions()
+	s.storage["protectionplans/violations"] = plans.Violations()
+	s.storage["protectionplans/report"] = plans.Report()
+
+	applications := action.Applications{
+		Store:   serve(s, "applications", strategy.Application()),
+		Archive: archive, Authorizer: rbac, Reader: reader,
+		Judge: verdict.NewJudge(reader, config.Namespace, policy.Platform{}),
+	}
+	s.storage["applications/snapshots"] = applications.Snapshots()
+	s.storage["applications/rollback"] = applications.Rollback()
+	s.storage["applications/resume"] = applications.Resume()
+	s.storage["applications/sync"] = applications.Sync()
+	return s, s.err
+}
+
+func newRoles(config Config, backend store.Backend) (*authz.Roles, error) {
+	rbac, err := rbacclient.NewForConfig(config.Backend)
+	if err != nil {
+		return nil, err
+	}
+	cache := authz.NewCache(backend.Client, config.Namespace)
+	robots := cache.FollowRobots(rbac.RESTClient(), config.Namespace, config.Authorization.SyncUsers)
+	return &authz.Roles{Cache: cache, Robots: robots, Enforced: config.Authorization.Roles}, nil
+}
+
+func serve[T store.Object](s *stores, plural string, rules store.Strategy[T]) *store.Store[T] {
+	kind, err := store.New(s.backend, plural, rules)
+	if s.err = errors.Join(s.err, err); err == nil {
+		s.storage[plural], s.schemas[plural] = kind, kind.Schema()
+	}
+	return kind
+}
+
+func (s *stores) deferUnknownFields(maxBytes int64) restful.FilterFunction {
+	return func(r *restful.Request, w *restful.Response, next *restful.FilterChain) {
+		info, ok := request.RequestInfoFrom(r.Request.Context())
+		writes := r.Request.Method == http.MethodPost || r.Request.Method == http.MethodPut || r.Request.Method == http.MethodPatch
+		if ok && writes && info.APIGroup == v1beta1.GroupVersion.Group {
+			if schema := s.schemas[info.Resource]; schema != nil {
+				if r.Request = store.StrictByDefault(r.Request); info.Subresource == "" {
+					r.Request = store.DeferUnknownFields(r.Request, schema, maxBytes)
+				}
+			}
+		}
+		next.ProcessFilter(r, w)
+	}
+}
