@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+const (
+	chooseCluster   = "Choose a cluster with --kubeconfig, --context or KUBECONFIG, and check it with: kubectl cluster-info"
+	chooseNamespace = "Name its namespace with -n. This shows it: kubectl get apiservice v1beta1.telark.io"
+	// roleAnnotation names the shipped role that a command needs, where that is not telark-viewer.
+	roleAnnotation = "role"
+)
+
+// A 403 is also how four-eyes and freezes refuse. These are the words of RBAC, and of Telark's access reviews.
+var lacksRight = regexp.MustCompile(`^[^:]*(".*")? is forbidden: (User ".*" cannot |".*" may not \w+ the \w+ \S+ in the namespace )|^forbidden: User `)
+
+// explain gives an error its exit code and its advice. One that no cluster caused is bad usage.
+func (s *session) explain(ctx context.Context, cmd *cobra.Command, err error) *failure {
+	if f, ok := errors.AsType[*failure](err); ok {
+		return f
+	}
+	if unreachable, ok := errors.AsType[*url.Error](err); ok {
+		config, _ := s.config() // A request was made with it.
+		return fail(exitNoCluster, "no cluster answers at %s: %w", config.Host, unreachable.Err).next(chooseCluster)
+	}
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok {
+		return fail(exitUsage, "%w", err).next(usageHint(cmd))
+	}
+	if apierrors.IsUnauthorized(err) {
+		return fail(exitNoRights, "no rights: the cluster does not accept your credentials").next("Log in again, or choose another --context.")
+	}
+	// Without an install there are no roles either, so this comes before rights.
+	if f := s.checkInstall(ctx); f != nil {
+		return f
+	}
+	switch {
+	case apierrors.IsForbidden(err) && lacksRight.MatchString(status.Error()):
+		return fail(exitNoRights, "no rights: %w", err).next(s.rightsHint(cmd, status))
+	case apierrors.IsNotFound(err):
+		if f, ok := errors.AsType[*failure](s.requireInstallHere(ctx)); ok {
+			return f
+		}
+	case apierrors.IsServiceUnavailable(err):
+		return fail(exitNoTelark, "Telark's API server cannot answer this now: %w", err).next("Try again.")
+	}
+	return fail(exitNo, "%w", err)
+}
+
+// checkInstall asks discovery, which everyone who has logged in may read.
+func (s *session) checkInstall(ctx context.Context) *failure {
+	client, err := s.telark()
+	if err != nil {
+		return nil
+	}
+	switch err := client.Get().Timeout(10 * time.Second).MaxRetries(0).Do(ctx).Error(); {
+	case apierrors.IsNotFound(err):
+		return fail(exitNoTelark, "Telark is not installed: the cluster does not serve telark.io/v1beta1").
+			next("Install the charts telark-crds and telark, or choose another --context.")
+	case apierrors.IsServiceUnavailable(err):
+		return fail(exitNoTelark, "Telark is installed, but its API server is unavailable; freezes in effect still hold").
+			next("See why with: kubectl describe apiservice v1beta1.telark.io")
+	}
+	return nil
+}
+
+func (s *session) rightsHint(cmd *cobra.Command, refusal *apierrors.StatusError) string {
+	if !ownResource.MatchString(refusal.Error()) {
+		return "Ask an administrator for that right."
+	}
+	role := cmd.Annotations[roleAnnotation]
+	if role == "" {
+		role = "telark-viewer"
+	}
+	return fmt.Sprintf("Ask for a RoleBinding to %s in the namespace %q. If Telark is in another, name that with -n.", role, s.namespace)
+}
+
+var ownResource = regexp.MustCompile(`in API group "telark\.io"`)
+
+func usageHint(cmd *cobra.Command) string { return "See: " + cmd.CommandPath() + " --help" }

@@ -1,0 +1,70 @@
+package terminal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+	"sigs.k8s.io/yaml"
+)
+
+// JSON prints a value as JSON, in which unsafe characters are escaped.
+func (p *Printer) JSON(value any) error {
+	encoded, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = p.Write(append(escaped(encoded), '\n'))
+	return err
+}
+
+// YAML prints a value as YAML, in which unsafe characters are escaped.
+func (p *Printer) YAML(value any) error {
+	encoded, err := json.Marshal(value)
+	if err == nil {
+		encoded, err = yaml.JSONToYAML(escaped(encoded))
+	}
+	var document yamlv3.Node
+	if err == nil {
+		err = yamlv3.Unmarshal(encoded, &document)
+	}
+	if err != nil {
+		return err
+	}
+	quoteUnsafe(&document)
+	var quoted bytes.Buffer
+	encoder := yamlv3.NewEncoder(&quoted)
+	encoder.SetIndent(2)
+	encoder.CompactSeqIndent()
+	if err := errors.Join(encoder.Encode(&document), encoder.Close()); err != nil {
+		return err
+	}
+	_, err = p.Write(escaped(quoted.Bytes()))
+	return err
+}
+
+// quoteUnsafe uses double quotes, since YAML has escapes only within those.
+func quoteUnsafe(node *yamlv3.Node) {
+	if strings.ContainsFunc(node.Value, Unsafe) {
+		node.Style = yamlv3.DoubleQuotedStyle
+	}
+	for _, child := range node.Content {
+		quoteUnsafe(child)
+	}
+}
+
+// escaped expects that unsafe characters, but for the ends of lines, are all within double quotes.
+func escaped(document []byte) []byte {
+	safe := make([]byte, 0, len(document))
+	for _, r := range string(document) {
+		if r != '\n' && Unsafe(r) {
+			safe = fmt.Appendf(safe, `\u%04x`, r)
+		} else {
+			safe = append(safe, string(r)...)
+		}
+	}
+	return safe
+}

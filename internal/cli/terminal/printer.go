@@ -1,0 +1,105 @@
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
+	"k8s.io/cli-runtime/pkg/printers"
+)
+
+// Printer prints lines in which no argument can act on the terminal.
+type Printer struct {
+	out    io.Writer
+	colour bool
+	err    error
+}
+
+// NewPrinter returns a printer that uses colour only on a terminal, and not under NO_COLOR.
+func NewPrinter(out io.Writer) *Printer {
+	return &Printer{out: out, colour: os.Getenv("NO_COLOR") == "" && printers.AllowsColorOutput(out)}
+}
+
+// Linef prints one line. Every argument is made safe text first, so the verb for all is %s or %v.
+// A Span, or a slice of them, is printed in its style.
+func (p *Printer) Linef(format string, args ...any) { p.Promptf(format+"\n", args...) }
+
+// Promptf is Linef without the end of the line.
+func (p *Printer) Promptf(format string, args ...any) {
+	texts := make([]any, len(args))
+	for i, arg := range args {
+		texts[i] = render(arg, p.colour)
+	}
+	_, _ = p.Write(fmt.Appendf(nil, format, texts...)) // Err reports it.
+}
+
+// Table prints rows in columns, under a header unless that is nil. Cells are as the arguments of Linef.
+func (p *Printer) Table(header []string, rows [][]any) {
+	if header != nil {
+		titles := make([]any, len(header))
+		for i, title := range header {
+			titles[i] = Bold.Of(title)
+		}
+		rows = append([][]any{titles}, rows...)
+	}
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], widthOf(cell))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			line.WriteString(render(cell, p.colour) + strings.Repeat(" ", widths[i]-widthOf(cell)+2))
+		}
+		_, _ = io.WriteString(p, strings.TrimRight(line.String(), " ")+"\n") // Err reports it.
+	}
+}
+
+// Write passes on a document that its own format has made safe.
+func (p *Printer) Write(document []byte) (n int, _ error) {
+	if p.err == nil {
+		n, p.err = p.out.Write(document)
+	}
+	return n, p.err
+}
+
+// Err returns the error that stopped the printing, if one did.
+func (p *Printer) Err() error { return p.err }
+
+// Width returns the number of columns of the terminal, or 0 if this is none.
+func (p *Printer) Width() int {
+	file, ok := p.out.(*os.File)
+	if !ok {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(file.Fd()))
+	return max(width, 0)
+}
+
+// The width must not depend on the locale, or a timeline's blocks would count double in some.
+var columns = runewidth.Condition{StrictEmojiNeutral: true}
+
+func widthOf(cell any) int { return columns.StringWidth(render(cell, false)) }
+
+func render(value any, colour bool) string {
+	switch value := value.(type) {
+	case Span:
+		if colour && value.Style != "" && value.Text != "" {
+			return "\x1b[" + string(value.Style) + "m" + Safe(value.Text) + "\x1b[0m"
+		}
+		return Safe(value.Text)
+	case []Span:
+		var joined strings.Builder
+		for _, span := range value {
+			joined.WriteString(render(span, colour))
+		}
+		return joined.String()
+	default:
+		return Safe(fmt.Sprint(value))
+	}
+}
