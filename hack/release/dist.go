@@ -18,12 +18,27 @@ metadata:
     pod-security.kubernetes.io/enforce: restricted
 `
 
+const plugin = "kubectl-telark"
+
+var pluginPlatforms = []struct{ system, architecture string }{
+	{"linux", "amd64"}, {"linux", "arm64"}, {"darwin", "amd64"}, {"darwin", "arm64"}, {"windows", "amd64"},
+}
+
 func (r release) dist() error {
 	files := map[string][]byte{"install.yaml": []byte(namespace)}
 	for _, architecture := range architectures {
-		binaries, err := r.compile(architecture)
+		binaries, err := r.compile("linux", architecture, programs...)
 		if err == nil {
 			files[fmt.Sprintf("telark_%s_linux_%s.tar.gz", r.version, architecture)], err = executablesOf(binaries)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, p := range pluginPlatforms {
+		binaries, err := r.compile(p.system, p.architecture, plugin)
+		if err == nil {
+			files[fmt.Sprintf("%s_%s_%s_%s.tar.gz", plugin, r.version, p.system, p.architecture)], err = executablesOf(binaries)
 		}
 		if err != nil {
 			return err

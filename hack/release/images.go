@@ -22,7 +22,7 @@ import (
 func (r release) images() error {
 	indexes := map[string]v1.ImageIndex{}
 	for _, architecture := range architectures {
-		binaries, err := r.compile(architecture)
+		binaries, err := r.compile("linux", architecture, programs...)
 		if err != nil {
 			return err
 		}

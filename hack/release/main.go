@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 const out = "dist"
@@ -39,17 +40,26 @@ func main() {
 	}
 }
 
-// compile returns the programs by name, built so that nothing of this machine shows in them.
-func (r release) compile(architecture string) (map[string][]byte, error) {
-	fmt.Fprintln(os.Stderr, "Building for linux/"+architecture)
-	dir := filepath.Join("bin", "linux_"+architecture)
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", dir+"/",
-		"-ldflags", "-s -w -X github.com/telark/apiserver/internal/version.release="+r.version, "./cmd/...")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+architecture), os.Stderr
-	err := cmd.Run()
+// compile returns programs by the names of their files, built so that nothing of this machine shows in them.
+func (r release) compile(system, architecture string, programs ...string) (map[string][]byte, error) {
+	fmt.Fprintf(os.Stderr, "Building %s for %s/%s\n", strings.Join(programs, " and "), system, architecture)
 	binaries := map[string][]byte{}
-	for i := 0; err == nil && i < len(programs); i++ {
-		binaries[programs[i]], err = os.ReadFile(filepath.Join(dir, programs[i]))
+	for _, program := range programs {
+		name := program
+		if system == "windows" {
+			name += ".exe"
+		}
+		path := filepath.Join("bin", system+"_"+architecture, name)
+		cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", path,
+			"-ldflags", "-s -w -X github.com/telark/apiserver/internal/version.release="+r.version, "./cmd/"+program)
+		cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture), os.Stderr
+		err := cmd.Run()
+		if err == nil {
+			binaries[name], err = os.ReadFile(path)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return binaries, err
+	return binaries, nil
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
 )
@@ -35,6 +37,14 @@ func (o *output) Set(format string) error {
 	return nil
 }
 
+// commentary returns where text for people goes, so that it never mixes with a document.
+func (o *output) commentary(s *session) *terminal.Printer {
+	if o.format == "" {
+		return s.out
+	}
+	return s.errOut
+}
+
 // print prints value as JSON or YAML if one of those was asked for, and otherwise calls text.
 func (o *output) print(out *terminal.Printer, value any, text func()) error {
 	switch o.format {
@@ -46,3 +56,15 @@ func (o *output) print(out *terminal.Printer, value any, text func()) error {
 	text()
 	return out.Err()
 }
+
+// printRows prints a table, or says on standard error that there is none.
+func (s *session) printRows(header []string, rows [][]any, none string) {
+	if len(rows) == 0 {
+		s.errOut.Linef("%s", none)
+		return
+	}
+	s.out.Table(header, rows)
+}
+
+// stamp gives a recorded time as the server and the audit log do.
+func stamp(t metav1.Time) string { return t.UTC().Format(time.RFC3339) }

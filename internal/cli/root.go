@@ -4,6 +4,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
@@ -16,6 +20,10 @@ func Run(args []string, streams genericiooptions.IOStreams) int {
 	klog.SetLogger(logr.Discard()) // client-go would log the errors that it also returns, and unescaped.
 	s := newSession(streams)
 	root := newRoot(s)
+	// kubectl completes a plugin's arguments by running a program of this name.
+	if strings.HasPrefix(filepath.Base(args[0]), "kubectl_complete-") {
+		args = slices.Insert(slices.Clone(args), 1, cobra.ShellCompRequestCmd)
+	}
 	root.SetArgs(args[1:])
 	ctx := context.Background()
 	cmd, err := root.ExecuteContextC(ctx)
@@ -35,13 +43,33 @@ func newRoot(s *session) *cobra.Command {
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl telark"},
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		Args:          knownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+
+		SuggestionsMinimumDistance: 2,
 	}
 	root.SetIn(s.in)
 	root.SetOut(s.out)
 	root.SetErr(s.errOut)
 	s.addFlags(root.PersistentFlags())
+	addGroup(root, "Freezes:", statusCommand(s), calendarCommand(s), violationsCommand(s), reportCommand(s))
+	addGroup(root, "Decisions:", approveCommand(s), rejectCommand(s), cancelCommand(s), reactivateCommand(s), exceptCommand(s))
+	addGroup(root, "Applications:",
+		historyCommand(s), snapshotsCommand(s), diffCommand(s), rollbackCommand(s), resumeCommand(s), syncCommand(s))
 	addGroup(root, "Manifests and plan files:", fileCommands(s)...)
+	root.AddCommand(versionCommand(s))
 	return root
+}
+
+// knownCommand says what cobra would, but on one line, as every error is printed.
+func knownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if similar := root.SuggestionsFor(args[0]); len(similar) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(similar, " or "))
+	}
+	return fmt.Errorf("unknown command %q", args[0])
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

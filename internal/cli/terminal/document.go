@@ -23,6 +23,15 @@ func (p *Printer) JSON(value any) error {
 
 // YAML prints a value as YAML, in which unsafe characters are escaped.
 func (p *Printer) YAML(value any) error {
+	document, err := MarshalYAML(value)
+	if err == nil {
+		_, err = p.Write(document)
+	}
+	return err
+}
+
+// MarshalYAML returns what Printer.YAML prints.
+func MarshalYAML(value any) ([]byte, error) {
 	encoded, err := json.Marshal(value)
 	if err == nil {
 		encoded, err = yaml.JSONToYAML(escaped(encoded))
@@ -32,18 +41,15 @@ func (p *Printer) YAML(value any) error {
 		err = yamlv3.Unmarshal(encoded, &document)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	quoteUnsafe(&document)
 	var quoted bytes.Buffer
 	encoder := yamlv3.NewEncoder(&quoted)
 	encoder.SetIndent(2)
 	encoder.CompactSeqIndent()
-	if err := errors.Join(encoder.Encode(&document), encoder.Close()); err != nil {
-		return err
-	}
-	_, err = p.Write(escaped(quoted.Bytes()))
-	return err
+	err = errors.Join(encoder.Encode(&document), encoder.Close())
+	return escaped(quoted.Bytes()), err
 }
 
 // quoteUnsafe uses double quotes, since YAML has escapes only within those.

@@ -20,7 +20,7 @@ type Printer struct {
 
 // NewPrinter returns a printer that uses colour only on a terminal, and not under NO_COLOR.
 func NewPrinter(out io.Writer) *Printer {
-	return &Printer{out: out, colour: os.Getenv("NO_COLOR") == "" && printers.AllowsColorOutput(out)}
+	return &Printer{out: out, colour: printers.AllowsColorOutput(out)}
 }
 
 // Linef prints one line. Every argument is made safe text first, so the verb for all is %s or %v.

@@ -8,9 +8,10 @@ import (
 	"unicode/utf8"
 )
 
-// Unsafe reports whether a character can move the cursor, start a line or reorder the text around it.
+// Unsafe reports whether a character can move the cursor, start a line or reorder the text around it,
+// or is one that YAML cannot hold.
 func Unsafe(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == 0xfffe || r == 0xffff
 }
 
 // Safe returns text on one line, with unsafe characters and broken UTF-8 spelt out as Go would.

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// decision approves or rejects the request that waits.
+type decision struct {
+	action
+	spec           v1beta1.PlanApprovalSpec
+	question, past string
+	yes            bool
+}
+
+func approveCommand(s *session) *cobra.Command {
+	d := &decision{action: action{session: s}, spec: v1beta1.PlanApprovalSpec{Decision: v1beta1.DecisionApprove}, question: "Approve", past: "Approved"}
+	cmd := d.command("Review what waits for approval, and put it in force")
+	cmd.Flags().StringVar(&d.spec.Comment, "comment", "", "Kept with the decision")
+	return cmd
+}
+
+func rejectCommand(s *session) *cobra.Command {
+	d := &decision{action: action{session: s}, spec: v1beta1.PlanApprovalSpec{Decision: v1beta1.DecisionReject}, question: "Reject", past: "Rejected"}
+	cmd := d.command("Turn down an edit, or a first request, which cancels the plan")
+	cmd.Flags().StringVar(&d.spec.Comment, "reason", "", "Kept with the decision")
+	return cmd
+}
+
+func (d *decision) command(short string) *cobra.Command {
+	cmd := d.planCommand(string(d.spec.Decision), short, d.run)
+	d.addFlags(cmd, "telark-approver")
+	cmd.Flags().StringVar(&d.spec.Digest, "digest", "", "Decide only if the plan still has this digest, from an earlier review")
+	cmd.Flags().BoolVarP(&d.yes, "yes", "y", false, "Do not ask on a terminal")
+	return cmd
+}
+
+func (d *decision) run(ctx context.Context, plan string) error {
+	var waiting v1beta1.PlanApproval
+	if err := d.get(ctx, &waiting, plans, plan, "approve"); err != nil {
+		return err
+	}
+	if waiting.Status.PendingSpec != nil {
+		if err := printReview(d.output.commentary(d.session), &waiting); err != nil {
+			return err
+		}
+	}
+	request := &v1beta1.PlanApproval{ObjectMeta: metav1.ObjectMeta{UID: waiting.UID}, Spec: d.spec}
+	request.Spec.Digest = cmp.Or(d.spec.Digest, waiting.Status.Digest)
+
+	// Nobody is asked a question whose answer the server would refuse.
+	if err := d.act(ctx, request.DeepCopy(), plans, plan, "approve", true); err != nil {
+		return err
+	}
+	if waiting.Status.PendingSpec == nil || request.Spec.Digest != waiting.Status.Digest {
+		return fail(exitNo, "the plan changed while it was being shown").next("Run the command again.")
+	}
+	if !d.yes && !d.dryRun && d.interactive() {
+		if err := d.confirm(d.question + " " + plan + "?"); err != nil {
+			return err
+		}
+	}
+	if err := d.act(ctx, request, plans, plan, "approve", d.dryRun); err != nil {
+		return err
+	}
+	d.done("%s %s", d.past, plan)
+	return d.settle(ctx, plan, request)
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// planCommand returns a command whose one argument is a plan.
+func (s *session) planCommand(name, short string, run func(ctx context.Context, plan string) error) *cobra.Command {
+	return namingCommand(name+" PLAN", short, "plan", s.planNames, run)
+}
+
+// applicationCommand returns a command whose one argument is an application.
+func (s *session) applicationCommand(name, short string, run func(ctx context.Context, application string) error) *cobra.Command {
+	return namingCommand(name+" APPLICATION", short, "application", s.applicationNames, run)
+}
+
+func namingCommand(use, short, noun string, names candidates, run func(context.Context, string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("name one %s, not %d", noun, len(args))
+			}
+			return nil
+		},
+		ValidArgsFunction: names.complete,
+		RunE:              func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), args[0]) },
+	}
+}
+
+// candidates returns what may follow the arguments so far.
+type candidates func(ctx context.Context, args []string) []string
+
+// complete says nothing of errors, since it runs in the middle of someone's typing.
+func (c candidates) complete(cmd *cobra.Command, args []string, prefix string) (matches []string, _ cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), 5*time.Second)
+	defer cancel()
+	for _, candidate := range c(ctx, args) {
+		if strings.HasPrefix(candidate, prefix) {
+			matches = append(matches, terminal.Safe(candidate))
+		}
+	}
+	return matches, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (s *session) planNames(ctx context.Context, args []string) (names []string) {
+	var list v1beta1.ProtectionPlanList
+	if len(args) == 0 && s.get(ctx, &list, plans) == nil {
+		for _, plan := range list.Items {
+			names = append(names, plan.Name)
+		}
+	}
+	return names
+}
+
+func (s *session) applicationNames(ctx context.Context, args []string) (names []string) {
+	var list v1beta1.ApplicationList
+	if len(args) == 0 && s.get(ctx, &list, applications) == nil {
+		for _, app := range list.Items {
+			names = append(names, app.Name)
+		}
+	}
+	return names
+}
+
+func (s *session) generations(ctx context.Context, args []string) (generations []string) {
+	var list v1beta1.SnapshotList
+	if len(args) == 1 && s.get(ctx, &list, applications, args[0], "snapshots") == nil {
+		for _, snapshot := range list.Items {
+			generations = append(generations, strconv.FormatInt(snapshot.SnapshotRef.Generation, 10))
+		}
+	}
+	return generations
+}

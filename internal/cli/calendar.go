@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/telark/apiserver/internal/cli/calendar"
+)
+
+const (
+	statusDays   = 7
+	calendarDays = 14
+	maxDays      = 366
+)
+
+func statusCommand(s *session) *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Show what is frozen now, and what is coming", Args: cobra.NoArgs}
+	o, zone := addOutput(cmd), addTimeZone(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c, err := s.calendarFrom(cmd.Context(), time.Now().In(zone.Location), statusDays)
+		if err != nil {
+			return err
+		}
+		return o.print(s.out, c, func() { c.PrintStatus(s.out) })
+	}
+	return cmd
+}
+
+func calendarCommand(s *session) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "calendar", Short: "Draw the plans' windows as a timeline, or export them to a calendar app", Args: cobra.NoArgs,
+		Example: "  kubectl telark calendar --from 2026-12-21 --days 21 --time-zone Europe/Berlin\n  kubectl telark calendar --days 90 -o ics > freezes.ics",
+	}
+	o, zone := addOutput(cmd, "ics"), addTimeZone(cmd)
+	from := cmd.Flags().String("from", "", "The first day, such as 2026-12-21 (default today)")
+	days := cmd.Flags().Int("days", calendarDays, fmt.Sprintf("How many days, at most %d", maxDays))
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if *days < 1 || *days > maxDays {
+			return fmt.Errorf("--days must be from 1 to %d", maxDays)
+		}
+		first := time.Now().In(zone.Location)
+		if *from != "" {
+			date, err := time.Parse(time.DateOnly, *from)
+			if err != nil || date.Year() < 1970 || date.Year() > 9997 {
+				return fmt.Errorf("--from must be a day such as 2026-12-21, not %q", *from)
+			}
+			// Noon, since some zones skip a midnight.
+			first = time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, zone.Location)
+		}
+		c, err := s.calendarFrom(cmd.Context(), first, *days)
+		if err != nil {
+			return err
+		}
+		if o.format == "ics" {
+			return c.ICS(s.out)
+		}
+		return o.print(s.out, c, func() { c.Print(s.out) })
+	}
+	return cmd
+}
+
+func (s *session) calendarFrom(ctx context.Context, firstDay time.Time, days int) (*calendar.Calendar, error) {
+	listed, err := s.listPlans(ctx)
+	if err == nil && len(listed) == 0 {
+		err = s.requireInstallHere(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return calendar.Of(listed, time.Now(), firstDay, days), nil
+}
+
+// timeZoneFlag is the flag --time-zone.
+type timeZoneFlag struct{ *time.Location }
+
+func addTimeZone(cmd *cobra.Command) *timeZoneFlag {
+	zone := &timeZoneFlag{time.Local}
+	cmd.Flags().Var(zone, "time-zone", "The zone to show times in, such as Europe/Berlin or UTC")
+	return zone
+}
+
+func (z *timeZoneFlag) Type() string { return "zone" }
+
+func (z *timeZoneFlag) Set(name string) error {
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return errors.New("must be an IANA time zone, spelt exactly, such as Europe/Berlin or UTC")
+	}
+	z.Location = zone
+	return nil
+}

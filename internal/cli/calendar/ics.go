@@ -1,0 +1,76 @@
+package calendar
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	ics "github.com/arran4/golang-ical"
+	"k8s.io/utils/ptr"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// ICS writes an event for each window, as RFC 5545 has it.
+func (c *Calendar) ICS(out io.Writer) error {
+	file := ics.NewCalendar()
+	file.SetProductId("-//Telark//kubectl-telark//EN")
+	file.SetXWRCalName("Change freezes")
+	for _, e := range c.Plans {
+		for _, w := range e.Windows {
+			c.describe(file.AddEvent(e.uid(w)), e, w)
+		}
+	}
+	if len(file.Components) == 0 { // A calendar must have one, and this adds no event.
+		utc := file.AddTimezone("UTC").AddStandard()
+		utc.SetProperty(ics.ComponentPropertyDtStart, "19700101T000000")
+		utc.SetProperty(ics.ComponentProperty(ics.PropertyTzoffsetfrom), "+0000")
+		utc.SetProperty(ics.ComponentProperty(ics.PropertyTzoffsetto), "+0000")
+	}
+	return file.SerializeTo(out, ics.WithNewLineWindows)
+}
+
+// uid lets a second import update an event, also after its approval or after a single window has moved.
+func (e Entry) uid(w Window) string {
+	uid := string(e.plan.UID)
+	if e.spec.TimeMode == v1alpha1.TimeModeRecurring && !w.Start.IsZero() {
+		uid += w.Start.Format("-20060102T150405Z")
+	}
+	if e.Edit {
+		uid += "-edit"
+	}
+	return uid + "@telark.io"
+}
+
+func (c *Calendar) describe(event *ics.VEvent, e Entry, w Window) {
+	end := cmp.Or(w.End, c.Until)
+	title, status := "Freeze", ics.ObjectStatusConfirmed
+	switch c.markOf(e, w, end) {
+	case markCanceled:
+		title, status = "Canceled freeze", ics.ObjectStatusCancelled
+	case markWaiting:
+		title, status = "Freeze, not approved", ics.ObjectStatusTentative
+	case markBroken:
+		title = "Freeze, not holding"
+	case markAudit:
+		title = "Freeze, audit only"
+	}
+	lines := []string{"Plan: " + e.label(), "Scope: " + scopeOf(e.Scope, math.MaxInt), fmt.Sprintf("Policies: %s", e.Policies)}
+	if w.End.IsZero() {
+		lines = append(lines, "It has no end; this event ends where the export does.")
+	}
+	lines = append(append(lines, e.Notes...), strings.Split(ptr.Deref(e.spec.Description, ""), "\n")...)
+	for i, line := range lines {
+		lines[i] = terminal.Safe(strings.TrimSuffix(line, "\r"))
+	}
+	event.SetDtStampTime(c.Now)
+	event.SetStartAt(cmp.Or(w.Start, e.plan.CreationTimestamp.Time))
+	event.SetEndAt(end)
+	event.SetSummary(title + ": " + terminal.Safe(cmp.Or(e.spec.Name, e.Name)))
+	event.SetDescription(strings.TrimSpace(strings.Join(lines, "\n")))
+	event.SetStatus(status)
+	event.SetTimeTransparency(ics.TransparencyTransparent) // A freeze makes nobody busy.
+}

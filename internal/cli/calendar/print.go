@@ -1,0 +1,120 @@
+package calendar
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	listedWindows = 5
+	listedNames   = 3
+)
+
+var stateStyles = map[State]terminal.Style{
+	Drifted: terminal.Red, Unenforced: terminal.Red, Frozen: terminal.Cyan, Auditing: terminal.Green,
+	Waiting: terminal.Yellow, Canceled: terminal.Dim, Ended: terminal.Dim,
+}
+
+// PrintStatus prints how each plan stands that has not run its course, and the timeline.
+func (c *Calendar) PrintStatus(out *terminal.Printer) {
+	entries := slices.DeleteFunc(slices.Clone(c.Plans), func(e Entry) bool {
+		return e.State == Ended || e.State == Canceled && len(e.Windows) == 0
+	})
+	if !slices.ContainsFunc(entries, func(e Entry) bool { return e.State == Frozen || e.State == Drifted }) {
+		out.Linef("Nothing is frozen now.")
+		if len(entries) == 0 {
+			return
+		}
+		out.Linef("")
+	}
+	var rows [][]any
+	for _, e := range entries {
+		rows = append(rows, []any{e.label(), stateStyles[e.State].Of(string(e.State)), e.Mode, scopeOf(e.Scope, listedNames), c.when(e)})
+	}
+	out.Table([]string{"PLAN", "STATE", "MODE", "SCOPE", "WHEN"}, rows)
+	printNotes(out, entries)
+	if drawn := withWindows(entries); len(drawn) > 0 {
+		out.Linef("")
+		c.printTimeline(out, drawn)
+	}
+}
+
+// Print prints the timeline, and the times of the first windows of each plan.
+func (c *Calendar) Print(out *terminal.Printer) {
+	entries := withWindows(c.Plans)
+	if len(entries) == 0 {
+		out.Linef("No plan has a window from %s until %s.", c.clock(c.From, ""), c.clock(c.Until, ""))
+		return
+	}
+	c.printTimeline(out, entries)
+	var rows [][]any
+	for _, e := range entries {
+		first := []any{e.label(), stateStyles[e.State].Of(string(e.State)), scopeOf(e.Scope, listedNames)}
+		for _, w := range e.Windows[:min(len(e.Windows), listedWindows)] {
+			rows, first = append(rows, append(first, c.clock(w.Start, "-"), c.clock(w.End, "never"))), []any{"", "", ""}
+		}
+		if more := len(e.Windows) - listedWindows; more > 0 {
+			rows = append(rows, append(first, fmt.Sprintf("and %d more", more)))
+		}
+	}
+	out.Linef("")
+	out.Table([]string{"PLAN", "NOW", "SCOPE", "OPENS", "CLOSES"}, rows)
+	printNotes(out, entries)
+}
+
+func withWindows(entries []Entry) []Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return len(e.Windows) == 0 })
+}
+
+func printNotes(out *terminal.Printer, entries []Entry) {
+	gap := "\n"
+	for _, e := range entries {
+		for _, note := range e.Notes {
+			out.Linef(gap+"%s: %s.", stateStyles[e.State].Of(e.label()), note)
+			gap = ""
+		}
+	}
+}
+
+func (c *Calendar) when(e Entry) string {
+	switch w := e.Window; {
+	case e.State == Canceled:
+		return "-"
+	case w.Start.After(c.Now):
+		return fmt.Sprintf("from %s (in %s)", c.clock(w.Start, ""), duration.HumanDuration(w.Start.Sub(c.Now)))
+	case w.End.IsZero():
+		return "until canceled"
+	case w.End.After(c.Now):
+		return fmt.Sprintf("until %s (in %s)", c.clock(w.End, ""), duration.HumanDuration(w.End.Sub(c.Now)))
+	default:
+		return "closed " + c.clock(w.End, "")
+	}
+}
+
+func (c *Calendar) clock(t time.Time, none string) string {
+	switch {
+	case t.IsZero():
+		return none
+	case t.Second() != 0:
+		return t.In(c.firstDay.Location()).Format("Mon 2006-01-02 15:04:05 MST")
+	}
+	return t.In(c.firstDay.Location()).Format("Mon 2006-01-02 15:04 MST")
+}
+
+func scopeOf(scope v1alpha1.PlanScope, limit int) string {
+	names, prefix := scope.Namespaces, "ns "
+	if scope.Type == v1alpha1.ScopeApplications {
+		names, prefix = scope.ApplicationRefs, "app "
+	}
+	if len(names) > limit {
+		return fmt.Sprintf("%s%s +%d", prefix, strings.Join(names[:limit], ","), len(names)-limit)
+	}
+	return prefix + strings.Join(names, ",")
+}

@@ -1,0 +1,130 @@
+package calendar
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// State is what a plan does now.
+type State string
+
+// The values of State.
+const (
+	// Drifted has policies that are not as they should be.
+	Drifted State = "drifted"
+	// Unenforced has an open window, but was not seen in effect.
+	Unenforced State = "unenforced"
+	Frozen     State = "frozen"
+	Auditing   State = "auditing"
+	Scheduled  State = "scheduled"
+	Waiting    State = "waiting"
+	Canceled   State = "canceled"
+	Ended      State = "ended"
+)
+
+var byUrgency = []State{Drifted, Unenforced, Frozen, Auditing, Scheduled, Waiting, Canceled, Ended}
+
+const checkControllers = "; if that lasts, the controllers are down"
+
+func entriesOf(plan *v1alpha1.ProtectionPlan, now time.Time) []Entry {
+	// The status does not know of a request that the controllers have yet to see.
+	unseen := plan.Status.ObservedGeneration != plan.Generation && !approval.InForce(plan) && !approval.Canceled(plan) && !approval.Expired(&plan.Spec, now)
+	waits, approved := unseen || approval.Waiting(plan, now), plan.Status.Approval.ApprovedSpec
+
+	request := newEntry(plan, &plan.Spec)
+	request.State, request.Notes = Waiting, []string{fmt.Sprintf("The request of %s waits for approval", plan.Status.Approval.RequestedBy)}
+	if unseen {
+		request.Notes = []string{"The controllers have yet to see this spec"}
+	}
+	if waits && !approval.Holds(plan, now) && !isActive(plan) {
+		return []Entry{request}
+	}
+	e := newEntry(plan, cmp.Or(approved, &plan.Spec))
+	e.judge(now)
+	switch {
+	case waits && approval.InForce(plan):
+		e.Notes = append(e.Notes, "It is in force, but has come to need approval")
+	case waits:
+		request.Edit = true
+		return []Entry{e, request}
+	}
+	return []Entry{e}
+}
+
+func newEntry(plan *v1alpha1.ProtectionPlan, spec *v1alpha1.ProtectionPlanSpec) Entry {
+	e := Entry{Name: plan.Name, Mode: spec.Mode, Scope: spec.Scope, plan: plan, spec: spec}
+	for _, policy := range spec.Policies {
+		e.Policies = append(e.Policies, policy.TemplateID)
+	}
+	return e
+}
+
+func isActive(plan *v1alpha1.ProtectionPlan) bool {
+	return meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive)
+}
+
+// judge believes what the cluster was seen to do, and says where the clock disagrees.
+func (e *Entry) judge(now time.Time) {
+	plan, status := e.plan, e.plan.Status
+	schedule, err := window.Of(e.spec)
+	due := approval.Holds(plan, now) && (err != nil || schedule.Open(now))
+	switch {
+	case (due || isActive(plan)) && (status.Health == v1alpha1.PlanHealthDrifted || status.Health == v1alpha1.PlanHealthDegraded):
+		e.State = Drifted
+		e.note("Its policies are %s, so it may not hold%s", status.Health, e.because(v1alpha1.ConditionPoliciesHealthy))
+	case isActive(plan):
+		if e.State = Frozen; status.Mode == v1alpha1.ModeAudit {
+			e.State = Auditing
+		}
+		if !due {
+			e.note("It is over, but its policies are still in effect%s", checkControllers)
+		}
+	case due:
+		e.State = Unenforced
+		e.note("Its window is open, but it is not in effect%s", e.whyInactive())
+	case approval.Canceled(plan):
+		e.State = Canceled
+		e.note("%s", status.Reason)
+	case approval.Holds(plan, now):
+		e.State = Scheduled
+	default:
+		e.State = Ended
+	}
+	if status.Phase == v1alpha1.PhaseFailed && e.State != Drifted {
+		e.note("It has failed: %s", status.Reason)
+	}
+	for _, granted := range status.Exceptions {
+		if exception.Live(granted, now) {
+			e.note("An exception lets %s through until %s", exception.Holder(granted), granted.ExpiresAt.UTC().Format(time.RFC3339))
+		}
+	}
+}
+
+// whyInactive quotes the controllers, unless they have not looked since the window opened.
+func (e *Entry) whyInactive() string {
+	active := meta.FindStatusCondition(e.plan.Status.Conditions, v1alpha1.ConditionActive)
+	if active == nil || active.Reason == "Scheduled" || active.Reason == "PendingApproval" {
+		return checkControllers
+	}
+	return e.because(v1alpha1.ConditionActive)
+}
+
+func (e *Entry) because(conditionType string) string {
+	if c := meta.FindStatusCondition(e.plan.Status.Conditions, conditionType); c != nil && c.Status == metav1.ConditionFalse {
+		return ": " + c.Message
+	}
+	return ""
+}
+
+func (e *Entry) note(format string, args ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+func printPreview(out *terminal.Printer, application string, preview v1beta1.RollbackStatus) {
+	target := preview.Rollback
+	out.Linef("From %s as it is (-) to generation %s in %s (+):", application, target.TargetGeneration, target.Namespace)
+	writes, unchanged := 0, 0
+	for _, object := range preview.Preview {
+		if object.Action == v1alpha1.ActionNone && object.Message == "" {
+			unchanged++
+			continue
+		}
+		if object.Action == v1alpha1.ActionCreate || object.Action == v1alpha1.ActionUpdate {
+			writes++
+		}
+		printObjectPreview(out, object)
+	}
+	out.Linef("\n%s to write, %s unchanged, %s skipped or left.", writes, unchanged, len(preview.Preview)-writes-unchanged)
+	if len(target.ContradictsPlans) > 0 {
+		out.Linef("%s", terminal.Yellow.Of("This goes against, and is recorded in: "+strings.Join(target.ContradictsPlans, ", ")))
+	}
+}
+
+func printObjectPreview(out *terminal.Printer, object v1beta1.ObjectPreview) {
+	out.Linef("\n%s: %s", terminal.Bold.Of(object.Kind+"/"+object.Name), object.Action)
+	if object.Message != "" {
+		out.Linef("  %s", terminal.Yellow.Of(object.Message))
+	}
+	if len(object.SharedWith) > 0 {
+		out.Linef("  %s", terminal.Yellow.Of("Also used by "+strings.Join(object.SharedWith, ", ")))
+	}
+	if object.HeldFrom != "" {
+		out.Linef("  Will be held from %s", object.HeldFrom)
+	}
+	if object.Action == v1alpha1.ActionUpdate && len(object.Diff) == 0 {
+		out.Linef("  You may not read it, so its fields are not shown.")
+	}
+	for _, field := range object.Diff {
+		out.Linef("  %s", field.Field)
+		printValues(out, field.Live, field.Snapshot)
+	}
+}
+
+// printValues marks every line of a value, so that none can pass for the plugin's own.
+func printValues(out *terminal.Printer, before, after string) {
+	if strings.Contains(before, "\n") && strings.Contains(after, "\n") && before != after && printLineDiff(out, "  ", before, after) == nil {
+		return
+	}
+	for line := range strings.Lines(before) {
+		out.Linef("  %s", terminal.Red.Of("- "+strings.TrimSuffix(line, "\n")))
+	}
+	for line := range strings.Lines(after) {
+		out.Linef("  %s", terminal.Green.Of("+ "+strings.TrimSuffix(line, "\n")))
+	}
+}

@@ -1,0 +1,98 @@
+package reportformat
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// A stretch is a part of the window in which the policies were seen in effect, or were not.
+type stretch struct {
+	from, until time.Time
+	held        bool
+	// cause is why they were not, as far as the report tells.
+	cause string
+}
+
+// elapsed returns the part of the window that has passed, which is empty before it opens.
+func elapsed(r *v1beta1.PlanReport) (from, until time.Time) {
+	from, until = r.Window.StartAt.Time, r.GeneratedAt.Time
+	if r.Window.EndAt != nil {
+		until = earlier(until, r.Window.EndAt.Time)
+	}
+	return from, later(from, until)
+}
+
+// coverage divides all that has passed of the window into stretches.
+func coverage(r *v1beta1.PlanReport) (stretches []stretch) {
+	cursor, end := elapsed(r)
+	periods := slices.SortedFunc(slices.Values(r.Enforced), func(a, b v1alpha1.Period) int { return a.From.Compare(b.From.Time) })
+	for _, p := range periods {
+		from, until := later(cursor, p.From.Time), end
+		if p.Until != nil {
+			until = earlier(until, p.Until.Time)
+		} else if r.DeletedAt != nil {
+			until = earlier(until, r.DeletedAt.Time)
+		}
+		if from.Before(until) {
+			stretches = append(append(stretches, gaps(r, cursor, from)...), stretch{from: from, until: until, held: true})
+			cursor = until
+		}
+	}
+	return append(stretches, gaps(r, cursor, end)...)
+}
+
+// gaps cuts a gap where its cause changes, so that a late cancellation does not excuse what came before.
+func gaps(r *v1beta1.PlanReport, from, until time.Time) (found []stretch) {
+	cuts := []time.Time{until}
+	for _, at := range []*metav1.Time{firstApproval(r), r.CanceledAt, r.DeletedAt} {
+		if at != nil && at.Time.Before(until) {
+			cuts = append(cuts, at.Time)
+		}
+	}
+	slices.SortFunc(cuts, time.Time.Compare)
+	for _, cut := range cuts {
+		if !from.Before(cut) {
+			continue
+		}
+		if why := cause(r, from, cut); len(found) > 0 && found[len(found)-1].cause == why {
+			found[len(found)-1].until = cut
+		} else {
+			found = append(found, stretch{from: from, until: cut, cause: why})
+		}
+		from = cut
+	}
+	return found
+}
+
+func firstApproval(r *v1beta1.PlanReport) *metav1.Time {
+	if len(r.Specs) == 0 {
+		return nil
+	}
+	return r.Specs[0].ApprovedAt
+}
+
+func cause(r *v1beta1.PlanReport, from, until time.Time) string {
+	// A plan that held again after its cancellation was reactivated.
+	reactivated := r.CanceledAt != nil && slices.ContainsFunc(r.Enforced, func(p v1alpha1.Period) bool {
+		return p.From.After(r.CanceledAt.Time) && !p.From.After(from)
+	})
+	switch approved := firstApproval(r); {
+	case r.DeletedAt != nil && !from.Before(r.DeletedAt.Time):
+		return "the plan was deleted"
+	case r.CanceledAt != nil && !from.Before(r.CanceledAt.Time) && !reactivated:
+		return r.CanceledBy + " canceled the plan"
+	case len(r.Specs) == 0 || approved != nil && !until.After(approved.Time):
+		return "the plan was not approved"
+	case slices.ContainsFunc(r.Tampering, func(t v1alpha1.Tampering) bool { return !t.RepairedAt.Time.Before(from) && !t.RepairedAt.After(until) }):
+		return "its policies were tampered with"
+	}
+	return "its policies were not seen in effect"
+}
+
+func earlier(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
+func later(a, b time.Time) time.Time   { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }

@@ -1,0 +1,42 @@
+package reportformat
+
+import (
+	"encoding/csv"
+	"io"
+	"regexp"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+)
+
+// CSV writes the document as one table, whose first column says what kind of thing a row is.
+func (d *Document) CSV(out io.Writer) error {
+	records := [][]string{{"kind", "at", "until", "who", "what", "outcome", "count", "detail"}}
+	add := func(kind string, cells [columns]string) {
+		record := []string{kind}
+		for _, cell := range cells {
+			record = append(record, formula.ReplaceAllString(terminal.Safe(cell), "$1'$2"))
+		}
+		records = append(records, record)
+	}
+	r := d.report
+	add("window", [columns]string{colAt: stamp(r.Window.StartAt.Time), colUntil: stampOf(r.Window.EndAt), colWhat: d.Plan + "/" + r.Window.ID, colDetail: d.Verdict})
+	add("generated", [columns]string{colAt: stamp(r.GeneratedAt.Time)})
+	if r.CanceledAt != nil {
+		add("canceled", [columns]string{colAt: stampOf(r.CanceledAt), colWho: r.CanceledBy})
+	}
+	if r.DeletedAt != nil {
+		add("deleted", [columns]string{colAt: stampOf(r.DeletedAt)})
+	}
+	for _, caveat := range d.Caveats {
+		add("caveat", [columns]string{colDetail: caveat})
+	}
+	for _, s := range d.Sections {
+		for _, row := range s.Rows {
+			add(s.kind, row.cells)
+		}
+	}
+	return csv.NewWriter(out).WriteAll(records)
+}
+
+// formula finds what a spreadsheet would calculate. In many countries it also starts a cell at a semicolon.
+var formula = regexp.MustCompile(`(^|;)([\pZ"]*[-=+@－＝＋＠])`)

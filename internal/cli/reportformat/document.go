@@ -1,0 +1,134 @@
+// Package reportformat turns a plan's report into what people read: text, Markdown, CSV and HTML.
+package reportformat
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// Document is a report in words. Its text is as users wrote it; each format escapes that in its own way.
+type Document struct {
+	Plan, Title, Description string
+	Facts                    []fact
+	// Verdict says whether enforcement held, and Held whether that is a plain yes.
+	Verdict string
+	Held    bool
+	// Caveats qualify the verdict.
+	Caveats  []string
+	Sections []section
+
+	report    *v1beta1.PlanReport
+	stretches []stretch
+}
+
+type fact struct{ Name, Value string }
+
+// Of words a report.
+func Of(r *v1beta1.PlanReport) *Document {
+	d := &Document{Plan: r.Name, Title: r.Name, report: r, stretches: coverage(r)}
+	if len(r.Specs) > 0 {
+		spec := r.Specs[len(r.Specs)-1].Spec
+		d.Title, d.Description = cmp.Or(spec.Name, r.Name), ptr.Deref(spec.Description, "")
+	}
+	d.Facts = []fact{{"Plan", r.Name}, {"Window", r.Window.ID}, {"Opens", stamp(r.Window.StartAt.Time)}, {"Closes", cmp.Or(stampOf(r.Window.EndAt), "never")}}
+	if r.CanceledAt != nil {
+		d.Facts = append(d.Facts, fact{"Canceled", stampOf(r.CanceledAt) + " by " + r.CanceledBy})
+	}
+	if r.DeletedAt != nil {
+		d.Facts = append(d.Facts, fact{"Deleted", stampOf(r.DeletedAt)})
+	}
+	d.Facts = append(d.Facts, fact{"Generated", stamp(r.GeneratedAt.Time)})
+	d.judge()
+	d.qualify()
+	d.Sections = []section{d.enforcement(), d.specs(), d.tampering(), d.exceptions(), d.violations(), d.changes(), d.rollbacks()}
+	return d
+}
+
+func (d *Document) judge() {
+	r := d.report
+	from, until := elapsed(r)
+	var missed time.Duration
+	for _, s := range d.stretches {
+		if !s.held {
+			missed += s.until.Sub(s.from)
+		}
+	}
+	whole := "the window's " + span(until.Sub(from))
+	if r.Window.EndAt == nil || until.Before(r.Window.EndAt.Time) {
+		whole += " so far"
+	}
+	switch {
+	case r.GeneratedAt.Before(&r.Window.StartAt):
+		d.Verdict = "The window has not opened yet."
+	case len(d.stretches) == 0:
+		d.Verdict = "The window has only just opened."
+	case missed == until.Sub(from):
+		d.Verdict = "Enforcement did not hold at any time in " + whole + "."
+	case missed > 0:
+		d.Verdict = fmt.Sprintf("Enforcement did not hold for %s of %s.", span(missed), whole)
+	case len(r.Tampering) > 0:
+		d.Verdict = "Enforcement was tampered with during " + whole + "."
+	case d.audited():
+		d.Verdict = "The policies were in effect for all of " + whole + ", but in audit mode."
+	default:
+		d.Verdict, d.Held = "Enforcement held for all of "+whole+".", true
+	}
+}
+
+func (d *Document) audited() bool {
+	return slices.ContainsFunc(d.report.Specs, func(s v1beta1.SpecInForce) bool { return s.Spec.Mode == v1alpha1.ModeAudit })
+}
+
+func (d *Document) qualify() {
+	r := d.report
+	caveat := func(applies bool, format string, args ...any) {
+		if applies {
+			d.Caveats = append(d.Caveats, fmt.Sprintf(format, args...))
+		}
+	}
+	var excepted int64
+	for _, v := range r.Violations {
+		if v.Outcome == v1beta1.OutcomeExcepted {
+			excepted += v.Count
+		}
+	}
+	against := len(slices.DeleteFunc(slices.Clone(r.Changes), func(c v1beta1.ReportedChange) bool { return !c.Contradicts }))
+	caveat(len(r.Specs) == 0, "No spec was approved for this window.")
+	caveat(d.audited(), "A spec in audit mode records what it forbids, and refuses nothing.")
+	caveat(len(r.Tampering) > 0, "Repairs of its policies: %d. Writes may have passed before each.", len(r.Tampering))
+	caveat(len(r.Exceptions) > 0, "Exceptions granted: %d. Writes that used one: %d.", len(r.Exceptions), excepted)
+	caveat(against > 0, "Recorded changes that the plan forbids: %d.", against)
+	for _, list := range slices.Sorted(maps.Keys(r.Dropped)) {
+		caveat(r.Dropped[list] > 0, "This report is incomplete. Rows of %s dropped for lack of room: %d.", list, r.Dropped[list])
+	}
+}
+
+// span gives a duration exactly: a gap must not be rounded away.
+func span(d time.Duration) string {
+	var parts []string
+	for i, unit := range []time.Duration{24 * time.Hour, time.Hour, time.Minute, time.Second} {
+		if d >= unit {
+			parts, d = append(parts, fmt.Sprintf("%d%c", d/unit, "dhms"[i])), d%unit
+		}
+	}
+	return cmp.Or(strings.Join(parts, " "), "0s")
+}
+
+func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func stampOf(t *metav1.Time) string {
+	if t == nil {
+		return ""
+	}
+	return stamp(t.Time)
+}

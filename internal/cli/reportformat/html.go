@@ -1,0 +1,33 @@
+package reportformat
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+)
+
+//go:embed report.html
+var pageSource string
+
+// HTML writes the document as one page that runs and loads nothing.
+func (d *Document) HTML(out io.Writer) error {
+	// A browser obeys bidi controls too, which html/template leaves alone.
+	page, err := template.New("report").Funcs(template.FuncMap{"text": terminal.Safe, "lines": lines, "isTime": isTime}).Parse(pageSource)
+	if err != nil {
+		return err
+	}
+	return page.Execute(out, d)
+}
+
+func lines(text string) []string {
+	return strings.Split(strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n"), "\n")
+}
+
+func isTime(text string) bool {
+	_, err := time.Parse(time.RFC3339, text)
+	return err == nil
+}

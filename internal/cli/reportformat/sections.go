@@ -1,0 +1,155 @@
+package reportformat
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// The columns that rows of every kind share, which is what lets a CSV file hold them all.
+const (
+	colAt = iota
+	colUntil
+	colWho
+	colWhat
+	colOutcome
+	colCount
+	colDetail
+	columns
+)
+
+// A section is a table. It shows the columns that it has a heading for.
+type section struct {
+	Title    string
+	kind     string
+	headings [columns]string
+	Rows     []row
+}
+
+type row struct {
+	cells [columns]string
+	// Flagged marks what an auditor should not miss.
+	Flagged bool
+}
+
+func (s *section) add(flagged bool, cells [columns]string) {
+	s.Rows = append(s.Rows, row{cells, flagged})
+}
+
+// Header returns the headings of the columns that are shown.
+func (s section) Header() []string { return s.Cells(row{cells: s.headings}) }
+
+// Cells returns what a row has in those columns.
+func (s section) Cells(r row) (cells []string) {
+	for i, heading := range s.headings {
+		if heading != "" {
+			cells = append(cells, r.cells[i])
+		}
+	}
+	return cells
+}
+
+func (d *Document) enforcement() section {
+	s := section{Title: "Enforcement", kind: "enforcement", headings: [columns]string{colAt: "From", colUntil: "Until", colOutcome: "Policies", colDetail: "For"}}
+	for _, part := range d.stretches {
+		outcome, detail := "in effect", span(part.until.Sub(part.from))
+		if !part.held {
+			outcome, detail = "NOT in effect", detail+": "+part.cause
+		}
+		s.add(!part.held, [columns]string{colAt: stamp(part.from), colUntil: stamp(part.until), colOutcome: outcome, colDetail: detail})
+	}
+	return s
+}
+
+func (d *Document) specs() section {
+	s := section{Title: "Approved specs", kind: specKind, headings: [columns]string{colAt: "Approved", colWho: "By", colWhat: "Digest", colOutcome: "Mode", colDetail: "Terms"}}
+	for _, spec := range d.report.Specs {
+		s.add(false, [columns]string{
+			colAt: stampOf(spec.ApprovedAt), colWho: cmp.Or(spec.ApprovedBy, "(no approval needed)"), colWhat: spec.Digest,
+			colOutcome: string(spec.Spec.Mode), colDetail: strings.Join(terms(spec), ". "),
+		})
+	}
+	return s
+}
+
+func (d *Document) tampering() section {
+	s := section{Title: "Tampering", kind: "tampering", headings: [columns]string{colAt: "Repaired", colWhat: "Policy", colDetail: "Finding"}}
+	for _, t := range d.report.Tampering {
+		s.add(true, [columns]string{colAt: stamp(t.RepairedAt.Time), colWhat: t.PolicyName, colDetail: t.Finding})
+	}
+	return s
+}
+
+func (d *Document) exceptions() section {
+	s := section{Title: "Exceptions", kind: "exception", headings: [columns]string{"Granted", "Expires", "For", "ID", "Outcome", colDetail: "Reason"}}
+	for _, e := range d.report.Exceptions {
+		outcome := "never applied"
+		if e.AppliedAt != nil {
+			outcome = "applied until " + cmp.Or(stampOf(e.EndedAt), "now")
+		}
+		detail := fmt.Sprintf("Granted by %s: %s", e.GrantedBy, e.Reason)
+		if e.RevokedBy != "" {
+			detail += ". Revoked by " + e.RevokedBy + optional(": ", e.RevokeReason)
+		}
+		s.add(false, [columns]string{stamp(e.GrantedAt.Time), stamp(e.ExpiresAt.Time), exception.Holder(e), e.ID, outcome, colDetail: detail})
+	}
+	return s
+}
+
+func (d *Document) violations() section {
+	s := section{Title: "Violations", kind: "violation", headings: [columns]string{"First", "Last", "User", "Write", "Outcome", "Count", "Rule"}}
+	for _, v := range d.report.Violations {
+		s.add(v.Outcome != v1beta1.OutcomeRefused, [columns]string{
+			stamp(v.FirstAt.Time), stamp(v.LastAt.Time), v.User, v.Operation + " " + Object(v), Outcome(v), strconv.FormatInt(v.Count, 10), string(v.Rule),
+		})
+	}
+	return s
+}
+
+func (d *Document) changes() section {
+	s := section{Title: "Changes in scope", kind: "change", headings: [columns]string{colAt: "Seen", colWho: "By", colWhat: "Application", colOutcome: "Class", colDetail: "Summary"}}
+	for _, c := range d.report.Changes {
+		s.add(c.Contradicts, [columns]string{
+			colAt: stamp(c.At.Time), colWho: c.ChangedBy, colWhat: fmt.Sprintf("%s, generation %d", c.Application, c.Generation),
+			colOutcome: fmt.Sprintf("%s, %s%s", c.ChangeClass, c.Severity, against(c.Contradicts)), colDetail: c.Summary,
+		})
+	}
+	return s
+}
+
+func (d *Document) rollbacks() section {
+	s := section{Title: "Rollbacks", kind: "rollback", headings: [columns]string{colAt: "Requested", colWho: "By", colWhat: "Rollback", colOutcome: "Status", colDetail: "Reason"}}
+	for _, r := range d.report.Rollbacks {
+		s.add(r.Contradicts, [columns]string{
+			colAt: stamp(r.At.Time), colWho: r.By, colWhat: fmt.Sprintf("%s to generation %d (%s)", r.Application, r.TargetGeneration, r.ID),
+			colOutcome: string(r.Status) + against(r.Contradicts), colDetail: r.Reason,
+		})
+	}
+	return s
+}
+
+// Object names what an attempt wrote.
+func Object(a v1beta1.Attempt) string {
+	return strings.Trim(a.Object.String(), "/") + optional("/", a.Subresource) + optional(" from ", a.Source)
+}
+
+// Outcome says what became of an attempt.
+func Outcome(a v1beta1.Attempt) string { return string(a.Outcome) + optional(" by ", a.Exception) }
+
+func against(contradicts bool) string {
+	if contradicts {
+		return ", against the plan"
+	}
+	return ""
+}
+
+func optional(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}

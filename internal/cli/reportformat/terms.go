@@ -1,0 +1,84 @@
+package reportformat
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// terms says what a spec covers and forbids, when, and what it lets through.
+func terms(inForce v1beta1.SpecInForce) []string {
+	spec := inForce.Spec
+	exclusions, exemptions := ptr.Deref(spec.Scope.Exclusions, v1alpha1.ScopeExclusions{}), ptr.Deref(spec.Exemptions, v1alpha1.PlanExemptions{})
+	excluded := slices.Clone(exclusions.Kinds)
+	for _, ref := range exclusions.Resources {
+		excluded = append(excluded, ref.String())
+	}
+	list := func(name string, items ...string) string { return optional(name+": ", strings.Join(items, ", ")) }
+	all := []string{
+		list("Namespaces", spec.Scope.Namespaces...), list("Applications", spec.Scope.ApplicationRefs...), list("Excluded", excluded...),
+		list("Rules", rules(spec.Policies)...), list("Times", times(spec)...), list("Environment", spec.EnvironmentRef),
+		list("Exempt users", exemptions.Users...), list("Exempt groups", exemptions.Groups...), list("Exempt service accounts", exemptions.ServiceAccounts...),
+	}
+	if ptr.Deref(spec.AllowRollback, false) {
+		all = append(all, "Rollbacks may pass")
+	}
+	return slices.DeleteFunc(append(all, list("Approver's comment", inForce.Comment)), func(term string) bool { return term == "" })
+}
+
+func rules(policies []v1alpha1.PlanPolicy) (rules []string) {
+	for _, policy := range policies {
+		params := ptr.Deref(policy.Params, v1alpha1.PolicyParams{})
+		values := slices.Concat(params.ImagePatterns, params.Tags)
+		if ptr.Deref(params.IncludeAutoscalers, false) {
+			values = append(values, "autoscalers too")
+		}
+		rule := string(policy.TemplateID)
+		if len(values) > 0 {
+			rule += " (" + strings.Join(values, ", ") + ")"
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}
+
+func times(spec v1alpha1.ProtectionPlanSpec) (times []string) {
+	if spec.TimeMode == v1alpha1.TimeModePermanent {
+		return []string{"permanent"}
+	}
+	if spec.TimeMode == v1alpha1.TimeModeRecurring && spec.Recurrence != nil {
+		for _, w := range spec.Recurrence.Windows {
+			times = append(times, `"`+w.Cron+`" for `+w.Duration+" in "+spec.Recurrence.TimeZone)
+		}
+	}
+	if r := spec.TimeRange; r != nil {
+		times = append(times, "from "+r.StartAt+" until "+r.EndAt)
+	}
+	return times
+}
+
+const specKind = "spec"
+
+type wordedSpec struct {
+	Heading string
+	Terms   []string
+}
+
+// Specs returns the specs in force as lists, for the formats that have room for more than a table's row.
+func (d *Document) Specs() (specs []wordedSpec) {
+	for _, spec := range d.report.Specs {
+		heading := "Needed no approval"
+		if spec.ApprovedBy != "" {
+			heading = "Approved by " + spec.ApprovedBy + optional(" at ", stampOf(spec.ApprovedAt))
+		}
+		specs = append(specs, wordedSpec{heading + ", in " + string(spec.Spec.Mode) + " mode", append(terms(spec), "Digest: "+spec.Digest)})
+	}
+	return specs
+}
+
+// IsSpecs reports whether Specs can stand in for the section's rows.
+func (s section) IsSpecs() bool { return s.kind == specKind }

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"math"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// printReview prints the whole of the spec that waits, with its changes from the one in force marked.
+func printReview(out *terminal.Printer, waiting *v1beta1.PlanApproval) error {
+	status := waiting.Status
+	before, err := reviewed(status.ApprovedSpec)
+	if err != nil {
+		return err
+	}
+	after, err := reviewed(status.PendingSpec)
+	if err != nil {
+		return err
+	}
+	out.Table(nil, [][]any{
+		{"Plan:", terminal.Bold.Of(waiting.Name)},
+		{"Requested by:", status.RequestedBy},
+		{"Cannot decide:", strings.Join(status.Editors, ", ")},
+		{"Digest:", status.Digest},
+	})
+	switch before {
+	case "":
+		out.Linef("\nNothing is in force yet, so all of this is new:")
+	case after:
+		out.Linef("\nThis is in force already, and has come to need approval:")
+		for line := range strings.Lines(after) {
+			out.Linef("  %s", strings.TrimSuffix(line, "\n"))
+		}
+	default:
+		out.Linef("\nWhat changes from the spec in force:")
+	}
+	err = printLineDiff(out, "", before, after)
+	out.Linef("")
+	return err
+}
+
+// reviewed leaves out the stamps, which change with every edit.
+func reviewed(spec *v1alpha1.ProtectionPlanSpec) (string, error) {
+	if spec == nil {
+		return "", nil
+	}
+	unstamped := *spec
+	unstamped.CreatedAt, unstamped.CreatedBy, unstamped.LastUpdatedAt, unstamped.LastUpdatedBy = "", "", "", ""
+	document, err := terminal.MarshalYAML(unstamped)
+	return string(document), err
+}
+
+func printLineDiff(out *terminal.Printer, indent, before, after string) error {
+	const allContext = math.MaxInt16
+	diff, err := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), allContext)
+	for _, hunk := range diff.Hunks {
+		for _, line := range hunk.Lines {
+			switch text := strings.TrimSuffix(line.Content, "\n"); line.Kind {
+			case udiff.Delete:
+				out.Linef("%s%s", indent, terminal.Red.Of("- "+text))
+			case udiff.Insert:
+				out.Linef("%s%s", indent, terminal.Green.Of("+ "+text))
+			default:
+				out.Linef("%s  %s", indent, text)
+			}
+		}
+	}
+	return err
+}

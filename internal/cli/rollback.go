@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+type rollback struct {
+	action
+	target     target
+	reason     string
+	abort, yes bool
+}
+
+func rollbackCommand(s *session) *cobra.Command {
+	r := &rollback{action: action{session: s}}
+	cmd := s.applicationCommand("rollback", "Put an application back as it was", r.run)
+	cmd.Example = "  kubectl telark rollback frontend --to 3 --reason \"bad release\"\n  kubectl telark rollback frontend --abort"
+	r.addFlags(cmd, "telark-operator")
+	r.target.addFlags(s, cmd)
+	cmd.Flags().StringVar(&r.reason, "reason", "", "Kept with the rollback")
+	cmd.Flags().BoolVar(&r.abort, "abort", false, "Stop the rollback that has not finished; what it has written stays")
+	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "Do not ask")
+	for _, flag := range []string{"to", "app-namespace", "include-secrets", "reason"} {
+		cmd.MarkFlagsMutuallyExclusive("abort", flag)
+	}
+	return cmd
+}
+
+func (r *rollback) run(ctx context.Context, application string) (err error) {
+	request, wanted, accepted := &v1beta1.Rollback{Spec: v1beta1.RollbackSpec{Abort: true}}, v1alpha1.RollbackAborted, "Asked to stop"
+	if !r.abort {
+		wanted, accepted = v1alpha1.RollbackSuccess, "Requested"
+		if request.Spec, err = r.review(ctx, application); err != nil {
+			return err
+		}
+	}
+	if err := r.act(ctx, request, applications, application, "rollback", r.dryRun); err != nil {
+		return err
+	}
+	r.done("%s %s", accepted, request.Status.Rollback.ID)
+	if !r.waits() {
+		return r.print(request)
+	}
+	record, err := r.follow(ctx, application, request.Status.Rollback.ID)
+	if err != nil {
+		return err
+	}
+	request.Status.Rollback = record
+	if err := r.print(request); err != nil || record.Status == wanted {
+		return err
+	}
+	return endedOtherwise(record)
+}
+
+// review shows the diff, and returns the request for what was agreed to.
+func (r *rollback) review(ctx context.Context, application string) (v1beta1.RollbackSpec, error) {
+	spec, err := r.target.spec()
+	if err != nil {
+		return spec, err
+	}
+	spec.Reason = r.reason
+	shown := &v1beta1.Rollback{Spec: spec}
+	if err := r.act(ctx, shown, applications, application, "rollback", true); err != nil {
+		return spec, err
+	}
+	printPreview(r.output.commentary(r.session), application, shown.Status)
+	spec.Generation, spec.SnapshotID = 0, shown.Status.Rollback.TargetSnapshotID
+	if r.yes || r.dryRun {
+		return spec, nil
+	}
+	if err := r.confirm("Roll back " + application + "?"); err != nil {
+		return spec, err
+	}
+	// The question may have stood for a long time.
+	again := &v1beta1.Rollback{Spec: spec}
+	if err := r.act(ctx, again, applications, application, "rollback", true); err != nil {
+		return spec, err
+	}
+	if !reflect.DeepEqual(again.Status.Preview, shown.Status.Preview) {
+		return spec, fail(exitNo, "%s has changed since the diff was shown; nothing was done", application).next("Run the command again.")
+	}
+	return spec, nil
+}
+
+// follow prints a rollback's progress until it has finished.
+func (r *rollback) follow(ctx context.Context, application, id string) (*v1alpha1.RollbackRecord, error) {
+	out, record := r.output.commentary(r.session), &v1alpha1.RollbackRecord{Status: v1alpha1.RollbackPending}
+	printed := map[v1alpha1.ResourceRef]v1alpha1.RestoreOutcome{}
+	app, err := await(ctx, &r.action, applications, application, func(app *v1beta1.Application) bool {
+		i := slices.IndexFunc(app.Status.Rollbacks, func(listed v1alpha1.RollbackRecord) bool { return listed.ID == id })
+		if i < 0 {
+			return false
+		}
+		latest := &app.Status.Rollbacks[i]
+		if record.SnapshotBefore == "" && latest.SnapshotBefore != "" {
+			out.Linef("Kept the state before it as %s.", latest.SnapshotBefore)
+		}
+		record = latest
+		for _, result := range record.Results {
+			if record.Status != v1alpha1.RollbackPending && result.Outcome != v1alpha1.OutcomePending && printed[result.ResourceRef] != result.Outcome {
+				printed[result.ResourceRef] = result.Outcome
+				printResult(out, result)
+			}
+		}
+		return record.Finished()
+	})
+	if err != nil {
+		return nil, err
+	}
+	if record.Status == v1alpha1.RollbackSuccess {
+		out.Linef("%s to generation %s. Its pods may still be starting.", terminal.Green.Of("Rolled back "+application), record.RestoredGeneration)
+	} else if record.Status == v1alpha1.RollbackAborted && r.abort {
+		out.Linef("It has stopped. What it had written stays.")
+	}
+	r.printHold(out, app)
+	return record, nil
+}
+
+func printResult(out *terminal.Printer, result v1alpha1.RollbackResult) {
+	style := map[v1alpha1.RestoreOutcome]terminal.Style{
+		v1alpha1.OutcomeCreated: terminal.Green, v1alpha1.OutcomeUpdated: terminal.Green,
+		v1alpha1.OutcomeSkipped: terminal.Yellow, v1alpha1.OutcomeFailed: terminal.Red,
+	}[result.Outcome]
+	if result.Message != "" {
+		result.Message = ": " + result.Message
+	}
+	out.Linef("  %s/%s %s%s", result.Kind, result.Name, style.Of(string(result.Outcome)), result.Message)
+}
+
+func endedOtherwise(record *v1alpha1.RollbackRecord) error {
+	switch record.Status {
+	case v1alpha1.RollbackAborted:
+		return fail(exitNo, "%s aborted the rollback; what it had written stays", record.AbortedBy)
+	case v1alpha1.RollbackSuccess:
+		return fail(exitNo, "the rollback finished before it could be stopped").next("To undo it, roll back --to " + record.SnapshotBefore)
+	}
+	return fail(exitNo, "the rollback failed: %s", record.Error)
+}
