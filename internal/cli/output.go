@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/internal/cli/terminal"
+)
+
+// output is the flag -o. Its format is empty for the command's text for people.
+type output struct {
+	format  string
+	allowed []string
+}
+
+// addOutput gives a command -o, with json, yaml and any more formats.
+func addOutput(cmd *cobra.Command, more ...string) *output {
+	o := &output{allowed: append([]string{"json", "yaml"}, more...)}
+	cmd.Flags().VarP(o, "output", "o", "Output format: "+strings.Join(o.allowed, ", "))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(o.allowed, cobra.ShellCompDirectiveNoFileComp)))
+	return o
+}
+
+func (o *output) String() string { return o.format }
+func (o *output) Type() string   { return "format" }
+
+func (o *output) Set(format string) error {
+	if !slices.Contains(o.allowed, format) {
+		return fmt.Errorf("must be one of %s", strings.Join(o.allowed, ", "))
+	}
+	o.format = format
+	return nil
+}
+
+// commentary returns where text for people goes, so that it never mixes with a document.
+func (o *output) commentary(s *session) *terminal.Printer {
+	if o.format == "" {
+		return s.out
+	}
+	return s.errOut
+}
+
+// print prints value as JSON or YAML if one of those was asked for, and otherwise calls text.
+func (o *output) print(out *terminal.Printer, value any, text func()) error {
+	switch o.format {
+	case "json":
+		return out.JSON(value)
+	case "yaml":
+		return out.YAML(value)
+	}
+	text()
+	return out.Err()
+}
+
+// printRows prints a table, or says on standard error that there is none.
+func (s *session) printRows(header []string, rows [][]any, none string) {
+	if len(rows) == 0 {
+		s.errOut.Linef("%s", none)
+		return
+	}
+	s.out.Table(header, rows)
+}
+
+// stamp gives a recorded time as the server and the audit log do.
+func stamp(t metav1.Time) string { return t.UTC().Format(time.RFC3339) }
