@@ -1,0 +1,88 @@
+// Package manifest reads Kubernetes manifests as people save them, and remembers where each field stood.
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const stdinPath, stdinName = "-", "<stdin>"
+
+var extensions = []string{".yaml", ".yml", ".json"}
+
+// Read returns the objects in files, in directories at any depth, and for "-" in stdin.
+// It reports every file that it cannot read, and finding no object at all.
+func Read(paths []string, stdin io.Reader) ([]Document, error) {
+	var (
+		documents []Document
+		errs      []error
+	)
+	seen := map[string]bool{}
+	for _, path := range paths {
+		files, err := filesAt(path)
+		errs = append(errs, err)
+		for _, file := range files {
+			if clean := filepath.Clean(file); !seen[clean] {
+				seen[clean] = true
+				found, err := readFile(file, stdin)
+				documents, errs = append(documents, found...), append(errs, err)
+			}
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	if len(documents) == 0 {
+		return nil, fmt.Errorf("no manifest in %s; in a directory, only files that end in %s are read",
+			strings.Join(paths, ", "), strings.Join(extensions, ", "))
+	}
+	return documents, nil
+}
+
+func filesAt(path string) ([]string, error) {
+	if path == stdinPath {
+		return []string{path}, nil
+	}
+	if info, err := os.Stat(path); err != nil {
+		return nil, inFile(path, err)
+	} else if !info.IsDir() {
+		return []string{path}, nil
+	}
+	var files []string
+	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if name = filepath.Join(path, name); err != nil {
+			return inFile(name, err)
+		}
+		if !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(name))) {
+			files = append(files, name)
+		}
+		return nil
+	})
+	return files, err
+}
+
+func readFile(path string, stdin io.Reader) ([]Document, error) {
+	if path == stdinPath {
+		return Parse(stdinName, stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	return Parse(path, file)
+}
+
+// inFile leaves out the name of the system call.
+func inFile(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

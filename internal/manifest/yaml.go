@@ -1,0 +1,111 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
+)
+
+// yaml parses twice. Only one parser keeps lines, and only the other reads values as kubectl does,
+// for which an unquoted no is false.
+func (p *parser) yaml(text []byte, line int) ([]value, error) {
+	var root, next yaml.Node
+	// The empty line makes the parser name a line also for an error in the first.
+	decoder := yaml.NewDecoder(io.MultiReader(strings.NewReader("\n"), bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF")))))
+	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+		return nil, nil
+	} else if err != nil {
+		return nil, p.syntaxError(err, text, line)
+	}
+	switch err := decoder.Decode(&next); {
+	case err == nil:
+		return nil, p.errorAt(line+next.Line-2, errors.New("a document must start on the line after its ---"))
+	case !errors.Is(err, io.EOF):
+		return nil, p.syntaxError(err, text, line)
+	}
+	v := value{node: root.Content[0]}
+	shift(v.node, line-2)
+	if err := p.measure(v.node, 0); err != nil {
+		return nil, p.errorAt(v.node.Line, err)
+	}
+	if err := kubeyaml.Unmarshal(text, &v.content); err != nil {
+		return nil, p.errorAt(v.node.Line, err)
+	}
+	return []value{v}, nil
+}
+
+var (
+	errorLine = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	// The library counts lines from zero in its parser's errors, and from one in its scanner's.
+	parserError = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
+)
+
+func (p *parser) syntaxError(err error, text []byte, first int) error {
+	parts := errorLine.FindStringSubmatch(err.Error())
+	if parts == nil {
+		return p.errorAt(first, err)
+	}
+	line, _ := strconv.Atoi(parts[1])
+	if parserError.MatchString(parts[2]) {
+		line++
+	}
+	if line = max(line-2, 0); strings.HasPrefix(parts[2], "exceeded max depth") {
+		return p.errorAt(first+line, errTooDeep)
+	}
+	return p.errorAt(first+line, errors.New("is not valid YAML: "+parts[2]+likelyCause(text, line)))
+}
+
+// likelyCause looks at a line and the one before for what the library's words do not give away.
+func likelyCause(text []byte, line int) string {
+	lines := bytes.SplitN(text, []byte("\n"), line+2)
+	for _, near := range lines[min(max(line-1, 0), len(lines)):min(line+1, len(lines))] {
+		switch {
+		case bytes.HasPrefix(bytes.TrimLeft(near, " "), []byte("\t")):
+			return "; indent with spaces, not tabs"
+		case bytes.Contains(near, []byte("\u00a0")):
+			return "; this line or the one before has a no-break space"
+		case bytes.HasPrefix(near, []byte("```")):
+			return "; remove the Markdown fence"
+		case bytes.Contains(near, []byte("{{")):
+			return "; a template must be rendered first"
+		}
+	}
+	return ""
+}
+
+func shift(node *yaml.Node, lines int) {
+	node.Line += lines
+	for _, child := range node.Content {
+		shift(child, lines)
+	}
+}
+
+// measure follows aliases without expanding them, and stops at the first limit.
+func (p *parser) measure(node *yaml.Node, depth int) error {
+	node = resolved(node)
+	if p.expanded += len(node.Value) + 1; p.expanded > maxBytes {
+		return errAliases
+	}
+	if depth > maxDepth {
+		return errTooDeep
+	}
+	for _, child := range node.Content {
+		if err := p.measure(child, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func resolved(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
