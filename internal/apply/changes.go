@@ -1,0 +1,26 @@
+package apply
+
+import (
+	"maps"
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/telark/apiserver/internal/inventory"
+)
+
+// Changes is false where the object stays as it is, but for its status and for bookkeeping.
+func (r Result) Changes() bool {
+	return r.Before == nil || !reflect.DeepEqual(substance(r.Before), substance(r.After))
+}
+
+func substance(obj *unstructured.Unstructured) []any {
+	content, annotations := maps.Clone(obj.Object), map[string]string{}
+	delete(content, "metadata")
+	delete(content, "status")
+	maps.Copy(annotations, obj.GetAnnotations())
+	for _, key := range inventory.Bookkeeping {
+		delete(annotations, key)
+	}
+	return []any{content, annotations, obj.GetLabels(), obj.GetOwnerReferences(), obj.GetFinalizers()}
+}
