@@ -1,0 +1,132 @@
+// Package forecast says what the plans would make of a user's writes at any time, with the CEL
+// that admission runs and with no client.
+package forecast
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"k8s.io/apiserver/pkg/authentication/user"
+
+	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Cluster is Telark's objects, as they were read at one moment.
+type Cluster struct {
+	ReadAt       time.Time
+	Config       *v1alpha1.TelarkConfig
+	Plans        []v1alpha1.ProtectionPlan
+	Applications []v1alpha1.Application
+}
+
+// Forecast answers for one user. It is not safe for concurrent use.
+type Forecast struct {
+	now      time.Time
+	user     user.Info
+	platform policy.Platform
+	freezes  []*freeze
+	// open remembers the openings, since every write asks about the same times.
+	open map[time.Time][]opening
+}
+
+// New returns the forecast for a user.
+func New(cluster Cluster, who user.Info) (*Forecast, error) {
+	f := &Forecast{now: cluster.ReadAt, user: who, platform: policy.Published(cluster.Config), open: map[time.Time][]opening{}}
+	applications := scope.Resolved{Members: map[string][]string{}}
+	for _, app := range cluster.Applications {
+		for _, ref := range app.Status.Resources {
+			applications.Members[app.Name] = append(applications.Members[app.Name], ref.String())
+		}
+	}
+	for i := range cluster.Plans {
+		freezes, err := f.freezesOf(&cluster.Plans[i], applications)
+		if err != nil {
+			return nil, err
+		}
+		f.freezes = append(f.freezes, freezes...)
+	}
+	return f, nil
+}
+
+// Effect is what an objection does to a write.
+type Effect string
+
+// The effects. Pending is a refusal by a spec that is not in force yet.
+const (
+	Refused  Effect = "refused"
+	Excepted Effect = "excepted"
+	Audited  Effect = "audited"
+	Pending  Effect = "pending"
+)
+
+// Objection is one rule that forbids a write.
+type Objection struct {
+	Plan   string              `json:"plan"`
+	Rule   v1alpha1.TemplateID `json:"rule"`
+	Effect Effect              `json:"effect"`
+	// Until is when the plan's window closes, if it does.
+	Until time.Time `json:"until,omitzero"`
+	// Exception is the id of the exception that lets the write through.
+	Exception string `json:"exception,omitempty"`
+}
+
+// Objections returns what the plans would have against a write at a time.
+func (f *Forecast) Objections(ctx context.Context, write Write, at time.Time) ([]Objection, error) {
+	var all []Objection
+	attributes := write.attributes(f.user)
+	for _, o := range f.openAt(at) {
+		rules, err := o.brokenBy(ctx, attributes)
+		if err != nil {
+			return nil, err
+		}
+		for _, rule := range rules {
+			all = append(all, Objection{Plan: o.Name, Rule: rule, Effect: o.effect, Until: o.window.End.UTC(), Exception: o.exception})
+		}
+	}
+	return all, nil
+}
+
+// An opening is a freeze at a time when its window is open.
+type opening struct {
+	*ruleset
+	window    window.Window
+	effect    Effect
+	exception string
+}
+
+func (f *Forecast) openAt(at time.Time) []opening {
+	open, known := f.open[at]
+	if known {
+		return open
+	}
+	for _, z := range f.freezes {
+		o := opening{ruleset: z.laterWindow, window: z.schedule.At(at), effect: Refused}
+		if !o.window.Opened(at) || o.window.Closed(at) {
+			continue
+		}
+		if !at.After(f.now) {
+			o.ruleset = z.present
+		} else if o.window.Opened(f.now) {
+			o.ruleset = z.laterInWindow
+		}
+		held := slices.IndexFunc(z.plan.Status.Exceptions, func(e v1alpha1.Exception) bool { return exception.Live(e, at) && exception.HeldBy(e, f.user) })
+		switch audits := o.Spec.Mode == v1alpha1.ModeAudit; {
+		case z.waits && (audits || held >= 0):
+			continue
+		case z.waits:
+			o.effect = Pending
+		case held >= 0:
+			o.effect, o.exception = Excepted, z.plan.Status.Exceptions[held].ID
+		case audits:
+			o.effect = Audited
+		}
+		open = append(open, o)
+	}
+	f.open[at] = open
+	return open
+}

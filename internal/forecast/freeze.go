@@ -1,0 +1,103 @@
+package forecast
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apiserver/pkg/admission"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// A freeze is one spec of a plan: the one in force, or one that waits.
+type freeze struct {
+	// plan has that spec as the one in force.
+	plan     *v1alpha1.ProtectionPlan
+	schedule window.Schedule
+	waits    bool
+	// An application scope differs by time: it grows while a window is open, and starts afresh in the next.
+	present, laterInWindow, laterWindow *ruleset
+}
+
+func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.Resolved) ([]*freeze, error) {
+	var freezes []*freeze
+	for _, spec := range approval.Unfinished(plan, f.now) {
+		waits := spec != plan.Status.Approval.ApprovedSpec
+		rejected := plan.Status.Approval.State == v1alpha1.ApprovalRejected && plan.Status.Approval.Digest == approval.Digest(spec)
+		if plan.DeletionTimestamp != nil || waits && (approval.InForce(plan) || rejected) {
+			continue
+		}
+		z := &freeze{plan: plan.DeepCopy(), waits: waits}
+		z.plan.Status.Approval.ApprovedSpec = spec
+		grown, afresh := z.plan.DeepCopy(), z.plan.DeepCopy()
+		afresh.Status.Covered = nil
+		var err error
+		if z.schedule, err = window.Of(spec); err == nil {
+			err = cmp.Or(scope.Cover(grown, applications), scope.Cover(afresh, applications))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the plan %q: %w", plan.Name, err)
+		}
+		z.laterInWindow = f.rulesetOf(scope.InForce(grown))
+		if z.present, z.laterWindow = z.laterInWindow, z.laterInWindow; spec.Scope.Type == v1alpha1.ScopeApplications {
+			z.laterWindow = f.rulesetOf(scope.InForce(afresh))
+			if !waits && meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive) {
+				z.present = f.rulesetOf(scope.InForce(z.plan))
+			}
+		}
+		freezes = append(freezes, z)
+	}
+	return freezes, nil
+}
+
+// A ruleset compiles a plan's policies when a write first needs them.
+type ruleset struct {
+	policy.Plan
+	policies func() ([]*policy.Compiled, error)
+	// broken remembers the answers, which do not depend on the time.
+	broken  map[admission.Attributes][]v1alpha1.TemplateID
+	blanket *ruleset
+}
+
+// rulesetOf leaves the exceptions out, so that a write which needs one can be told from the rest.
+func (f *Forecast) rulesetOf(plan policy.Plan) *ruleset {
+	plan.Exceptions = nil
+	return &ruleset{Plan: plan, broken: map[admission.Attributes][]v1alpha1.TemplateID{}, policies: sync.OnceValues(func() ([]*policy.Compiled, error) {
+		rendered, err := f.platform.Render(plan, f.now)
+		compiled := make([]*policy.Compiled, len(rendered))
+		for i := 0; i < len(rendered) && err == nil; i++ {
+			compiled[i], err = policy.Compile(rendered[i])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the plan %q: %w", plan.Name, err)
+		}
+		return compiled, nil
+	})}
+}
+
+// brokenBy returns the rules that forbid a write.
+func (r *ruleset) brokenBy(ctx context.Context, write admission.Attributes) ([]v1alpha1.TemplateID, error) {
+	rules, known := r.broken[write]
+	if known || !slices.Contains(r.Namespaces, write.GetNamespace()) {
+		return rules, nil
+	}
+	policies, err := r.policies()
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range policies {
+		if _, forbidden := p.Forbids(ctx, write); forbidden && !slices.Contains(rules, p.Template()) {
+			rules = append(rules, p.Template())
+		}
+	}
+	r.broken[write] = rules
+	return rules, nil
+}
