@@ -1,0 +1,104 @@
+package lint
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	metavalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/storage/names"
+	kubejson "sigs.k8s.io/json"
+
+	"github.com/telark/apiserver/internal/manifest"
+	"github.com/telark/apiserver/internal/validation"
+)
+
+type object[T any] interface {
+	*T
+	runtime.Object
+	metav1.Object
+}
+
+// checkAll takes the documents of one kind through the steps of the server's store.
+func checkAll[T any, P object[T]](ctx context.Context, l *linter, documents []manifest.Document, plural string, rules func(manifest.Document, P) field.ErrorList) error {
+	if len(documents) == 0 {
+		return nil
+	}
+	schema, err := validation.LoadSchema(plural)
+	if err != nil {
+		return err
+	}
+	for _, d := range documents {
+		for _, duplicate := range d.Duplicates() {
+			l.Errors = append(l.Errors, Finding{
+				Position: manifest.Position{File: d.Position.File, Line: duplicate.Line}, Field: duplicate.Field,
+				Message: fmt.Sprintf("is given twice, first on line %d", duplicate.FirstLine),
+			})
+		}
+		content, obj := d.Object.DeepCopy().Object, P(new(T))
+		mistyped := removeMistyped(content, schema)
+		unknown := schema.PruneUnknown(content)
+		undecoded, err := decode(content, obj)
+		errs := slices.Concat(unknown, undecoded)
+		if err != nil {
+			l.refuse(d, "", err.Error())
+		} else {
+			if err := schema.Default(obj); err != nil {
+				return err
+			}
+			errs = schema.Validate(ctx, obj, slices.Concat(errs, l.metadata(d, obj), rules(d, obj)))
+		}
+		// A value that was removed is not also missing.
+		errs = slices.DeleteFunc(errs, func(e *field.Error) bool {
+			return slices.ContainsFunc(mistyped, func(m *field.Error) bool { return within(e.Field, m.Field) })
+		})
+		for _, e := range append(mistyped, errs...) {
+			l.refuse(d, e.Field, e.ErrorBody())
+		}
+	}
+	return nil
+}
+
+func within(path, parent string) bool {
+	return path == parent || strings.HasPrefix(path, parent+".") || strings.HasPrefix(path, parent+"[")
+}
+
+// decode also finds the unknown fields of the parts that have no schema, such as metadata.
+func decode(content map[string]any, into runtime.Object) (field.ErrorList, error) {
+	encoded, err := json.Marshal(content)
+	if err != nil {
+		return nil, err
+	}
+	strict, err := kubejson.UnmarshalStrict(encoded, into, kubejson.DisallowUnknownFields)
+	var errs field.ErrorList
+	for _, e := range strict {
+		if unknown, ok := errors.AsType[kubejson.FieldError](e); ok {
+			errs = append(errs, field.Forbidden(field.NewPath(unknown.FieldPath()), "unknown field"))
+		}
+	}
+	return errs, err
+}
+
+func (l *linter) metadata(d manifest.Document, obj metav1.Object) field.ErrorList {
+	var errs field.ErrorList
+	path, key := field.NewPath("metadata"), d.Object.GetKind()+"/"+obj.GetName()
+	if first, taken := l.named[key]; taken {
+		errs = append(errs, field.Invalid(path.Child("name"), obj.GetName(), fmt.Sprintf("the %s at %s has this name too, and one would replace the other", d.Object.GetKind(), first)))
+	} else if obj.GetName() != "" {
+		l.named[key] = d.Position
+	} else if obj.GetGenerateName() != "" {
+		obj.SetName(names.SimpleNameGenerator.GenerateName(obj.GetGenerateName()))
+	}
+	if obj.SetNamespace(cmp.Or(obj.GetNamespace(), l.cluster.ReleaseNamespace)); obj.GetNamespace() != l.cluster.ReleaseNamespace {
+		errs = append(errs, field.Invalid(path.Child("namespace"), obj.GetNamespace(),
+			fmt.Sprintf("Telark's objects live in the namespace %q; if it is installed in another, name that with -n", l.cluster.ReleaseNamespace)))
+	}
+	return append(errs, metavalidation.ValidateObjectMetaAccessor(obj, true, metavalidation.NameIsDNSSubdomain, path)...)
+}
