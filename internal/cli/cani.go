@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apiserver/pkg/authentication/user"
+	authenticationclient "k8s.io/client-go/kubernetes/typed/authentication/v1"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/forecast"
+	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// canI is one question to the plans.
+type canI struct {
+	*session
+	paths, groups []string
+	// manifestNamespace is for the manifests that name none.
+	manifestNamespace, when, user string
+	deletes                       bool
+}
+
+func newCanI(s *session) *cobra.Command {
+	c := &canI{session: s}
+	cmd := &cobra.Command{
+		Use:   "can-i -f FILE|DIR|-",
+		Short: "Say whether a plan would refuse these manifests, now or later",
+		Long: `Say whether a plan would refuse to apply these manifests, which one, and until when.
+
+It runs the CEL of admission on the write that kubectl apply would make, and writes nothing.
+It needs the role telark-viewer, and get on the objects. It exits 1 if a write would be refused,
+and with a higher code if it cannot find out.`,
+		Example: `  kubectl telark can-i -f deploy/ -n shop
+  helm template shop ./chart | kubectl telark can-i -f - --at 2026-12-24T18:00+01:00 --for-user system:serviceaccount:ci:deployer`,
+		Args: cobra.NoArgs,
+	}
+	addFilenames(cmd, &c.paths)
+	flags := cmd.Flags()
+	flags.StringVarP(&c.manifestNamespace, "namespace", "n", "", "The namespace of the manifests, as in kubectl apply (default: the context's)")
+	flags.StringVar(&s.namespace, "telark-namespace", defaultNamespace, "The namespace that Telark is installed in")
+	flags.StringVar(&c.when, "at", "", "The time to ask about, such as 2026-12-24T18:00+01:00 (default: now)")
+	flags.StringVar(&c.user, "for-user", "", "The user to ask for; this needs no right to impersonate (default: you)")
+	flags.StringArrayVar(&c.groups, "for-group", nil, "A group of that user, or alone any member of it; may be repeated")
+	flags.BoolVar(&c.deletes, "delete", false, "Ask about deleting the objects")
+	format := addOutput(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		// An unset variable in a pipeline must not turn into a question about another time or user.
+		for _, name := range []string{"at", "for-user"} {
+			if flag := flags.Lookup(name); flag.Changed && flag.Value.String() == "" {
+				return fail(exitUsage, "--%s is empty", name)
+			}
+		}
+		err := c.run(cmd.Context(), format)
+		if err == nil {
+			return nil
+		}
+		f := *s.explain(cmd.Context(), cmd, err)
+		f.hint = strings.Replace(f.hint, "with -n.", "with --telark-namespace.", 1)
+		return &f
+	}
+	return cmd
+}
+
+func (c *canI) run(ctx context.Context, format *output) error {
+	at, err := window.ParseTime(c.when)
+	if c.when != "" && err != nil {
+		return fail(exitUsage, "--at %w", err)
+	}
+	documents, err := c.readManifests(c.paths)
+	if err != nil {
+		return err
+	}
+	cluster, err := c.readCluster(ctx)
+	if err != nil {
+		return err
+	}
+	if c.when == "" {
+		at = cluster.ReadAt
+	}
+	who, err := c.asker(ctx)
+	if err != nil {
+		return err
+	}
+	targets, err := c.readTargets(ctx, documents)
+	if err != nil {
+		return err
+	}
+	answer, err := c.answer(ctx, cluster, who, targets, at)
+	if err != nil {
+		return err
+	}
+	if err := format.print(c.out, answer, func() { c.printAnswer(answer) }); err != nil {
+		return err
+	}
+	switch {
+	case answer.count(outcomeUnknown) > 0:
+		return fail(exitNoRights, "no rights: the answer depends on %s that you may not read", counted(answer.count(outcomeUnknown), "live object")).
+			next("Ask for the right to get them.")
+	case !answer.Allowed:
+		return errAnswerIsNo
+	}
+	return nil
+}
+
+func (c *canI) readCluster(ctx context.Context) (forecast.Cluster, error) {
+	var (
+		config v1beta1.TelarkConfig
+		apps   v1beta1.ApplicationList
+	)
+	// In a namespace that is not Telark's this fails, where an empty list of plans would be a yes.
+	if err := c.get(ctx, &config, "telarkconfigs", v1alpha1.TelarkConfigName); err != nil {
+		return forecast.Cluster{}, err
+	}
+	listed, err := c.listPlans(ctx)
+	cluster := forecast.Cluster{ReadAt: time.Now(), Config: (*v1alpha1.TelarkConfig)(&config)}
+	needsApplications := false
+	for _, plan := range listed {
+		cluster.Plans = append(cluster.Plans, v1alpha1.ProtectionPlan(plan))
+		for _, spec := range approval.Unfinished((*v1alpha1.ProtectionPlan)(&plan), cluster.ReadAt) {
+			needsApplications = needsApplications || spec.Scope.Type == v1alpha1.ScopeApplications
+		}
+	}
+	if needsApplications && err == nil {
+		err = c.get(ctx, &apps, applications)
+	}
+	for _, app := range apps.Items {
+		cluster.Applications = append(cluster.Applications, v1alpha1.Application(app))
+	}
+	return cluster, err
+}
+
+func (c *canI) asker(ctx context.Context) (user.Info, error) {
+	switch {
+	case c.user != "":
+		return forecast.User(c.user, c.groups), nil
+	case len(c.groups) > 0:
+		return forecast.User("a member of "+strings.Join(c.groups, " and "), c.groups), nil
+	}
+	config, err := c.config()
+	if err != nil {
+		return nil, err
+	}
+	client, err := authenticationclient.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	review, err := client.SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return &user.DefaultInfo{Name: review.Status.UserInfo.Username, Groups: review.Status.UserInfo.Groups}, nil
+}
