@@ -20,7 +20,7 @@ linters:
           deny:
             - {pkg: github.com/telark/apiserver/pkg/registry, desc: only the API server imports the registry}
         decisions:
-          files: ["**/internal/{access,approval,category,change,exception,policy,settings,snapshot,validation,window}/**"]
+          files: ["**/internal/{access,approval,category,change,exception,forecast,lint,policy,settings,snapshot,validation,window}/**"]
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: a decision package has no client}
             - {pkg: k8s.io/client-go, desc: a decision package has no client}

@@ -72,6 +72,9 @@ reports:
 applications:
   # How long an application and its snapshots are kept after its last workload has gone.
   retention: 168h
+  # The custom kinds that Telark may read and restore where they own workloads, each as resource.group.
+  # They need not be installed. With capabilities.enabled, Capabilities are among them.
+  ownerKinds: []
 
 snapshots:
   # How much the snapshots of all applications may take.
@@ -129,6 +132,18 @@ controllers:
   resources:
     requests: {cpu: 50m, memory: 128Mi}
     limits: {cpu: "2", memory: 1Gi}
+
+# The operator for naftiko.io Capabilities.
+capabilities:
+  enabled: false
+  engineImage: ghcr.io/naftiko/ikanos:latest
+  clusterDomain: cluster.local
+  # For the Ingresses of public Capabilities. With a domain, each has the host NAME.NAMESPACE.DOMAIN.
+  ingress: {className: "", domain: ""}
+  replicas: 2
+  resources:
+    requests: {cpu: 20m, memory: 64Mi}
+    limits: {cpu: "1", memory: 256Mi}
 
 # By default the chart makes a class just below Kubernetes' own.
 priorityClassName: ""
