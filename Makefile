@@ -16,10 +16,9 @@ sandbox: ## Run a control plane with Telark until interrupted: make sandbox DIR=
 	@go build -o bin/sandbox ./test/sandbox
 	@exec bin/sandbox -dir '$(DIR)' -values '$(VALUES)'
 
-# The integration tests mostly wait, so more of them run at once than there are cores.
 test: verify build ## Run the unit and integration tests.
 	@for tool in etcd kube-apiserver kube-controller-manager kubectl helm; do hack/tool.sh $$tool >/dev/null || exit; done
-	go test -count=1 -timeout 20m -parallel 6 -skip TestReal ./...
+	hack/test.sh
 
 # One case at a time, so that the times which it logs mean something.
 test-gitops: ## Run the suite for real Flux and Argo CD; docs/development.md says where it finds them.

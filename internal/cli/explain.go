@@ -22,6 +22,9 @@ const (
 // A 403 is also how four-eyes and freezes refuse. These are the words of RBAC, and of Telark's access reviews.
 var lacksRight = regexp.MustCompile(`^[^:]*(".*")? is forbidden: (User ".*" cannot |".*" may not \w+ the \w+ \S+ in the namespace )|^forbidden: User `)
 
+// lacksRole has the words of the mode roles.
+var lacksRole = regexp.MustCompile(`: "[^"]*" (needs the level |has a role with the deny rule |is no Telark User|is ambiguous|is the Telark User )`)
+
 // explain gives an error its exit code and its advice. One that no cluster caused is bad usage.
 func (s *session) explain(ctx context.Context, cmd *cobra.Command, err error) *failure {
 	if f, ok := errors.AsType[*failure](err); ok {
@@ -43,6 +46,8 @@ func (s *session) explain(ctx context.Context, cmd *cobra.Command, err error) *f
 		return f
 	}
 	switch {
+	case apierrors.IsForbidden(err) && lacksRole.MatchString(status.Error()):
+		return fail(exitNoRights, "no rights: %w", err).next("See what your roles allow with: kubectl telark whoami")
 	case apierrors.IsForbidden(err) && lacksRight.MatchString(status.Error()):
 		return fail(exitNoRights, "no rights: %w", err).next(s.rightsHint(cmd, status))
 	case apierrors.IsNotFound(err):

@@ -57,7 +57,7 @@ func newRoot(s *session) *cobra.Command {
 	addGroup(root, "Applications:",
 		historyCommand(s), snapshotsCommand(s), diffCommand(s), rollbackCommand(s), resumeCommand(s), syncCommand(s))
 	addGroup(root, "Manifests and plan files:", fileCommands(s)...)
-	root.AddCommand(versionCommand(s))
+	root.AddCommand(whoamiCommand(s), versionCommand(s))
 	return root
 }
 

@@ -57,6 +57,7 @@ func (s step) try(ctx context.Context, box *sandbox.Sandbox) (string, error) {
 		args = append(args, strings.Trim(w, "'"))
 	}
 	cmd := box.Command(ctx, "kubectl", args...)
+	cmd.Env = append(cmd.Env, "PATH="+filepath.Dir(box.Tool("kubectl-telark"))) // Where kubectl finds the plugin.
 	cmd.Dir = filepath.Join(box.Root, "artifacts", "examples")
 	output, err := cmd.CombinedOutput()
 	switch {

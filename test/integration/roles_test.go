@@ -62,7 +62,7 @@ func TestRolesMode(t *testing.T) {
 	t.Run("with an admin", func(t *testing.T) {
 		for name, test := range map[string]func(*testing.T){
 			"levels": levelsApplyToPlans, "denies": deniesAndGroupsApply, "callers": onlyActiveUsersAndRobotsGetIn,
-			"watches": aWatchEndsWithItsRights, "no way up": thereIsNoWayUp,
+			"watches": aWatchEndsWithItsRights, "no way up": thereIsNoWayUp, "whoami": whoamiExplainsTheExample,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -209,4 +209,18 @@ func thereIsNoWayUp(t *testing.T) {
 	colleague := person(t, contributorRole)
 	member(t, colleague).refused(patchSpec("tuser", colleague, `{"roleRefs":["`+readOnlyRole+`"]}`), "needs the level Owner")
 	owner.do(patchSpec("tuser", colleague, `{"roleRefs":["`+ownerRole+`"]}`))
+}
+
+func whoamiExplainsTheExample(t *testing.T) {
+	kubectl(t, home).do("apply -f " + box.Root + "/artifacts/examples/access.yaml")
+	dana := telark(t, "dana@example.com")
+	shown := dana.do("whoami", "User:   dana (active)", "protection-plans.approveprotectionplan.deny")
+	for _, row := range []string{`planner +planner +release-team +yes`, `protection-plans +Owner`, `applications +ReadOnly`} {
+		assert.Regexp(t, row, shown)
+	}
+	dana.do("whoami -o json", `"kind": "UserAccess"`)
+	dana.exits(4, "sync anything", "needs the level Contributor on the scope applications", "kubectl telark whoami")
+	telark(t, "stranger").do("whoami", "is no Telark User")
+	telark(t, "").do("whoami", "Roles decide nothing for you")
+	kubectl(t, home).as("stranger").refused("get tuser dana --subresource=access", "forbidden")
 }

@@ -6,6 +6,9 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
+// Self is the name under which a caller asks for their own UserAccess.
+const Self = "~"
+
 // UserAccess is the subresource users/access: what a User's roles allow. Under the name ~ it is the
 // caller's own, which anyone may read.
 //

@@ -36,10 +36,10 @@ func (UserAccess) Destroy()            {}
 
 func (u UserAccess) Get(ctx context.Context, name string, _ *metav1.GetOptions) (runtime.Object, error) {
 	answer, directory := &v1beta1.UserAccess{ObjectMeta: metav1.ObjectMeta{Namespace: u.Namespace, Name: name}}, u.Roles.Directory()
-	if request.NamespaceValue(ctx) != u.Namespace || name != authz.Self && directory.User(name) == nil {
+	if request.NamespaceValue(ctx) != u.Namespace || name != v1beta1.Self && directory.User(name) == nil {
 		return nil, apierrors.NewNotFound(v1beta1.GroupVersion.WithResource(access.Users).GroupResource(), name)
 	}
-	if name != authz.Self {
+	if name != v1beta1.Self {
 		answer.Status = directory.Explain(name, time.Now())
 		return answer, nil
 	}

@@ -21,9 +21,6 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// Self is the name under which anyone may ask for their own access.
-const Self = "~"
-
 // Roles decides by users, groups and access roles.
 type Roles struct {
 	*Cache
@@ -68,7 +65,7 @@ func (r *Roles) rights(who user.Info, subresource string) (access.Rights, error)
 
 func (r *Roles) decide(a authorizer.Attributes) error {
 	if !a.IsResourceRequest() || a.GetAPIGroup() != v1beta1.GroupVersion.Group || r.Exemption(a.GetUser(), a.GetSubresource()) != "" ||
-		a.GetResource() == access.Users && a.GetSubresource() == "access" && a.GetName() == Self {
+		a.GetResource() == access.Users && a.GetSubresource() == "access" && a.GetName() == v1beta1.Self {
 		return nil
 	}
 	rights, err := r.rights(a.GetUser(), a.GetSubresource())

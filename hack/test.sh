@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Runs the unit tests, and the integration tests on several sandboxes at once.
+#
+# A test that restarts Telark needs a control plane to itself, and mostly waits. So the tests are dealt
+# out to TELARK_SHARDS sandboxes. Arguments go to each shard, as in: hack/test.sh -test.v
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+shards=${TELARK_SHARDS:-3}
+work=$(mktemp -d)
+trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
+
+go test -c -o "$work/integration" ./test/integration
+go list ./... | grep -v /test/integration | xargs go test -count=1 | { grep -v 'no test files' || true; }
+
+export TELARK_BIN=${TELARK_BIN:-$PWD/bin}
+cd test/integration
+pids=()
+for ((shard = 0; shard < shards; shard++)); do
+  tests=$(sed -n 's/^func \(Test[A-Za-z0-9_]*\)(t .*/\1/p' ./*_test.go | grep -v ^TestReal | awk "NR % $shards == $shard" | paste -sd '|' -)
+  "$work/integration" -test.timeout 20m -test.parallel 4 -test.run "^($tests)\$" "$@" >"$work/$shard.log" 2>&1 &
+  pids+=($!)
+done
+status=0
+for shard in "${!pids[@]}"; do
+  wait "${pids[shard]}" || status=1
+  echo "test/integration, shard $((shard + 1)) of $shards, after $SECONDS s:"
+  cat "$work/$shard.log"
+done
+exit $status
