@@ -6,7 +6,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-shards=${TELARK_SHARDS:-3}
+shards=${TELARK_SHARDS:-2}
 work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
 
@@ -14,6 +14,7 @@ go test -c -o "$work/integration" ./test/integration
 go list ./... | grep -v /test/integration | xargs go test -count=1 | { grep -v 'no test files' || true; }
 
 export TELARK_BIN=${TELARK_BIN:-$PWD/bin}
+export GOGC=${GOGC:-300} # The control planes spend much of their time collecting garbage.
 cd test/integration
 pids=()
 for ((shard = 0; shard < shards; shard++)); do

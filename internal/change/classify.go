@@ -37,11 +37,18 @@ type Delta struct {
 	Author, Scaler Author
 }
 
+// Derived reports whether an operator writes the object, so that its change follows from another.
+func (d Delta) Derived() bool {
+	o := cmp.Or(d.After, d.Before)
+	return o != nil && o.Owner != nil
+}
+
 // A finding is a field change with its meaning.
 type finding struct {
 	v1alpha1.FieldChange
 	descriptor
-	author Author
+	author  Author
+	derived bool
 }
 
 // priority lists the classes so that the first to fire is the headline.
@@ -56,7 +63,9 @@ var severities = []v1alpha1.Severity{high, medium, low}
 func Initial(deltas []Delta) v1alpha1.ChangeLogEntry {
 	author := ""
 	for _, d := range deltas {
-		if d.After.Workload != nil {
+		if d.After.Kind.Custom && !d.Derived() {
+			author = cmp.Or(d.Author.User, author)
+		} else if d.After.Workload != nil {
 			author = cmp.Or(author, d.Author.User)
 		}
 	}
@@ -70,10 +79,17 @@ func Initial(deltas []Delta) v1alpha1.ChangeLogEntry {
 // total, and to its health. There must be at least one change.
 func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEntry {
 	findings := health.findings()
+	changed := 0
 	for _, d := range deltas {
-		findings = append(findings, d.findings()...)
+		for _, f := range d.findings() {
+			f.derived = d.Derived()
+			findings = append(findings, f)
+		}
+		if !d.Derived() {
+			changed++
+		}
 	}
-	changed := len(deltas) - excuseRepointing(findings, deltas)
+	changed -= excuseRepointing(findings, deltas)
 	// Among equals a known author leads, since the entry bears the first one's name.
 	slices.SortStableFunc(findings, func(a, b finding) int {
 		return cmp.Or(
@@ -91,8 +107,13 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 	if changed >= 3 && 2*changed > total {
 		entry.Severity = high
 	}
-	if i := slices.IndexFunc(findings, func(f finding) bool { return f.author.User != "" }); i >= 0 {
+	// Whoever changed a custom resource is the author of what its operator made of that.
+	cause := slices.IndexFunc(findings, func(f finding) bool { return f.Object != "" && !f.derived })
+	if i := slices.IndexFunc(findings, func(f finding) bool { return f.author.User != "" && (cause < 0 || !f.derived) }); i >= 0 {
 		entry.ChangedBy = findings[i].author.User
+	}
+	if cause > 0 && headline.derived {
+		entry.Summary = summary(slices.Concat(findings[cause:], findings[:cause]))
 	}
 	for _, f := range findings {
 		entry.ContradictsPlans = append(entry.ContradictsPlans, f.author.Plans...)
@@ -137,7 +158,8 @@ func (d Delta) findings() []finding {
 		if kind, _ := inventory.KindNamed(d.Ref.Kind); kind.Workload {
 			meaning = descriptor{class: v1alpha1.ClassTopology, severity: high}
 		}
-		return []finding{{v1alpha1.FieldChange{Object: d.Ref.String(), Field: "resources", ChangeType: how, Description: subject + " " + what}, meaning, d.Author}}
+		change := v1alpha1.FieldChange{Object: d.Ref.String(), Field: "resources", ChangeType: how, Description: subject + " " + what}
+		return []finding{{FieldChange: change, descriptor: meaning, author: d.Author}}
 	}
 	switch {
 	case d.Was == "":
@@ -164,7 +186,7 @@ func (d Delta) differences() []Difference {
 	if wasDigest != digest && d.Before != nil {
 		// An autoscaler moves the replicas without a snapshot, so only the fingerprint knows them.
 		differences = slices.DeleteFunc(Diff(d.Ref.Kind, d.Before.Content().Object, d.After.Content().Object),
-			func(found Difference) bool { return found.Path == "spec.replicas" })
+			func(found Difference) bool { return found.Path == "spec.replicas" && !d.After.Kind.Custom })
 	}
 	if wasDigest != digest && len(differences) == 0 {
 		differences = []Difference{{Path: somewhere, Before: "", After: ""}}
@@ -183,8 +205,8 @@ func (d Delta) describe(difference Difference, subject string) finding {
 	if difference.Path == somewhere && d.After.HoldsValues() {
 		meaning.class, meaning.severity = v1alpha1.ClassConfig, low
 	}
-	f := finding{v1alpha1.FieldChange{Object: d.Ref.String(), Field: difference.Path, ChangeType: v1alpha1.ChangeUpdated}, meaning, d.Author}
-	if meaning.class == v1alpha1.ClassScaling {
+	f := finding{FieldChange: v1alpha1.FieldChange{Object: d.Ref.String(), Field: difference.Path, ChangeType: v1alpha1.ChangeUpdated}, descriptor: meaning, author: d.Author}
+	if meaning.class == v1alpha1.ClassScaling && !d.After.Kind.Custom {
 		f.author = d.Scaler
 	}
 	if meaning.public {

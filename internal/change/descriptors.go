@@ -3,6 +3,7 @@ package change
 import (
 	"regexp"
 
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -20,6 +21,9 @@ type descriptor struct {
 }
 
 const (
+	// custom stands for every kind that is not of the inventory.
+	custom = "Custom"
+
 	template  = `\w+ spec(?:\.jobTemplate\.spec)?\.template`
 	container = template + `\.spec\.(?:initC|c)ontainers\[[^\]]+\]`
 
@@ -43,6 +47,11 @@ var descriptors = []descriptor{
 	{pattern: field(`(?:ConfigMap|Secret) (?:data|binaryData)\[(.+)\]`), noun: "key", class: v1alpha1.ClassConfig, severity: low},
 	{pattern: field(`Service spec\.(ports|type)`), class: v1alpha1.ClassConfig, severity: medium, public: true},
 	{pattern: field(`Ingress spec\.(rules|defaultBackend)`), class: v1alpha1.ClassConfig, severity: medium, public: true},
+	// Operators agree on little but these names.
+	{pattern: field(custom + ` spec\.(?:.+\.)?(replicas|instances)`), class: v1alpha1.ClassScaling, severity: medium, public: true},
+	{pattern: field(custom + ` spec\.(?:.+\.)?(image|imageName|version)`), class: v1alpha1.ClassDeployment, severity: medium, public: true},
+	{pattern: field(custom + ` spec\.(?:.+\.)?resources\.(requests|limits)`), noun: "resource", class: v1alpha1.ClassResources, severity: medium, public: true},
+	{pattern: field(custom + ` spec\.(?:.+\.)?(env|ports?)`), class: v1alpha1.ClassConfig, severity: low},
 }
 
 var (
@@ -51,6 +60,9 @@ var (
 )
 
 func named(kind, path string) (descriptor, bool) {
+	if _, listed := inventory.KindNamed(kind); !listed {
+		kind = custom
+	}
 	text := kind + " " + path
 	for _, d := range descriptors {
 		if groups := d.pattern.FindStringSubmatch(text); groups != nil {

@@ -12,24 +12,22 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// While calls start each time that a resource's CRD appears, with a context that ends when the CRD
+// While runs start in a goroutine each time that a resource's CRD appears, with a context that ends when the CRD
 // goes. It returns when ctx ends.
-func While(ctx context.Context, client metadata.Interface, resource schema.GroupResource, start func(context.Context)) error {
+func While(ctx context.Context, client metadata.Interface, resource schema.GroupResource, start func(context.Context)) {
 	crds := apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
 	informer := metadatainformer.NewFilteredMetadataInformer(client, crds, "", 0, nil, func(options *metav1.ListOptions) {
 		options.FieldSelector = "metadata.name=" + resource.String()
 	}).Informer()
 	stop := func() {}
-	if _, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
+	// That fails only for an informer that has stopped.
+	_, _ = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
 		AddFunc: func(any) {
 			var installed context.Context
 			installed, stop = context.WithCancel(ctx)
-			start(installed)
+			go start(installed)
 		},
 		DeleteFunc: func(any) { stop() },
-	}); err != nil {
-		return err
-	}
+	})
 	informer.RunWithContext(ctx)
-	return nil
 }

@@ -13,10 +13,11 @@ import (
 
 // The values of an application's spec.managed.by.
 const (
-	ArgoCD = "argocd"
-	Flux   = "flux"
-	Helm   = "helm"
-	Manual = "manual"
+	ArgoCD   = "argocd"
+	Flux     = "flux"
+	Helm     = "helm"
+	Manual   = "manual"
+	Operator = "operator"
 )
 
 // The kinds of a Source.

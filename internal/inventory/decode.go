@@ -28,15 +28,15 @@ func (k Kind) Decode(content []byte) (runtime.Object, error) {
 // Convert returns an object of the kind in the form that Parse takes.
 func (k Kind) Convert(content *unstructured.Unstructured) (runtime.Object, error) {
 	obj := k.New()
+	if _, untyped := obj.(*unstructured.Unstructured); untyped {
+		return content.DeepCopy(), nil
+	}
 	return obj, runtime.DefaultUnstructuredConverter.FromUnstructured(content.Object, obj)
 }
 
 // ParseManifest reads a whole manifest, such as a snapshot holds.
 func (p Parser) ParseManifest(manifest *unstructured.Unstructured) (*Object, error) {
-	kind, known := KindNamed(manifest.GetKind())
-	if !known {
-		return nil, fmt.Errorf("the kind %q is not part of the inventory", manifest.GetKind())
-	}
+	kind := KindFor(manifest.GroupVersionKind())
 	obj, err := kind.Convert(manifest)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s %s: %w", kind.Name, manifest.GetName(), err)

@@ -48,7 +48,12 @@ func (o *Object) describe(obj runtime.Object) {
 		o.describeIngress(typed)
 	case *autoscalingv2.HorizontalPodAutoscaler:
 		o.Follows = []Local{{typed.Spec.ScaleTargetRef.Kind, typed.Spec.ScaleTargetRef.Name}}
-	case *unstructured.Unstructured: // A VerticalPodAutoscaler, whose types are not part of Kubernetes.
+	case *unstructured.Unstructured:
+		if o.Kind.Custom {
+			o.describeCustom(typed)
+			return
+		}
+		// It is a VerticalPodAutoscaler, whose types are not part of Kubernetes.
 		target, _, _ := unstructured.NestedStringMap(typed.Object, "spec", "targetRef")
 		o.Follows = []Local{{target["kind"], target["name"]}}
 	}

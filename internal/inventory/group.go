@@ -55,6 +55,14 @@ func (g grouping) addWorkload(o *Object) {
 	for _, used := range o.Workload.Uses {
 		g.users[used] = append(g.users[used], application)
 	}
+	// Only a workload brings its owners in: an application that mounts a database's Secret does not hold the database.
+	owners, _ := Owners(o, func(local Local) *Object { return g.objects[local] })
+	for _, owner := range owners {
+		g.resolved[owner.Local()] = slices.Compact(slices.Sorted(slices.Values(append(g.resolved[owner.Local()], application))))
+		for _, read := range owner.Reads {
+			g.users[read] = append(g.users[read], application)
+		}
+	}
 	for _, prefix := range o.Workload.ClaimPrefixes {
 		g.claimants[prefix] = append(g.claimants[prefix], application)
 	}
@@ -65,7 +73,7 @@ func (g grouping) addWorkload(o *Object) {
 
 func (g grouping) applicationsOf(local Local) []string {
 	o := g.objects[local]
-	if applications, done := g.resolved[local]; done || o == nil {
+	if applications, done := g.resolved[local]; done || o == nil || o.Kind.Custom {
 		return applications
 	}
 	if o.Labelled != "" {

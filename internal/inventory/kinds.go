@@ -10,12 +10,17 @@ import (
 // Kind is a kind of object that can be part of an application.
 type Kind struct {
 	schema.GroupVersionResource
+	// Name has the group too, for a custom kind that is named like one of the inventory.
 	Name     string
 	Workload bool
+	// Custom kinds are part of an application where they own a workload.
+	Custom bool
 }
 
 // GroupVersionKind returns the version of the kind that Telark reads.
-func (k Kind) GroupVersionKind() schema.GroupVersionKind { return k.GroupVersion().WithKind(k.Name) }
+func (k Kind) GroupVersionKind() schema.GroupVersionKind {
+	return k.GroupVersion().WithKind(BareKind(k.Name))
+}
 
 // The names of the kinds that code tells apart.
 const (

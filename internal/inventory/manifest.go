@@ -115,5 +115,5 @@ func MapValues(manifest *unstructured.Unstructured, replace func(string) string)
 
 // RefOf names the object of a manifest.
 func RefOf(manifest *unstructured.Unstructured) v1alpha1.ResourceRef {
-	return v1alpha1.ResourceRef{Namespace: manifest.GetNamespace(), Kind: manifest.GetKind(), Name: manifest.GetName()}
+	return v1alpha1.ResourceRef{Namespace: manifest.GetNamespace(), Kind: KindFor(manifest.GroupVersionKind()).Name, Name: manifest.GetName()}
 }

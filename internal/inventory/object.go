@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -40,6 +41,10 @@ type Object struct {
 	Labelled string
 	// Follows lists the objects whose applications this one joins, failing a label.
 	Follows []Local
+	// Owner is nil unless an operator writes the object.
+	Owner *Owner
+	// Reads lists what the operator of a custom resource takes its spec from.
+	Reads []Local
 	// Selector, of a Service, selects the pods whose applications it joins, failing a label.
 	Selector map[string]string
 	// Routes are a Service's mappings or an Ingress's rules.
@@ -98,7 +103,7 @@ type Parser struct {
 	Key []byte
 }
 
-// Parse reads an object of the given kind. All but a VerticalPodAutoscaler must be typed.
+// Parse reads an object of the given kind. Those of Kubernetes itself must be typed.
 func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 	meta, ok := obj.(metav1.Object)
 	if !ok {
@@ -114,7 +119,10 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 		return o, nil
 	}
 	for _, owner := range meta.GetOwnerReferences() {
-		o.Follows = append(o.Follows, Local{owner.Kind, owner.Name})
+		o.Follows = append(o.Follows, Local{KindFor(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)).Name, owner.Name})
+	}
+	if owner := OwnerOf(meta); owner.Name != "" {
+		o.Owner = &owner
 	}
 	if o.Workload != nil {
 		o.Labelled = cmp.Or(o.Labelled, labelledApplication(o.Workload.PodLabels), o.Name)
@@ -140,7 +148,11 @@ func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err erro
 		hash := sha256.Sum256(encoded)
 		return keyID + hex.EncodeToString(hash[:8])
 	}
-	unstructured.RemoveNestedField(manifest.Object, "spec", "replicas")
+	if o.Kind.Custom {
+		delete(manifest.Object, "apiVersion") // It may be written at another version than it is read at.
+	} else {
+		unstructured.RemoveNestedField(manifest.Object, "spec", "replicas")
+	}
 	o.Digest = sum()
 	if o.Signature = o.Digest; o.Kind.Name == Service {
 		ports, _, _ := unstructured.NestedFieldNoCopy(manifest.Object, "spec", "ports")

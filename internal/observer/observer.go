@@ -60,6 +60,9 @@ type write struct {
 
 func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest, verdicts []verdict.Verdict) ([]jsonpatch.Operation, error) {
 	kind, known := inventory.KindOf(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource})
+	if inventory.IsCustom(request.Resource.Group) && request.SubResource == "" { // It may own a workload.
+		kind, known = inventory.KindFor(schema.GroupVersionKind(request.Kind)), true
+	}
 	hidden, err := o.Hidden(ctx)
 	if err != nil || !known || slices.Contains(hidden, request.Namespace) {
 		return nil, err

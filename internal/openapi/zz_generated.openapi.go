@@ -54,6 +54,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.NamespaceSummary{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_NamespaceSummary(ref),
 		v1alpha1.OIDCSettings{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_OIDCSettings(ref),
 		v1alpha1.OperatorExemption{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_OperatorExemption(ref),
+		v1alpha1.OwnerRef{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_OwnerRef(ref),
 		v1alpha1.Passkey{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Passkey(ref),
 		v1alpha1.PasskeyList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_PasskeyList(ref),
 		v1alpha1.PasskeySpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_PasskeySpec(ref),
@@ -2251,6 +2252,13 @@ func schema_pkg_apis_telark_v1alpha1_HeldObject(ref common.ReferenceCallback) co
 							Format:      "",
 						},
 					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion is set for a custom resource.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
 				},
 				Required: []string{"namespace", "kind", "name"},
 			},
@@ -2371,7 +2379,7 @@ func schema_pkg_apis_telark_v1alpha1_Managed(ref common.ReferenceCallback) commo
 				Properties: map[string]spec.Schema{
 					"by": {
 						SchemaProps: spec.SchemaProps{
-							Description: "By is helm, argocd, flux or manual.",
+							Description: "By is helm, argocd, flux, operator or manual. For an operator's workloads it is the tool that deploys their owner, if any does.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2390,9 +2398,18 @@ func schema_pkg_apis_telark_v1alpha1_Managed(ref common.ReferenceCallback) commo
 							Format:      "",
 						},
 					},
+					"owner": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Owner is the custom resource that the workloads go back to, if an operator writes them.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1alpha1.OwnerRef{}.OpenAPIModelName()),
+						},
+					},
 				},
 			},
 		},
+		Dependencies: []string{
+			v1alpha1.OwnerRef{}.OpenAPIModelName()},
 	}
 }
 
@@ -2535,6 +2552,40 @@ func schema_pkg_apis_telark_v1alpha1_OperatorExemption(ref common.ReferenceCallb
 					},
 				},
 				Required: []string{"user", "resources"},
+			},
+		},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_OwnerRef(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "OwnerRef names a custom resource.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"apiGroup": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIGroup is its group.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"kind": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Kind is its kind.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"name": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Name is its name.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
 			},
 		},
 	}
@@ -4212,6 +4263,13 @@ func schema_pkg_apis_telark_v1alpha1_RollbackResult(ref common.ReferenceCallback
 					"fingerprintAfter": {
 						SchemaProps: spec.SchemaProps{
 							Description: "FingerprintAfter is its fingerprint after.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"apiVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "APIVersion is set for a custom resource.",
 							Type:        []string{"string"},
 							Format:      "",
 						},

@@ -45,7 +45,7 @@ func CheckFreezes(ctx context.Context, judge *verdict.Judge, record *v1alpha1.Ro
 		if step.Current != nil {
 			before = step.Current
 		}
-		verdicts, err := judge.Judge(ctx, plans, verdict.Write(step.Ref, before, step.Target, requester))
+		verdicts, err := judge.Judge(ctx, plans, verdict.Write(step.Kind, step.Ref, before, step.Target, requester))
 		if err != nil {
 			return err
 		}

@@ -21,10 +21,13 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
+// ErrOutOfReach means that only a custom resource which Telark cannot write would restore the application.
+var ErrOutOfReach = errors.New("the rollback cannot reach what owns the application")
+
 // Planner compares snapshots with the cluster.
 type Planner struct {
 	// Reader is not cached.
-	Reader  client.Reader
+	Reader  client.Client
 	Archive *snapshotstore.Archive
 }
 
@@ -46,10 +49,11 @@ func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alph
 	var steps []Step
 	for _, manifest := range manifests {
 		step := Step{Ref: inventory.RefOf(manifest), Target: manifest}
-		kind, known := inventory.KindNamed(step.Ref.Kind)
-		if !known || step.Ref.Namespace != ref.Namespace {
+		kind := inventory.KindIn(p.Reader.RESTMapper(), manifest.GroupVersionKind())
+		if kind.Custom && !inventory.IsCustom(kind.Group) || step.Ref.Namespace != ref.Namespace {
 			return nil, fmt.Errorf("%w: it holds %s", snapshot.ErrCorrupt, step.Ref)
 		}
+		step.Owner = stored.Owners[step.Ref.String()]
 		step.Kind, step.Autoscaled = kind, autoscaled[inventory.Local{Kind: kind.Name, Name: step.Ref.Name}]
 		if step, err = p.Refresh(ctx, step, includeSecrets); err != nil {
 			return nil, err
@@ -57,7 +61,7 @@ func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alph
 		steps = append(steps, step)
 	}
 	slices.SortStableFunc(steps, func(a, b Step) int {
-		return cmp.Compare(slices.Index(inventory.Kinds, a.Kind), slices.Index(inventory.Kinds, b.Kind))
+		return cmp.Compare(uint(slices.Index(inventory.Kinds, a.Kind)), uint(slices.Index(inventory.Kinds, b.Kind))) // Custom kinds come last.
 	})
 
 	add := func(object v1alpha1.ResourceRef, action v1alpha1.RestoreAction, message string) {
@@ -80,7 +84,14 @@ func (p Planner) Refresh(ctx context.Context, step Step, includeSecrets bool) (S
 	err := p.Reader.Get(ctx, client.ObjectKey{Namespace: step.Ref.Namespace, Name: step.Ref.Name}, live)
 	if step.Live, step.Current, step.Target = nil, nil, step.Target.DeepCopy(); err == nil {
 		step.Live = live
+		step.Owner = ""
+		if owner := inventory.OwnerOf(live); owner.Name != "" {
+			step.Owner = owner.String()
+		}
 		step.Current, err = inventory.Manifest(step.Kind, live)
+	}
+	if step.Kind.Custom && (apierrors.IsForbidden(err) || meta.IsNoMatchError(err)) {
+		return step, fmt.Errorf("%w: %s needs its kind installed, and %s in the chart value applications.ownerKinds", ErrOutOfReach, step.Ref, step.Kind.GroupResource())
 	}
 	if err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
 		return step, fmt.Errorf("reading %s: %w", step.Ref, err)
@@ -103,4 +114,14 @@ func (p Planner) autoscaled(ctx context.Context, namespace string, manifests []*
 		}
 	}
 	return targets, err
+}
+
+// CheckReach refuses steps that would leave everything as it is only because operators write it.
+func CheckReach(steps []Step) error {
+	i := slices.IndexFunc(steps, func(s Step) bool { return s.Action == v1alpha1.ActionSkip && s.Owner != "" })
+	if i < 0 || slices.ContainsFunc(steps, Step.Writes) {
+		return nil
+	}
+	return fmt.Errorf("%w: %s differs from the snapshot, but the operator of the %s writes it, and the snapshot has no other state of that to go back to",
+		ErrOutOfReach, steps[i].Ref, steps[i].Owner)
 }

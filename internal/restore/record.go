@@ -49,7 +49,7 @@ func Result(step Step) v1alpha1.RollbackResult {
 		v1alpha1.ActionCreate: v1alpha1.OutcomePending, v1alpha1.ActionUpdate: v1alpha1.OutcomePending,
 		v1alpha1.ActionNone: v1alpha1.OutcomeUnchanged, v1alpha1.ActionSkip: v1alpha1.OutcomeSkipped, v1alpha1.ActionLeave: v1alpha1.OutcomeLeft,
 	}[step.Action]
-	return v1alpha1.RollbackResult{ResourceRef: step.Ref, Action: step.Action, Outcome: outcome, Message: step.Message}
+	return v1alpha1.RollbackResult{ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Action: step.Action, Outcome: outcome, Message: step.Message}
 }
 
 // Finish ends a rollback. The cause is empty for a success.

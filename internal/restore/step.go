@@ -32,6 +32,8 @@ type Step struct {
 	Target *unstructured.Unstructured
 	// Autoscaled is whether an autoscaler owns the replicas.
 	Autoscaled bool
+	// Owner describes the custom resource whose operator writes the object, if one does.
+	Owner string
 }
 
 // Writes reports whether the step changes the cluster.
@@ -79,6 +81,8 @@ func (s *Step) decide(includeSecrets bool) {
 	case !s.Writes() && s.Message != "" && s.Kind.Name == inventory.Claim:
 		s.Action = v1alpha1.ActionSkip
 	case !s.Writes():
+	case s.Owner != "":
+		s.Action, s.Message = v1alpha1.ActionSkip, "the operator of the "+s.Owner+" writes it, and would overwrite it"
 	case s.Kind.Name == inventory.Job:
 		s.Action, s.Message = v1alpha1.ActionSkip, "restoring a Job would run it again; do that yourself if you want it"
 	case s.Kind.Name == inventory.Secret && !includeSecrets:

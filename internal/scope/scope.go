@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -62,6 +63,7 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 			resolved.Missing = append(resolved.Missing, "application "+name)
 		}
 		for _, ref := range app.Status.Resources {
+			ref.Kind = inventory.BareKind(ref.Kind) // As a request names it.
 			resolved.Members[name] = append(resolved.Members[name], ref.String())
 		}
 		resolved.Namespaces = append(resolved.Namespaces, namespacesOf(resolved.Members[name])...)

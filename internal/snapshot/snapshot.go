@@ -38,6 +38,8 @@ type Snapshot struct {
 	TakenAt       time.Time `json:"takenAt"`
 	// Manifests holds every object, with the values of Secrets masked.
 	Manifests []*unstructured.Unstructured `json:"manifests"`
+	// Owners describes, by namespace/Kind/name, the owner of each object that an operator writes.
+	Owners map[string]string `json:"owners,omitempty"`
 	// Sealed is the AES-256-GCM encryption, with the key KeyID, of the Secrets as a JSON list.
 	Sealed []byte `json:"sealed,omitempty"`
 	KeyID  string `json:"keyID,omitempty"`

@@ -10,7 +10,7 @@ import (
 )
 
 // Write describes the write that turns before into after. Either is nil for a create or a delete.
-func Write(ref v1alpha1.ResourceRef, before, after runtime.Object, by user.Info) admission.Attributes {
+func Write(kind inventory.Kind, ref v1alpha1.ResourceRef, before, after runtime.Object, by user.Info) admission.Attributes {
 	operation := admission.Update
 	switch {
 	case before == nil:
@@ -18,7 +18,6 @@ func Write(ref v1alpha1.ResourceRef, before, after runtime.Object, by user.Info)
 	case after == nil:
 		operation = admission.Delete
 	}
-	kind, _ := inventory.KindNamed(ref.Kind)
 	return admission.NewAttributesRecord(after, before, kind.GroupVersionKind(), ref.Namespace, ref.Name,
 		kind.GroupVersionResource, "", operation, nil, false, by)
 }

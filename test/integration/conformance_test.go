@@ -39,6 +39,10 @@ func TestV1beta1AnswersAsAPlainCRDWould(t *testing.T) {
 		t.Run(sample.GetKind(), func(t *testing.T) {
 			mapping, err := admin.RESTMapper().RESTMapping(sample.GroupVersionKind().GroupKind(), "v1beta1")
 			require.NoError(t, err)
+			// v1beta1 adds these by itself.
+			if own := map[string]string{"User": "user", "Group": "group", "AccessRole": "role"}[sample.GetKind()]; own != "" {
+				sample.SetFinalizers([]string{"telark.io/" + own + "-cleanup"})
+			}
 			play := func(version string) []string {
 				c := &conversation{t: t, client: clientset.Discovery().RESTClient(), version: version, resource: mapping.Resource.Resource}
 				c.script(sample.DeepCopy())
@@ -105,7 +109,7 @@ func (c *conversation) script(obj *unstructured.Unstructured) {
 	c.expect(409, c.request(http.MethodDelete, name, "", `{"preconditions":{"uid":"other"}}`))
 	c.expect(200, c.request(http.MethodDelete, name, "dryRun=All", nil))
 	c.expect(200, c.request(http.MethodDelete, "", "labelSelector=suite&dryRun=All", nil))
-	c.expect(200, patch(types.MergePatchType, "", `{"metadata":{"finalizers":["example.com/hold"]}}`))
+	c.expect(200, patch(types.MergePatchType, "", `{"metadata":{"finalizers":`+toJSON(c.t, append(obj.GetFinalizers(), "example.com/hold"))+`}}`))
 	c.expect(200, c.request(http.MethodDelete, name, "", nil))
 	c.expect(200, patch(types.MergePatchType, "", `{"metadata":{"finalizers":null}}`))
 	absent()
@@ -117,6 +121,9 @@ func (c *conversation) script(obj *unstructured.Unstructured) {
 	c.expect(200, patch(types.ApplyPatchType, "fieldManager=b&force=true", ownedBy("b")))
 	assert.NotContains(c.t, c.expect(200, patch(types.ApplyPatchType, "fieldManager=b", obj)).GetLabels(), "owner")
 	c.expect(200, c.request(http.MethodDelete, "", "labelSelector=suite", nil))
+	if len(obj.GetFinalizers()) > 0 {
+		c.expect(200, patch(types.MergePatchType, "", `{"metadata":{"finalizers":null}}`))
+	}
 	absent()
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
@@ -19,12 +20,14 @@ import (
 // awaitsSubresource reads as a viewer until check passes.
 func awaitsSubresource[T any](p plan, path string, check func(*assert.CollectT, *T)) *T {
 	p.t.Helper()
+	viewer, err := kubernetes.NewForConfig(configAs("viewer"))
+	require.NoError(p.t, err)
 	var latest *T
 	eventually(p.t, func(c *assert.CollectT) {
-		out, err := kubectl(p.t, home).as("viewer").try("get --raw /apis/telark.io/v1beta1/namespaces/telark/protectionplans/" + p.name + "/" + path)
-		require.NoError(c, err, out)
+		body, err := viewer.RESTClient().Get().AbsPath("/apis/telark.io/v1beta1/namespaces/telark/protectionplans", p.name, path).DoRaw(p.t.Context())
+		require.NoError(c, err, "%s", body)
 		latest = new(T)
-		require.NoError(c, json.Unmarshal([]byte(out), latest))
+		require.NoError(c, json.Unmarshal(body, latest))
 		check(c, latest)
 	})
 	return latest

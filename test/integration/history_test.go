@@ -40,8 +40,8 @@ func TestEachWriteIsClassifiedAndAttributed(t *testing.T) {
 	assert.Equal(t, []int64{7, 8, 9, 10, 11}, generationsOf(status.Snapshots))
 }
 
+// It runs alone, since a starved kubectl pauses between objects for longer than a generation waits.
 func TestOneApplyOfSeveralObjectsIsOneGeneration(t *testing.T) {
-	t.Parallel()
 	a := deployApp(t)
 	edited := strings.NewReplacer("web:v1", "web:v2", "blue", "red", "/cart", "/basket").Replace(a.manifests())
 	entry := a.records(func() { a.by("dan").apply(edited) })

@@ -92,15 +92,17 @@ func (s shell) apply(manifests string) string {
 // awaits waits until the command's output has the text.
 func (s shell) awaits(command, text string) {
 	s.t.Helper()
-	eventually(s.t, func(c *assert.CollectT) {
+	require.EventuallyWithT(s.t, func(c *assert.CollectT) {
 		out, _ := s.try(command)
 		assert.Contains(c, out, text)
-	})
+	}, patience, 400*time.Millisecond) // Each try starts a process.
 }
+
+const patience = 75 * time.Second
 
 func eventually(t *testing.T, check func(*assert.CollectT)) {
 	t.Helper()
-	require.EventuallyWithT(t, check, 75*time.Second, 50*time.Millisecond)
+	require.EventuallyWithT(t, check, patience, 100*time.Millisecond)
 }
 
 func unique(prefix string) string { return prefix + "-" + rand.String(6) }

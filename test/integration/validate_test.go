@@ -19,7 +19,7 @@ func offline(t *testing.T) plugin {
 
 func TestValidateGivesEveryErrorWithItsLineAndNeedsNoCluster(t *testing.T) {
 	t.Parallel()
-	offline(t).do("validate -f ../../artifacts/examples", "valid: 1 object checked")
+	offline(t).do("validate -f ../../artifacts/examples", "valid: 2 objects checked")
 	offline(t).exits(1, "validate -f testdata/bad-plan.yaml",
 		"testdata/bad-plan.yaml:5: spec.enviromentRef: Forbidden: unknown field",
 		`testdata/bad-plan.yaml:6: spec.tagRefs[0]: Unsupported value: "Secruity"`, "these are the built-in ones",

@@ -73,3 +73,16 @@ subjects:
   resources: [verticalpodautoscalers]
   verbs: {{ . }}
 {{- end }}
+
+{{/* The same, and the custom kinds that may own workloads. Takes a list of the root context and the verbs. */}}
+{{- define "telark.applicationRules" -}}
+{{- $verbs := last . }}
+{{- $values := (first .).Values -}}
+{{ include "telark.inventoryRules" $verbs }}
+{{- range concat ($values.applications.ownerKinds | default list) (ternary (list "capabilities.naftiko.io") list $values.capabilities.enabled) | uniq }}
+{{- $parts := splitn "." 2 . }}
+- apiGroups: [{{ $parts._1 }}]
+  resources: [{{ $parts._0 }}]
+  verbs: {{ $verbs }}
+{{- end }}
+{{- end }}

@@ -31,7 +31,7 @@ rules:
     resourceNames: [v1beta1.telark.io]
     verbs: [get, patch]
   # To preview a rollback.
-  {{- include "telark.inventoryRules" "[get]" | nindent 2 }}
+  {{- include "telark.applicationRules" (list . "[get]") | nindent 2 }}
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [list]

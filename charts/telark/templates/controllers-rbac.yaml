@@ -21,7 +21,7 @@ rules:
     resources: [mutatingwebhookconfigurations]
     resourceNames: [telark-observer]
     verbs: [get, update]
-  {{- include "telark.inventoryRules" "[get, list, watch, create, update, patch]" | nindent 2 }}
+  {{- include "telark.applicationRules" (list . "[get, list, watch, create, update, patch]") | nindent 2 }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [kustomizations.kustomize.toolkit.fluxcd.io, verticalpodautoscalers.autoscaling.k8s.io]

@@ -22,6 +22,9 @@
             - {{ printf "--exempt-operator=system:serviceaccount:%s=%s" (replace "/" ":" .) (join "," $operator.resources) | quote }}
             {{- end }}
             {{- end }}
+            {{- if .Values.capabilities.enabled }}
+            - --exempt-operator=system:serviceaccount:{{ .Release.Namespace }}:telark-capabilities=configmaps,services,deployments.apps,horizontalpodautoscalers.autoscaling,ingresses.networking.k8s.io,servicemonitors.monitoring.coreos.com
+            {{- end }}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: observer, containerPort: {{ .Values.controllers.observerPort }}}

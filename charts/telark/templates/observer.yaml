@@ -31,11 +31,11 @@ webhooks:
       - name: not-a-helm-release
         expression: request.resource.resource != "secrets" || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
     rules:
-      {{- range include "telark.inventoryRules" "[]" | fromYamlArray }}
+      {{- range include "telark.applicationRules" (list . "[]") | fromYamlArray }}
       {{- $group := first .apiGroups }}
       {{- range .resources }}{{ $unwanted = append $unwanted (print $group "/" .) }}{{ end }}
       - apiGroups: [{{ quote $group }}]
-        apiVersions: [{{ eq $group "autoscaling" | ternary "v2" "v1" }}]
+        apiVersions: [{{ eq $group "autoscaling" | ternary "v2" "*" | quote }}]
         resources: {{ concat .resources (eq $group "apps" | ternary (list "deployments/scale" "statefulsets/scale") list) | toJson }}
         operations: [CREATE, UPDATE, DELETE]
         scope: Namespaced
@@ -45,7 +45,7 @@ webhooks:
     {{- include "telark.observerCall" . }}
     matchConditions:
       - name: not-seen-above-or-never-refused
-        expression: {{ printf `request.resource.group != "authorization.k8s.io" && !(request.resource.group + "/" + request.resource.resource in %s)` (toJson $unwanted) | quote }}
+        expression: {{ printf `request.resource.group != "authorization.k8s.io" && !(request.resource.group + "/" + request.resource.resource in %s && (request.resource.group == "apps" || request.?subResource.orValue("") == ""))` (toJson $unwanted) | quote }}
       - name: not-a-dry-run
         expression: "!request.?dryRun.orValue(false)"
       - name: not-a-busy-part-of-kubernetes

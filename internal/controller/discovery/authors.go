@@ -105,7 +105,7 @@ func (r *reconciler) judgeUnobserved(ctx context.Context, p *pass, deltas []chan
 	for i := range deltas {
 		d := &deltas[i]
 		// An object that is new to the application need not be new to the cluster.
-		if d.Author.User != "" || d.Scaler.User != "" || d.Before == nil || d.Left || autoscaled(*d, p.objects) {
+		if d.Author.User != "" || d.Scaler.User != "" || d.Before == nil || d.Left || d.Derived() || autoscaled(*d, p.objects) {
 			continue
 		}
 		plans, err := r.Judge.Active(ctx, d.Ref.Namespace)
@@ -119,7 +119,7 @@ func (r *reconciler) judgeUnobserved(ctx context.Context, p *pass, deltas []chan
 		if d.After != nil {
 			after = d.After.Content()
 		}
-		verdicts, err := r.Judge.Judge(ctx, plans, verdict.Write(d.Ref, d.Before.Content(), after, &user.DefaultInfo{Name: change.Unknown}))
+		verdicts, err := r.Judge.Judge(ctx, plans, verdict.Write(d.Before.Kind, d.Ref, d.Before.Content(), after, &user.DefaultInfo{Name: change.Unknown}))
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -50,6 +51,7 @@ type reconciler struct {
 	live      client.Reader
 	kube      kubernetes.Interface
 	index     *index
+	owners    *ownerKinds
 	ledger    *ledger.Reader
 	snapshots *snapshotter
 
@@ -75,6 +77,10 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	if err != nil {
 		return err
 	}
+	crds, err := metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
 	r := &reconciler{
 		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), kube: kube, index: newIndex(),
 		ledger: ledger.NewReader(mgr.GetClient(), options.Settings.Namespace), memory: map[string]memory{},
@@ -83,12 +89,15 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	if err := mgr.Add(r.snapshots); err != nil {
 		return err
 	}
+	objects := &watcher{
+		index: r.index, parser: options.Parser, typed: kube, dynamic: untyped, metadata: crds,
+		namespace: options.Settings.Namespace, hidden: options.Settings.HiddenNamespaces, synced: make(chan struct{}),
+	}
+	objects.owners = newOwnerKinds(objects)
+	r.owners = objects.owners
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.Application{}).
-		WatchesRawSource(&watcher{
-			index: r.index, parser: options.Parser, typed: kube, dynamic: untyped,
-			namespace: options.Settings.Namespace, hidden: options.Settings.HiddenNamespaces, synced: make(chan struct{}),
-		}).
+		WatchesRawSource(objects).
 		Watches(&v1alpha1.TelarkConfig{}, handler.EnqueueRequestsFromMapFunc(r.settingsChanged)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: 8,
@@ -187,6 +196,7 @@ func (r *reconciler) reconcile(ctx context.Context, p *pass) error {
 		return err
 	}
 	r.summarise(ctx, p)
+	r.reportOwners(p)
 	if err := r.keepSnapshots(ctx, p); err != nil {
 		return err
 	}

@@ -109,7 +109,7 @@ func (r *reconciler) readValues(ctx context.Context, p *pass) error {
 	var current []*inventory.Object
 	for _, o := range p.objects {
 		if o.HoldsValues() {
-			fresh, whole, err := r.readLive(ctx, o.Ref())
+			fresh, whole, err := r.readLive(ctx, o.Kind, o.Ref())
 			if apierrors.IsNotFound(err) {
 				continue
 			} else if err != nil {
@@ -123,8 +123,7 @@ func (r *reconciler) readValues(ctx context.Context, p *pass) error {
 	return nil
 }
 
-func (r *reconciler) readLive(ctx context.Context, ref v1alpha1.ResourceRef) (*inventory.Object, manifest, error) {
-	kind, _ := inventory.KindNamed(ref.Kind)
+func (r *reconciler) readLive(ctx context.Context, kind inventory.Kind, ref v1alpha1.ResourceRef) (*inventory.Object, manifest, error) {
 	live := kind.New().(client.Object)
 	if err := r.live.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, live); err != nil {
 		return nil, nil, err

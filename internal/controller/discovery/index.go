@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -39,26 +41,85 @@ type index struct {
 	// groups holds the members by namespace and application, and members by application and namespace.
 	groups, members map[string]map[string][]*inventory.Object
 	bursts          map[string]burst
+	// owned counts, by their owner's kind, the workloads and custom resources that have an owner.
+	// newOwner wakes whoever watches those kinds.
+	owned    map[schema.GroupKind]int
+	newOwner chan struct{}
 }
 
 func newIndex() *index {
 	return &index{
 		objects: map[string]map[inventory.Local]*inventory.Object{}, dirty: map[string]bool{}, wake: make(chan struct{}, 1),
 		groups: map[string]map[string][]*inventory.Object{}, members: map[string]map[string][]*inventory.Object{}, bursts: map[string]burst{},
+		owned: map[schema.GroupKind]int{}, newOwner: make(chan struct{}, 1),
 	}
 }
 
 func (x *index) set(o *inventory.Object, exists bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	before := x.objects[o.Namespace][o.Local()]
 	put(x.objects, o.Namespace, o.Local(), o, exists && !o.LeftOut)
+	if x.countOwner(before, -1); x.countOwner(x.objects[o.Namespace][o.Local()], 1) && (before == nil || before.Owner == nil) {
+		nudge(x.newOwner)
+	}
 	x.dirty[o.Namespace] = true
 	x.signal()
 }
 
-func (x *index) signal() {
+func (x *index) countOwner(o *inventory.Object, by int) (counts bool) {
+	if o == nil || o.Owner == nil || o.Workload == nil && !o.Kind.Custom {
+		return false
+	}
+	kind := o.Owner.Kind.GroupVersionKind().GroupKind()
+	if x.owned[kind] += by; x.owned[kind] == 0 {
+		delete(x.owned, kind)
+	}
+	return true
+}
+
+func (x *index) ownerKinds() []schema.GroupKind {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return slices.Collect(maps.Keys(x.owned))
+}
+
+// operated returns the applications that have a workload with an owner.
+func (x *index) operated() (names []string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, groups := range x.groups {
+		for name, members := range groups {
+			if slices.ContainsFunc(members, func(o *inventory.Object) bool { return o.Workload != nil && o.Owner != nil }) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// drop forgets the objects of a kind that is no longer watched.
+func (x *index) drop(kind inventory.Kind) {
+	var stale []*inventory.Object
+	x.mu.Lock()
+	for _, objects := range x.objects {
+		for _, o := range objects {
+			if o.Kind == kind {
+				stale = append(stale, o)
+			}
+		}
+	}
+	x.mu.Unlock()
+	for _, o := range stale {
+		x.set(o, false)
+	}
+}
+
+func (x *index) signal() { nudge(x.wake) }
+
+func nudge(wake chan<- struct{}) {
 	select {
-	case x.wake <- struct{}{}:
+	case wake <- struct{}{}:
 	default:
 	}
 }

@@ -4,22 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/dynamic/dynamicinformer"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/telark/apiserver/internal/crdwatch"
 	"github.com/telark/apiserver/internal/inventory"
 )
 
@@ -33,6 +35,8 @@ type watcher struct {
 	parser    inventory.Parser
 	typed     kubernetes.Interface
 	dynamic   dynamic.Interface
+	metadata  metadata.Interface
+	owners    *ownerKinds
 	namespace string
 	hidden    func(context.Context) ([]string, error)
 	synced    chan struct{}
@@ -47,7 +51,7 @@ func (w *watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingIn
 		if kind.Name == inventory.VerticalPodAutoscaler {
 			start = w.watchWhileInstalled
 		}
-		hasSynced, err := start(ctx, kind)
+		hasSynced, err := start(ctx, kind, cache.DefaultWatchErrorHandler)
 		if err != nil {
 			return fmt.Errorf("watching %s: %w", kind.Resource, err)
 		}
@@ -55,6 +59,8 @@ func (w *watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingIn
 	}
 	go func() {
 		if cache.WaitForCacheSync(ctx.Done(), synced...) {
+			w.owners.follow(ctx)
+			go w.owners.run(ctx, func() { w.enqueue(queue, w.index.operated(), quiet) })
 			w.run(ctx, queue)
 		}
 	}()
@@ -77,9 +83,7 @@ func (w *watcher) run(ctx context.Context, queue workqueue.TypedRateLimitingInte
 		if err != nil {
 			return // The settings are cached, so only a shutdown gets here.
 		}
-		for _, name := range w.index.regroup(hidden, now) {
-			queue.AddAfter(ctrl.Request{NamespacedName: client.ObjectKey{Namespace: w.namespace, Name: name}}, settle(now))
-		}
+		w.enqueue(queue, w.index.regroup(hidden, now), settle(now))
 		if now.IsZero() {
 			close(w.synced)
 		}
@@ -92,6 +96,12 @@ func (w *watcher) run(ctx context.Context, queue workqueue.TypedRateLimitingInte
 	}
 }
 
+func (w *watcher) enqueue(queue workqueue.TypedRateLimitingInterface[ctrl.Request], applications []string, after time.Duration) {
+	for _, name := range applications {
+		queue.AddAfter(ctrl.Request{NamespacedName: client.ObjectKey{Namespace: w.namespace, Name: name}}, after)
+	}
+}
+
 // settle lets the pods of a rollout come and go without a status write for each.
 func settle(now time.Time) time.Duration {
 	if now.IsZero() {
@@ -100,7 +110,7 @@ func settle(now time.Time) time.Duration {
 	return quiet
 }
 
-func (w *watcher) watch(ctx context.Context, kind inventory.Kind) (cache.InformerSynced, error) {
+func (w *watcher) watch(ctx context.Context, kind inventory.Kind, failed cache.WatchErrorHandlerWithContext) (cache.InformerSynced, error) {
 	informer, err := w.informer(kind)
 	if err != nil {
 		return nil, err
@@ -121,7 +131,7 @@ func (w *watcher) watch(ctx context.Context, kind inventory.Kind) (cache.Informe
 			w.index.set(obj.(*inventory.Object), false)
 		},
 	})
-	if err := errors.Join(err, handlerErr); err != nil {
+	if err := errors.Join(err, handlerErr, informer.SetWatchErrorHandlerWithContext(failed)); err != nil {
 		return nil, err
 	}
 	go informer.RunWithContext(ctx)
@@ -134,7 +144,7 @@ func (w *watcher) informer(kind inventory.Kind) (cache.SharedIndexInformer, erro
 			options.FieldSelector += ",type!=" + inventory.HelmReleaseType
 		}
 	}
-	if kind.Name == inventory.VerticalPodAutoscaler {
+	if kind.Custom || kind.Name == inventory.VerticalPodAutoscaler {
 		return dynamicinformer.NewFilteredDynamicInformer(w.dynamic, kind.GroupVersionResource, "", 0, nil, selectFields).Informer(), nil
 	}
 	generic, err := informers.NewSharedInformerFactoryWithOptions(w.typed, 0, informers.WithTweakListOptions(selectFields)).ForResource(kind.GroupVersionResource)
@@ -145,40 +155,20 @@ func (w *watcher) informer(kind inventory.Kind) (cache.SharedIndexInformer, erro
 }
 
 // watchWhileInstalled follows a kind's CRD, so that installing or removing it needs no restart.
-func (w *watcher) watchWhileInstalled(ctx context.Context, kind inventory.Kind) (cache.InformerSynced, error) {
-	crds := schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
-	stop, synced := func() {}, func() bool { return true }
-	start := func() (err error) {
-		var running context.Context
-		stop()
-		running, stop = context.WithCancel(ctx)
-		synced, err = w.watch(running, kind)
-		return err
-	}
+func (w *watcher) watchWhileInstalled(ctx context.Context, kind inventory.Kind, failed cache.WatchErrorHandlerWithContext) (cache.InformerSynced, error) {
 	_, err := w.dynamic.Resource(kind.GroupVersionResource).List(ctx, metav1.ListOptions{Limit: 1})
-	served := err == nil
-	if served {
-		err = start()
-	}
 	if err != nil && !apierrors.IsNotFound(err) {
 		return nil, err
 	}
-	first := synced
-
-	informer := dynamicinformer.NewFilteredDynamicInformer(w.dynamic, crds, "", 0, nil, func(options *metav1.ListOptions) {
-		options.FieldSelector = "metadata.name=" + kind.GroupResource().String()
-	}).Informer()
-	_, err = informer.AddEventHandler(cache.ResourceEventHandlerDetailedFuncs{
-		AddFunc: func(_ any, listed bool) {
-			if listed && served {
-				return
-			}
-			if err := start(); err != nil {
-				ctrl.LoggerFrom(ctx).Error(err, "Cannot watch a kind", "kind", kind.Name)
-			}
-		},
-		DeleteFunc: func(any) { stop() }, // Its objects were deleted before it.
+	var synced atomic.Bool
+	synced.Store(err != nil)
+	go crdwatch.While(ctx, w.metadata, kind.GroupResource(), func(ctx context.Context) {
+		if listed, err := w.watch(ctx, kind, failed); err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "Cannot watch a kind", "kind", kind.Name)
+		} else {
+			cache.WaitForCacheSync(ctx.Done(), listed)
+		}
+		synced.Store(true)
 	})
-	go informer.RunWithContext(ctx)
-	return first, err
+	return synced.Load, nil
 }

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -21,12 +20,7 @@ func (r *reconciler) publish(ctx context.Context, p *pass) error {
 	if len(values) == 0 {
 		return nil
 	}
-	name, managed := values[0], v1alpha1.Managed{By: gitops.Manual}
-	for _, o := range p.objects {
-		if o.Workload != nil && managed.By == gitops.Manual {
-			managed = cmp.Or(o.Managed, managed)
-		}
-	}
+	name, managed := values[0], managerOf(p.objects)
 	if p.app.UID != "" && p.app.Spec.Name == name && p.app.Spec.Managed == managed {
 		return nil
 	}

@@ -33,9 +33,12 @@ func (p *pass) rollbackIs(status v1alpha1.RollbackStatus) bool {
 // hurried is true just before and just after a rollback, which is to be a generation of its own.
 func (p *pass) hurried() bool {
 	latest := unrecordedRollback(p)
+	if latest == nil {
+		return p.rollbackIs(v1alpha1.RollbackPending)
+	}
 	objects := byRef(p.objects)
-	return p.rollbackIs(v1alpha1.RollbackPending) || latest != nil && !slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool {
-		return r.FingerprintAfter != "" && !asRestored(objects[r.String()], r)
+	return !slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool {
+		return r.FingerprintAfter != "" && !matches(objects[r.String()], r.FingerprintAfter)
 	})
 }
 
@@ -57,11 +60,13 @@ func (r *reconciler) startRollback(ctx context.Context, p *pass) {
 		return
 	}
 	record := restore.Latest(&p.app.Status)
-	strays, err := r.readStrays(ctx, p, record)
-	switch {
-	case p.app.Status.History.PendingSnapshot != 0:
+	var (
+		strays []manifest
+		err    error
+	)
+	if p.app.Status.History.PendingSnapshot != 0 {
 		err = errors.New(conditions.GetMessage(p.app, v1alpha1.ConditionSnapshotted))
-	case err == nil && len(strays) > 0:
+	} else if strays, err = r.readStrays(ctx, p, record); len(strays) > 0 {
 		err = r.snapshotWith(ctx, p, record.Namespace, strays)
 	}
 	if err != nil {
@@ -85,7 +90,7 @@ func (r *reconciler) readStrays(ctx context.Context, p *pass, record *v1alpha1.R
 		if result.Action != v1alpha1.ActionUpdate || slices.Contains(p.app.Status.Resources, result.ResourceRef) {
 			continue
 		}
-		_, whole, err := r.readLive(ctx, result.ResourceRef)
+		_, whole, err := r.readLive(ctx, inventory.KindAt(result.APIVersion, result.Kind), result.ResourceRef)
 		if client.IgnoreNotFound(err) != nil {
 			return nil, err
 		}
@@ -111,16 +116,18 @@ func unrecordedRollback(p *pass) *v1alpha1.RollbackRecord {
 	return latest
 }
 
-// asRestored leaves out the replicas where the rollback did, for an autoscaler.
-func asRestored(o *inventory.Object, result v1alpha1.RollbackResult) bool {
-	return o != nil && (result.FingerprintAfter == string(o.Fingerprint()) || result.FingerprintAfter == o.Digest)
+// matches leaves out the replicas where the fingerprint does, as a rollback's does for an autoscaler.
+func matches(o *inventory.Object, fingerprint string) bool {
+	return o != nil && (fingerprint == string(o.Fingerprint()) || fingerprint == o.Digest)
 }
 
 // attributeToRollback names the requester as the author of what a rollback wrote, and returns its id.
 func attributeToRollback(p *pass, deltas []change.Delta) (id string) {
 	record := unrecordedRollback(p)
 	for i := 0; record != nil && i < len(deltas); i++ {
-		if d := &deltas[i]; slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool { return r.ResourceRef == d.Ref && asRestored(d.After, r) }) {
+		if d := &deltas[i]; slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
+			return r.ResourceRef == d.Ref && matches(d.After, r.FingerprintAfter)
+		}) {
 			d.Author = change.Author{User: record.TriggeredBy, Plans: record.ContradictsPlans}
 			d.Scaler, id = d.Author, record.ID
 		}
@@ -143,10 +150,10 @@ func watchRollback(p *pass) {
 	objects, hold := byRef(p.objects), p.app.Status.Hold
 	for _, result := range restored(&p.app.Status, record) {
 		o := objects[result.String()]
-		if asRestored(o, result) {
+		if matches(o, result.FingerprintAfter) {
 			continue
 		}
-		wentBack := o == nil && result.FingerprintBefore == "" || asRestored(o, v1alpha1.RollbackResult{FingerprintAfter: result.FingerprintBefore})
+		wentBack := o == nil && result.FingerprintBefore == "" || matches(o, result.FingerprintBefore)
 		if wentBack || restore.Held(hold, result.ResourceRef) {
 			conditions.MarkTrue(p.app, condition, "Reverted", "%s is no longer as it was restored; see the history for who changed it", result.ResourceRef)
 			return

@@ -102,6 +102,7 @@ func (r *reconciler) snapshotWith(ctx context.Context, p *pass, namespace string
 	}
 	if err == nil {
 		p.app.Status.Snapshots = append(p.app.Status.Snapshots, taken.ref)
+		p.app.Status.Metrics.Derived.SnapshotCount++
 	}
 	return err
 }
@@ -113,7 +114,11 @@ type encoded struct {
 
 // encode makes a snapshot of the objects in a namespace, after the given manifests.
 func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys, generation int64, manifests []manifest) (encoded, error) {
+	owners := map[string]string{}
 	for _, o := range p.objects {
+		if o.Owner != nil && o.Namespace == namespace {
+			owners[o.Ref().String()] = o.Owner.String()
+		}
 		if whole, read := p.values[o]; o.Namespace == namespace && read {
 			manifests = append(manifests, whole)
 		} else if o.Namespace == namespace {
@@ -121,7 +126,7 @@ func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys, gener
 		}
 	}
 	history := p.app.Status.History
-	s := &snapshot.Snapshot{Application: p.app.Name, Namespace: namespace, Generation: generation, TakenAt: p.now.UTC()}
+	s := &snapshot.Snapshot{Application: p.app.Name, Namespace: namespace, Generation: generation, TakenAt: p.now.UTC(), Owners: owners}
 	if err := s.Seal(manifests, keys); err != nil {
 		return encoded{}, err
 	}

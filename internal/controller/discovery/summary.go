@@ -34,7 +34,7 @@ func reportCompleteness(p *pass) {
 }
 
 func rank(o *inventory.Object) int {
-	if o.Workload != nil {
+	if o.Workload != nil || o.Kind.Custom {
 		return 0
 	}
 	return 1

@@ -37,7 +37,8 @@ func (f FluxRefusals) Setup(mgr ctrl.Manager) error {
 		return err
 	}
 	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
-		return crdwatch.While(ctx, crds, gitops.Kustomizations.GroupResource(), func(ctx context.Context) { go f.watch(ctx, objects) })
+		crdwatch.While(ctx, crds, gitops.Kustomizations.GroupResource(), func(ctx context.Context) { f.watch(ctx, objects) })
+		return nil
 	}))
 }
 

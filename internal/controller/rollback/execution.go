@@ -206,7 +206,8 @@ func (x *execution) wrote(step restore.Step) error {
 // verify reads everything once more, since success means that the cluster matches the snapshot.
 func (x *execution) verify(ctx context.Context) error {
 	for _, step := range x.steps {
-		if !step.Writes() && step.Action != v1alpha1.ActionNone {
+		// An operator may be rewriting its objects, from the owner that was just restored.
+		if !step.Writes() && step.Action != v1alpha1.ActionNone || step.Owner != "" {
 			continue
 		}
 		step, err := x.planner.Refresh(ctx, step, x.record.IncludeSecrets)

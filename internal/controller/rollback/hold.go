@@ -27,7 +27,7 @@ func (x *execution) hold(ctx context.Context) error {
 	for _, step := range x.steps {
 		if step.Writes() && step.Source().Tool() != "" && !restore.Held(x.app.Status.Hold, step.Ref) {
 			source := x.Tools.Locate(step.Source())
-			added = append(added, v1alpha1.HeldObject{ResourceRef: step.Ref, Tool: source.Tool(), Source: v1alpha1.ResourceRef(source), RollbackID: x.record.ID})
+			added = append(added, v1alpha1.HeldObject{ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Tool: source.Tool(), Source: v1alpha1.ResourceRef(source), RollbackID: x.record.ID})
 		}
 	}
 	if err := x.suspend(ctx, added, client.DryRunAll); err != nil {
@@ -151,7 +151,7 @@ func (r *reconciler) releaseFromFlux(ctx context.Context, app *v1alpha1.Applicat
 		switch o.Source.Kind {
 		case gitops.Kustomization:
 			if !restore.Held(&v1alpha1.Hold{Objects: kept}, o.ResourceRef) {
-				err = r.unmark(ctx, o.ResourceRef)
+				err = r.unmark(ctx, o)
 			}
 		case gitops.HelmRelease:
 			if !slices.ContainsFunc(kept, func(k v1alpha1.HeldObject) bool { return k.Source == o.Source }) {
@@ -165,8 +165,8 @@ func (r *reconciler) releaseFromFlux(ctx context.Context, app *v1alpha1.Applicat
 	return nil
 }
 
-func (r *reconciler) unmark(ctx context.Context, ref v1alpha1.ResourceRef) error {
-	kind, _ := inventory.KindNamed(ref.Kind)
+func (r *reconciler) unmark(ctx context.Context, ref v1alpha1.HeldObject) error {
+	kind := inventory.KindAt(ref.APIVersion, ref.Kind)
 	return client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		obj := &metav1.PartialObjectMetadata{}
 		obj.SetGroupVersionKind(kind.GroupVersionKind())

@@ -69,7 +69,7 @@ type ApplicationSpec struct {
 
 // Managed says which tool deploys an application.
 type Managed struct {
-	// By is helm, argocd, flux or manual.
+	// By is helm, argocd, flux, operator or manual. For an operator's workloads it is the tool that deploys their owner, if any does.
 	// +optional
 	By string `json:"by,omitempty"`
 	// Chart is the name of the Helm chart.
@@ -78,4 +78,20 @@ type Managed struct {
 	// Version is the version of that chart.
 	// +optional
 	Version string `json:"version,omitempty"`
+	// Owner is the custom resource that the workloads go back to, if an operator writes them.
+	// +optional
+	Owner OwnerRef `json:"owner,omitzero"`
+}
+
+// OwnerRef names a custom resource.
+type OwnerRef struct {
+	// APIGroup is its group.
+	// +optional
+	APIGroup string `json:"apiGroup,omitempty"`
+	// Kind is its kind.
+	// +optional
+	Kind string `json:"kind,omitempty"`
+	// Name is its name.
+	// +optional
+	Name string `json:"name,omitempty"`
 }

@@ -89,6 +89,9 @@ type RollbackResult struct {
 	// FingerprintAfter is its fingerprint after.
 	// +optional
 	FingerprintAfter string `json:"fingerprintAfter,omitempty"`
+	// APIVersion is set for a custom resource.
+	// +optional
+	APIVersion string `json:"apiVersion,omitempty"`
 }
 
 // Hold keeps GitOps tools from undoing a rollback, until someone hands control back to them.
@@ -126,4 +129,7 @@ type HeldObject struct {
 	// RollbackID is the rollback for which it was first held.
 	// +optional
 	RollbackID string `json:"rollbackID,omitempty"`
+	// APIVersion is set for a custom resource.
+	// +optional
+	APIVersion string `json:"apiVersion,omitempty"`
 }

@@ -10,6 +10,8 @@ const (
 	ConditionComplete = "Complete"
 	// ConditionSnapshotted is false when a snapshot could not be taken, or cannot be read whole.
 	ConditionSnapshotted = "Snapshotted"
+	// ConditionOwnerTracked is false when a custom resource that owns a workload cannot be read.
+	ConditionOwnerTracked = "OwnerTracked"
 	// ConditionRollbackReverted is false while the latest rollback stands, and true once something has undone it.
 	ConditionRollbackReverted = "RollbackReverted"
 )

@@ -191,6 +191,11 @@ func (in OperatorExemption) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in OwnerRef) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.OwnerRef"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in Passkey) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.Passkey"
 }

@@ -14,8 +14,7 @@ import (
 )
 
 // may asks kube-apiserver whether the caller could do something to an object themselves.
-func (a Applications) may(ctx context.Context, verb string, ref v1alpha1.ResourceRef) (bool, error) {
-	kind, _ := inventory.KindNamed(ref.Kind)
+func (a Applications) may(ctx context.Context, verb string, kind inventory.Kind, ref v1alpha1.ResourceRef) (bool, error) {
 	user, _ := request.UserFrom(ctx)
 	// The answer for the whole kind is cached, and usually settles it.
 	for _, name := range []string{"", ref.Name} {
@@ -34,8 +33,8 @@ func (a Applications) may(ctx context.Context, verb string, ref v1alpha1.Resourc
 }
 
 // require refuses a caller who could not do something to an object of the application themselves.
-func (a Applications) require(ctx context.Context, app *application, verb string, ref v1alpha1.ResourceRef) error {
-	if allowed, err := a.may(ctx, verb, ref); allowed || err != nil {
+func (a Applications) require(ctx context.Context, app *application, verb string, kind inventory.Kind, ref v1alpha1.ResourceRef) error {
+	if allowed, err := a.may(ctx, verb, kind, ref); allowed || err != nil {
 		return err
 	}
 	return apierrors.NewForbidden(a.Store.Resource(), app.Name,

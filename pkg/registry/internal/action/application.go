@@ -33,7 +33,7 @@ type Applications struct {
 	Archive    *snapshotstore.Archive
 	Authorizer authorizer.UnconditionalAuthorizer
 	// Reader reads workloads too, but the API server may write none.
-	Reader client.Reader
+	Reader client.Client
 	Judge  *verdict.Judge
 }
 

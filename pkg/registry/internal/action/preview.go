@@ -57,7 +57,7 @@ func (a Applications) diff(ctx context.Context, step restore.Step) ([]v1beta1.Fi
 	if len(differences) == 0 {
 		return nil, nil
 	}
-	if allowed, err := a.may(ctx, "get", step.Ref); !allowed {
+	if allowed, err := a.may(ctx, "get", step.Kind, step.Ref); !allowed {
 		return nil, err
 	}
 	show := func(value any) string {

@@ -95,7 +95,9 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 		return a.conflict(app, fmt.Sprintf("the namespace %s is among the TelarkConfig's excludedNamespaces, so a rollback there could not be recorded", target.Namespace))
 	}
 	steps, err := restore.Planner{Reader: a.Reader, Archive: a.Archive}.Plan(ctx, app, target, sent.Spec.IncludeSecrets)
-	if err != nil {
+	if err = cmp.Or(err, restore.CheckReach(steps)); errors.Is(err, restore.ErrOutOfReach) {
+		return a.conflict(app, err.Error())
+	} else if err != nil {
 		return storeError(err)
 	}
 	if err := a.requireReach(ctx, app, steps); err != nil {
@@ -146,7 +148,7 @@ func findSnapshot(app *application, spec v1beta1.RollbackSpec) (v1alpha1.Snapsho
 // requireReach keeps a rollback from writing what its caller could not, unless they may escalate.
 func (a Applications) requireReach(ctx context.Context, app *application, steps []restore.Step) error {
 	for _, step := range slices.DeleteFunc(slices.Clone(steps), func(s restore.Step) bool { return !s.Writes() }) {
-		if err := a.require(ctx, app, string(step.Action), step.Ref); err != nil {
+		if err := a.require(ctx, app, string(step.Action), step.Kind, step.Ref); err != nil {
 			caller, _ := request.UserFrom(ctx)
 			decision, _, _ := a.Authorizer.Authorize(ctx, authorizer.AttributesRecord{
 				User: caller, Verb: "escalate", ResourceRequest: true, APIGroup: v1beta1.GroupVersion.Group,

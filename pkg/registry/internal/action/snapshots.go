@@ -71,12 +71,13 @@ func (s snapshots) one(ctx context.Context, app *application, id string) (runtim
 	}
 	answer := served(app, app.Status.Snapshots[i])
 	for _, manifest := range stored.Manifests {
-		// The usual role for reading a namespace leaves out Secrets, and then so does the answer.
-		if manifest.GetKind() != inventory.Secret {
-			if err := s.require(ctx, app, "get", inventory.RefOf(manifest)); err != nil {
+		kind := inventory.KindIn(s.Reader.RESTMapper(), manifest.GroupVersionKind())
+		// The usual role for reading a namespace leaves out Secrets and custom kinds, and then so does the answer.
+		if kind.Name != inventory.Secret && !kind.Custom {
+			if err := s.require(ctx, app, "get", kind, inventory.RefOf(manifest)); err != nil {
 				return nil, err
 			}
-		} else if allowed, err := s.may(ctx, "get", inventory.RefOf(manifest)); err != nil {
+		} else if allowed, err := s.may(ctx, "get", kind, inventory.RefOf(manifest)); err != nil {
 			return nil, err
 		} else if !allowed {
 			continue

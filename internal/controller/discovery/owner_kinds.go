@@ -1,0 +1,162 @@
+package discovery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/telark/apiserver/internal/inventory"
+)
+
+// ownerRetry is how often a kind that cannot be read is tried again: no event tells of a new right.
+const ownerRetry = 30 * time.Second
+
+// An obstacle is why a kind of owner cannot be read, as a condition says it.
+type obstacle struct{ reason, message string }
+
+// ownerKinds watches the custom kinds that turn out to own workloads, for as long as it can.
+type ownerKinds struct {
+	*watcher
+
+	mu        sync.Mutex
+	watched   map[schema.GroupKind]bool
+	obstacles map[schema.GroupKind]obstacle
+}
+
+func newOwnerKinds(w *watcher) *ownerKinds {
+	return &ownerKinds{watcher: w, watched: map[schema.GroupKind]bool{}, obstacles: map[schema.GroupKind]obstacle{}}
+}
+
+func (k *ownerKinds) state(kind schema.GroupKind) (watched bool, why obstacle) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.watched[kind], k.obstacles[kind]
+}
+
+// note sets how a kind stands, and reports whether that is news.
+func (k *ownerKinds) note(kind schema.GroupKind, why obstacle) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	before, known := k.obstacles[kind]
+	k.watched[kind], k.obstacles[kind] = why == obstacle{}, why
+	return !known || before.reason != why.reason
+}
+
+// run tries the kinds again as new ones are named, and calls changed when one stands otherwise.
+func (k *ownerKinds) run(ctx context.Context, changed func()) {
+	for {
+		select {
+		case <-k.index.newOwner:
+		case <-time.After(ownerRetry):
+		case <-ctx.Done():
+			return
+		}
+		if k.follow(ctx) {
+			changed()
+		}
+		time.Sleep(quiet / 3) // A storm of workloads with one unreadable owner costs few requests.
+	}
+}
+
+// follow returns once it has listed every kind that it can, and those that own these in turn.
+func (k *ownerKinds) follow(ctx context.Context) (news bool) {
+	tried := map[schema.GroupKind]bool{}
+	for more := true; more; {
+		more = false
+		for _, kind := range k.index.ownerKinds() {
+			if watched, _ := k.state(kind); !watched && !tried[kind] {
+				tried[kind], more = true, true
+				why := k.start(ctx, kind)
+				news = why == obstacle{} || k.note(kind, why) || news
+			}
+		}
+	}
+	return news
+}
+
+func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) obstacle {
+	trying, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	kind, namespaced, err := k.discover(trying, wanted)
+	if err == nil && !namespaced {
+		return obstacle{"ClusterScoped", "it is in no namespace, and an application holds only what is in one"}
+	}
+	if err == nil {
+		_, err = k.dynamic.Resource(kind.GroupVersionResource).List(trying, metav1.ListOptions{Limit: 1})
+	}
+	if err != nil {
+		return obstacleIn(kind, err)
+	}
+	watching, stop := context.WithCancel(ctx)
+	failed := make(chan obstacle, 1)
+	synced, err := k.watch(watching, kind, func(_ context.Context, _ *cache.Reflector, err error) {
+		if (apierrors.IsForbidden(err) || apierrors.IsNotFound(err)) && watching.Err() == nil {
+			stop()
+			cancel()
+			failed <- obstacleIn(kind, err)
+		}
+	})
+	if err != nil || !cache.WaitForCacheSync(trying.Done(), synced) {
+		stop()
+		k.index.drop(kind)
+		select {
+		case why := <-failed:
+			return why
+		default:
+			return obstacleIn(kind, errors.Join(err, trying.Err()))
+		}
+	}
+	k.note(wanted, obstacle{})
+	go func() {
+		defer stop()
+		select {
+		case why := <-failed:
+			k.note(wanted, why)
+			k.index.drop(kind)
+		case <-ctx.Done():
+		}
+	}()
+	return obstacle{}
+}
+
+// discover takes the group's preferred version, since owner references may name several.
+func (k *ownerKinds) discover(ctx context.Context, wanted schema.GroupKind) (kind inventory.Kind, namespaced bool, err error) {
+	var group metav1.APIGroup
+	if err := k.typed.Discovery().RESTClient().Get().AbsPath("/apis", wanted.Group).Do(ctx).Into(&group); err != nil {
+		return kind, false, err
+	}
+	for _, version := range slices.Insert(group.Versions, 0, group.PreferredVersion) {
+		list, err := k.typed.Discovery().ServerResourcesForGroupVersion(version.GroupVersion)
+		if err != nil {
+			return kind, false, err
+		}
+		for _, resource := range list.APIResources {
+			if resource.Kind == wanted.Kind && !strings.Contains(resource.Name, "/") {
+				kind = inventory.KindFor(wanted.WithVersion(version.Version))
+				kind.Resource = resource.Name
+				return kind, resource.Namespaced, nil
+			}
+		}
+	}
+	return kind, false, apierrors.NewNotFound(schema.GroupResource{Group: wanted.Group}, wanted.Kind)
+}
+
+func obstacleIn(kind inventory.Kind, err error) obstacle {
+	switch {
+	case apierrors.IsForbidden(err):
+		return obstacle{"Forbidden", fmt.Sprintf("Telark may not read it; add %s to the chart value applications.ownerKinds", kind.GroupResource())}
+	case apierrors.IsNotFound(err):
+		return obstacle{"NotInstalled", "its kind is not installed"}
+	default:
+		return obstacle{"Unreadable", err.Error()}
+	}
+}
