@@ -81,6 +81,11 @@ func (d *Directory) CheckWrite(caller string, obj metav1.Object, now time.Time) 
 	if err := rights.covers(g); err != nil {
 		return err
 	}
+	if user, ok := obj.(*v1alpha1.User); ok {
+		if err := d.checkNames(after, caller, rights, user); err != nil {
+			return err
+		}
+	}
 	// Nor may the caller turn rights that they have for now into ones that last.
 	for _, t := range append(d.Expiries(caller, now), now) {
 		was, _ := d.Rights(caller, t)
@@ -88,6 +93,23 @@ func (d *Directory) CheckWrite(caller string, obj metav1.Object, now time.Time) 
 		var own gain
 		if own.grant(will); was.covers(own) != nil {
 			return errors.New("cannot make their own rights greater or last longer")
+		}
+	}
+	return nil
+}
+
+// checkNames keeps a name from being parted from a User to escape four eyes or a suspension.
+func (d *Directory) checkNames(after *Directory, caller string, rights Rights, user *v1alpha1.User) error {
+	if len(after.matching(caller)) > 1 {
+		return errors.New("cannot give their own name to a second User")
+	}
+	was := d.users[user.Name]
+	if was == nil || user.DeletionTimestamp == nil && containsAll(NamesOf(user), NamesOf(was.User)) {
+		return nil
+	}
+	if own := slices.Contains(d.matching(caller), was) && user.DeletionTimestamp == nil; own || PhaseOf(was.User) != v1alpha1.UserActive {
+		if err := rights.Check(To("suspend", Users)); err != nil {
+			return fmt.Errorf("cannot take a name from their own User or from one who is not active, and %w", err)
 		}
 	}
 	return nil
@@ -110,14 +132,11 @@ func (d *Directory) grantAllOf(g *gain, p *person) {
 }
 
 func (d *Directory) gainOfUser(after *Directory, was, is *person) (g gain) {
-	if is == nil {
-		return g
-	}
-	if was != nil {
+	if was != nil && is != nil {
 		g.between(d.rolesOf(was), after.rolesOf(is))
 	}
 	// Whoever can choose a user's names can become that user.
-	renamed := was == nil || !slices.Equal(NamesOf(was.User), NamesOf(is.User)) || was.Spec.Email != is.Spec.Email
+	renamed := was == nil || is == nil || !slices.Equal(NamesOf(was.User), NamesOf(is.User)) || was.Spec.Email != is.Spec.Email
 	if renamed || PhaseOf(was.User) != PhaseOf(is.User) {
 		after.grantAllOf(&g, is)
 	}
@@ -126,7 +145,9 @@ func (d *Directory) gainOfUser(after *Directory, was, is *person) (g gain) {
 		for _, p := range slices.DeleteFunc([]*person{was, is}, func(p *person) bool { return p == nil }) {
 			for _, name := range folded(NamesOf(p.User)) {
 				for _, other := range d.known[name] {
-					d.grantAllOf(&g, other)
+					if other != was || is != nil {
+						d.grantAllOf(&g, other)
+					}
 				}
 			}
 		}
@@ -174,28 +195,4 @@ func gainOfRole(was, is *role) (g gain) {
 		}
 	}
 	return g
-}
-
-// CheckLockOut refuses a write, given as to CheckWrite, that would leave no admin now, or none once
-// the temporary roles have ended.
-func (d *Directory) CheckLockOut(obj metav1.Object, now time.Time) error {
-	after := d.With(obj)
-	for _, t := range []time.Time{now, time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)} {
-		if after.anAdmin(t) != "" {
-			continue
-		}
-		if last := d.anAdmin(t); last != "" {
-			return fmt.Errorf("that would leave no admin, of whom %s is the last; first give another active user Admin on ALL, for good and with no deny", last)
-		}
-	}
-	return nil
-}
-
-func (d *Directory) anAdmin(t time.Time) string {
-	for _, p := range d.users {
-		if d.rightsOf(p, t) == Everything && slices.ContainsFunc(NamesOf(p.User), func(name string) bool { return len(d.matching(name)) == 1 }) {
-			return p.Name
-		}
-	}
-	return ""
 }

@@ -164,3 +164,27 @@ func TestEveryWayToLoseTheLastAdminIsRefused(t *testing.T) {
 		assert.NoError(t, d.With(newUser("ben", "own"), newRole("own", allScopes, Admin)).CheckLockOut(write, now), i)
 	}
 }
+
+func TestANameCannotBeMovedToEscapeARule(t *testing.T) {
+	renamed := func(user *v1alpha1.User, username, email string) *v1alpha1.User {
+		user = user.DeepCopy()
+		user.Spec.Username, user.Spec.Email = username, email
+		return user
+	}
+	ann, sue, root := renamed(newUser("ann", "owner"), "ann", "ann@example.com"), newUser("sue"), newUser("root")
+	sue.Spec.Status, root.Spec.Bootstrap = &v1alpha1.UserState{Phase: v1alpha1.UserSuspended}, new(true)
+	d := directoryOf(ann, sue, root, newUser("ben"), newUser("boss", "admin"), newRole("owner", allScopes, Owner), newRole("admin", allScopes, Admin))
+	for i, write := range []metav1.Object{renamed(ann, "ann", ""), renamed(sue, "sue-old", ""), Gone(sue)} {
+		assert.ErrorContains(t, d.CheckWrite("ann", write, now), "cannot take a name", i)
+	}
+	assert.ErrorContains(t, d.CheckWrite("ann", renamed(newUser("twin", "owner"), "ann", ""), now), "second User")
+	assert.NoError(t, d.CheckWrite("ann", renamed(newUser("ben"), "benjamin", ""), now))
+	assert.NoError(t, d.CheckWrite("ann", Gone(newUser("boss", "admin")), now))
+	assert.ErrorContains(t, d.CheckLockOut(renamed(newUser("twin"), "twin", "root"), now), "bootstrap admin root")
+	assert.Contains(t, d.With(renamed(ann, "other", "")).Aliases("other"), "users/ann")
+
+	claiming := renamed(ann, "ann", "carol@example.com")
+	d.RecordWrite(claiming, ann, Writer{Name: "ann"})
+	assert.True(t, Claimed(claiming, "Carol@example.com"))
+	assert.False(t, Claimed(claiming, "ann"))
+}

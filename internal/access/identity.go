@@ -62,11 +62,11 @@ func (d *Directory) Identify(caller string) (*v1alpha1.User, error) {
 }
 
 // Aliases returns a name, and every other of the person behind it. In doubt it returns more: in any
-// letter case, and of every User that matches.
+// letter case, and of every User that matches. The User itself is among them, since its names can change.
 func (d *Directory) Aliases(name string) []string {
 	aliases := []string{name}
 	for _, p := range d.known[strings.ToLower(name)] {
-		aliases = append(aliases, NamesOf(p.User)...)
+		aliases = append(append(aliases, NamesOf(p.User)...), Ref{Users, p.Name}.String())
 	}
 	return slices.Compact(slices.Sorted(slices.Values(aliases)))
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -70,6 +71,8 @@ type provenance struct {
 	Creator string `json:"creator,omitempty"`
 	// Tool is the GitOps tool that keeps the object's references, if one does.
 	Tool string `json:"tool,omitempty"`
+	// Claimed holds the names of a User that someone who is no admin gave it.
+	Claimed []string `json:"claimed,omitempty"`
 	// Reserved holds the references that count only for an object that the given writer creates.
 	Reserved map[string]string `json:"reserved,omitempty"`
 }
@@ -121,6 +124,11 @@ func (d *Directory) RecordWrite(obj, old metav1.Object, by Writer) (missing []Re
 	if old.GetUID() == "" {
 		p.Creator = by.String()
 	}
+	if user, ok := obj.(*v1alpha1.User); ok {
+		p.Claimed = slices.DeleteFunc(NamesOf(user), func(name string) bool {
+			return !slices.Contains(p.Claimed, name) && (by.Unrestricted || slices.Contains(NamesOf(old.(*v1alpha1.User)), name))
+		})
+	}
 	if by.GitOps && (p.Tool == "" || !slices.Equal(refs, oldRefs)) {
 		p.Tool = by.String()
 	}
@@ -162,4 +170,9 @@ func Withdraw(holder metav1.Object, ref Ref, deleted bool) (changed bool) {
 func Slim(obj metav1.Object) {
 	obj.SetManagedFields(nil)
 	maps.DeleteFunc(obj.GetAnnotations(), func(key, _ string) bool { return key != provenanceAnnotation })
+}
+
+// Claimed reports whether someone who is no admin gave a User a name, which may then be another's.
+func Claimed(user *v1alpha1.User, name string) bool {
+	return slices.ContainsFunc(provenanceOf(user).Claimed, func(claimed string) bool { return strings.EqualFold(claimed, name) })
 }

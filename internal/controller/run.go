@@ -20,6 +20,7 @@ import (
 	"github.com/telark/apiserver/internal/controller/report"
 	"github.com/telark/apiserver/internal/controller/rollback"
 	"github.com/telark/apiserver/internal/controller/wake"
+	"github.com/telark/apiserver/internal/enforcement"
 	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
@@ -60,7 +61,8 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 	core, coreErr := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	live, liveErr := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: fieldOwner})
 	archive, archiveErr := snapshotstore.Open(live, o.namespace, o.snapshots)
-	if err := errors.Join(platformErr, selectorErr, recorderErr, coreErr, liveErr, archiveErr); err != nil {
+	policies, policiesErr := enforcement.NewInstaller(mgr, policyOwner)
+	if err := errors.Join(policiesErr, platformErr, selectorErr, recorderErr, coreErr, liveErr, archiveErr); err != nil {
 		return err
 	}
 	fingerprintKey, err := certs.SharedKey(ctx, core.Secrets(o.namespace), "telark-fingerprint-key")
@@ -76,7 +78,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 		parser   = inventory.Parser{Key: fingerprintKey}
 		judge    = verdict.NewJudge(cached, o.namespace, platform)
 		webhook  = &observer.Observer{
-			Parser: parser, Judge: judge, Mapper: mgr.GetRESTMapper(), Hidden: settings.HiddenNamespaces,
+			Parser: parser, Judge: judge, Policies: policies, Mapper: mgr.GetRESTMapper(), Hidden: settings.HiddenNamespaces,
 			Ledger: ledger.NewWriter(cached, o.namespace), Violations: evidence.NewRecorder(reports),
 		}
 	)

@@ -42,6 +42,10 @@ func exceptions(r *v1beta1.PlanReport) list[v1alpha1.Exception] {
 	return list[v1alpha1.Exception]{r, "exceptions", &r.Exceptions, func(e v1alpha1.Exception) (metav1.Time, string) { return e.GrantedAt, e.ID }}
 }
 
+func cancellations(r *v1beta1.PlanReport) list[v1beta1.Cancellation] {
+	return list[v1beta1.Cancellation]{r, "cancellations", &r.Cancellations, func(c v1beta1.Cancellation) (metav1.Time, string) { return c.At, c.By }}
+}
+
 func changes(r *v1beta1.PlanReport) list[v1beta1.ReportedChange] {
 	return list[v1beta1.ReportedChange]{r, "changes", &r.Changes, func(c v1beta1.ReportedChange) (metav1.Time, string) {
 		return c.At, fmt.Sprint(c.Application, "/", c.Generation)
@@ -90,6 +94,7 @@ func trim(r *v1beta1.PlanReport, divisor int) {
 	enforced(r).trim(limit)
 	tampering(r).trim(limit)
 	exceptions(r).trim(limit)
+	cancellations(r).trim(limit)
 	changes(r).trim(limit)
 	rollbacks(r).trim(limit)
 	trimViolations(r, limit)

@@ -18,13 +18,14 @@ import (
 // For returns an empty report of the window that a plan's status shows.
 func For(plan *v1alpha1.ProtectionPlan) *v1beta1.PlanReport {
 	start := ptr.Deref(plan.Status.Window.StartAt, plan.CreationTimestamp)
+	// The UID keeps a plan that is created anew, or restored, from adding to the evidence of the old one.
+	id, suffix := plan.Status.Window.ReportID, "-"+string(plan.UID[:min(len(plan.UID), 5)])
+	if !strings.HasSuffix(id, suffix) {
+		id = strings.ToLower(start.UTC().Format("20060102T150405Z")) + suffix
+	}
 	return &v1beta1.PlanReport{
 		ObjectMeta: metav1.ObjectMeta{Namespace: plan.Namespace, Name: plan.Name, UID: plan.UID, CreationTimestamp: plan.CreationTimestamp},
-		Window: v1beta1.ReportWindow{
-			// The UID keeps a plan that is created anew from adding to the evidence of the old one.
-			ID:      strings.ToLower(start.UTC().Format("20060102T150405Z")) + "-" + string(plan.UID[:min(len(plan.UID), 5)]),
-			StartAt: start, EndAt: plan.Status.Window.EndAt.DeepCopy(),
-		},
+		Window:     v1beta1.ReportWindow{ID: id, StartAt: start, EndAt: plan.Status.Window.EndAt.DeepCopy()},
 	}
 }
 
@@ -32,16 +33,24 @@ func For(plan *v1alpha1.ProtectionPlan) *v1beta1.PlanReport {
 func NotePlan(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, now time.Time) {
 	status := plan.Status.DeepCopy()
 	if current := For(plan).Window; current.ID == r.Window.ID {
-		r.Window = current
+		// An edit cannot move the start of what has been enforced.
+		if r.Window.EndAt = current.EndAt; len(r.Enforced) == 0 {
+			r.Window.StartAt = current.StartAt
+		}
+		r.CanceledBy, r.CanceledAt = "", nil
 		noteSpec(r, status.Approval)
 	} else {
 		closeWindow(r, now) // If an edit moved it.
 	}
-	if approval.Canceled(plan) && !past(r, ptr.Deref(status.TerminatedAt, metav1.Time{})) {
+	if approval.Canceled(plan) && status.TerminatedAt != nil && !past(r, *status.TerminatedAt) {
 		r.CanceledBy, r.CanceledAt = status.TerminatedBy, status.TerminatedAt
+		cancellations(r).merge([]v1beta1.Cancellation{{At: *status.TerminatedAt, By: status.TerminatedBy, Reason: status.Reason}})
 	}
 	enforced(r).merge(slices.DeleteFunc(status.Enforced, func(p v1alpha1.Period) bool { return !overlaps(r, p.From, p.Until) }))
-	tampering(r).merge(slices.DeleteFunc(status.Tampering, func(t v1alpha1.Tampering) bool { return !during(r, t.RepairedAt) }))
+	tampering(r).merge(slices.DeleteFunc(status.Tampering, func(t v1alpha1.Tampering) bool {
+		// Enforcement outlasts a window whose end the controllers missed.
+		return !during(r, t.RepairedAt) && !slices.ContainsFunc(r.Enforced, func(p v1alpha1.Period) bool { return p.Until.Equal(&t.RepairedAt) })
+	}))
 	exceptions(r).merge(slices.DeleteFunc(status.Exceptions, func(e v1alpha1.Exception) bool { return !overlaps(r, e.GrantedAt, e.EndedAt) }))
 }
 

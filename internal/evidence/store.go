@@ -39,6 +39,8 @@ type Entry struct {
 	// Closed is whether the report will get no more news.
 	Closed    bool         `json:"closed,omitempty"`
 	DeletedAt *metav1.Time `json:"deletedAt,omitempty"`
+	// Weight is higher for a report that is more of a loss.
+	Weight int `json:"weight,omitempty"`
 	// Began is when the first evidence was stored.
 	Began time.Time `json:"-"`
 }
@@ -113,7 +115,7 @@ func (s Store) update(ctx context.Context, e Entry, change func(*v1beta1.PlanRep
 	if err != nil {
 		return err
 	}
-	e.Window, e.DeletedAt = r.Window, r.DeletedAt
+	e.Window, e.DeletedAt, e.Weight = r.Window, r.DeletedAt, weightOf(r)
 	entry, err := json.Marshal(e)
 	if err != nil || bytes.Equal(content, stored.BinaryData[reportKey]) && string(entry) == stored.Annotations[entryAnnotation] {
 		return err
@@ -124,6 +126,17 @@ func (s Store) update(ctx context.Context, e Entry, change func(*v1beta1.PlanRep
 		return s.Client.Create(ctx, stored)
 	}
 	return s.Client.Update(ctx, stored)
+}
+
+func weightOf(r *v1beta1.PlanReport) int {
+	weight := 1
+	if len(r.Violations)+len(r.Exceptions)+len(r.Tampering)+len(r.Changes)+len(r.Rollbacks) > 0 {
+		weight++
+	}
+	if slices.ContainsFunc(r.Specs, func(s v1beta1.SpecInForce) bool { return s.ApprovedBy != "" }) {
+		weight += 2
+	}
+	return weight
 }
 
 // Delete removes a report.

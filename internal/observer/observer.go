@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/telark/apiserver/internal/enforcement"
 	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
@@ -34,6 +35,7 @@ type Observer struct {
 	Judge      *verdict.Judge
 	Ledger     *ledger.Writer
 	Violations *evidence.Recorder
+	Policies   *enforcement.Installer
 	Mapper     meta.RESTMapper
 	// Hidden returns the namespaces that Telark leaves alone.
 	Hidden func(context.Context) ([]string, error)

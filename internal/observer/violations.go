@@ -3,6 +3,7 @@ package observer
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -37,7 +38,11 @@ func (o *Observer) judge(ctx context.Context, request *admissionv1.AdmissionRequ
 	verdicts, err := o.Judge.Judge(ctx, plans, admission.NewAttributesRecord(
 		sides[1], sides[0], schema.GroupVersionKind(request.Kind), request.Namespace, request.Name, schema.GroupVersionResource(request.Resource), request.SubResource,
 		admission.Operation(request.Operation), nil, false, &user.DefaultInfo{Name: request.UserInfo.Username, Groups: request.UserInfo.Groups}))
-	for _, v := range verdicts {
+	for i, v := range verdicts {
+		if o.tooEarly(ctx, v) {
+			v.Exception, v.Refused = "", v.Plan.Status.Mode == v1alpha1.ModeEnforce
+			verdicts[i] = v
+		}
 		o.Violations.Record(v.Plan, v1beta1.Attempt{
 			User: request.UserInfo.Username, Operation: string(request.Operation), Subresource: request.SubResource,
 			Object: v1alpha1.ResourceRef{Namespace: request.Namespace, Kind: o.kindOf(request), Name: cmp.Or(subject.GetName(), subject.GetGenerateName()+"*")},
@@ -45,6 +50,15 @@ func (o *Observer) judge(ctx context.Context, request *admissionv1.AdmissionRequ
 		})
 	}
 	return verdicts, err
+}
+
+// tooEarly asks kube-apiserver, in the second or two after a grant, whether it still applies the old policies.
+func (o *Observer) tooEarly(ctx context.Context, v verdict.Verdict) bool {
+	superseded, _ := o.Judge.Superseded(v) // In doubt, a write counts as having used its exception.
+	return slices.ContainsFunc(superseded, func(name string) bool {
+		gone, err := o.Policies.Gone(ctx, name)
+		return err == nil && !gone
+	})
 }
 
 // kindOf returns the kind of what is scaled, where the request names only Scale.

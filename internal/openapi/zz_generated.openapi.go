@@ -108,6 +108,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1beta1.ApplicationActionStatus{}.OpenAPIModelName(): schema_pkg_apis_telark_v1beta1_ApplicationActionStatus(ref),
 		v1beta1.ApplicationList{}.OpenAPIModelName():         schema_pkg_apis_telark_v1beta1_ApplicationList(ref),
 		v1beta1.Attempt{}.OpenAPIModelName():                 schema_pkg_apis_telark_v1beta1_Attempt(ref),
+		v1beta1.Cancellation{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_Cancellation(ref),
 		v1beta1.Category{}.OpenAPIModelName():                schema_pkg_apis_telark_v1beta1_Category(ref),
 		v1beta1.CategoryList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1beta1_CategoryList(ref),
 		v1beta1.FieldDiff{}.OpenAPIModelName():               schema_pkg_apis_telark_v1beta1_FieldDiff(ref),
@@ -3165,6 +3166,13 @@ func schema_pkg_apis_telark_v1alpha1_PlanWindow(ref common.ReferenceCallback) co
 							Format:      "",
 						},
 					},
+					"reportID": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ReportID identifies the window's report.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
 				},
 			},
 		},
@@ -5694,6 +5702,43 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 	}
 }
 
+func schema_pkg_apis_telark_v1beta1_Cancellation(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Cancellation is an early end of a plan.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"at": {
+						SchemaProps: spec.SchemaProps{
+							Description: "At is when it was ended.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"by": {
+						SchemaProps: spec.SchemaProps{
+							Description: "By is who ended it.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"reason": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Reason is what they did and said.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"at", "by"},
+			},
+		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
+	}
+}
+
 func schema_pkg_apis_telark_v1beta1_Category(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -6567,7 +6612,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 					},
 					"canceledBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "CanceledBy is who last ended the plan during the window.",
+							Description: "CanceledBy is who ended the plan during the window, unless it was reactivated.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6576,6 +6621,24 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 						SchemaProps: spec.SchemaProps{
 							Description: "CanceledAt is when they did.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"cancellations": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Cancellations lists each time that it was ended, also where it was reactivated.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1beta1.Cancellation{}.OpenAPIModelName()),
+									},
+								},
+							},
 						},
 					},
 					"deletedAt": {
@@ -6730,7 +6793,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.Exception{}.OpenAPIModelName(), v1alpha1.Period{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1beta1.Attempt{}.OpenAPIModelName(), v1beta1.ReportWindow{}.OpenAPIModelName(), v1beta1.ReportedChange{}.OpenAPIModelName(), v1beta1.ReportedRollback{}.OpenAPIModelName(), v1beta1.SpecInForce{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.Exception{}.OpenAPIModelName(), v1alpha1.Period{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1beta1.Attempt{}.OpenAPIModelName(), v1beta1.Cancellation{}.OpenAPIModelName(), v1beta1.ReportWindow{}.OpenAPIModelName(), v1beta1.ReportedChange{}.OpenAPIModelName(), v1beta1.ReportedRollback{}.OpenAPIModelName(), v1beta1.SpecInForce{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 

@@ -96,11 +96,23 @@ func (j *Judge) Judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, writ
 func exceptionFor(plan *v1alpha1.ProtectionPlan, who user.Info) string {
 	var id string
 	for _, e := range plan.Status.Exceptions {
-		if e.EndedAt == nil && exception.HeldBy(e, who) && (id == "" || exception.Live(e, time.Now())) {
+		if e.EndedAt == nil && exception.HeldBy(e, who) && (id == "" || e.AppliedAt != nil && exception.Live(e, time.Now())) {
 			id = e.ID
 		}
 	}
 	return id
+}
+
+// Superseded returns the policies that must have gone before a verdict's exception lets anyone through,
+// unless that has been seen to happen.
+func (j *Judge) Superseded(v Verdict) ([]string, error) {
+	if !slices.ContainsFunc(v.Plan.Status.Exceptions, func(e v1alpha1.Exception) bool { return e.ID == v.Exception && e.AppliedAt == nil }) {
+		return nil, nil
+	}
+	rendered, err := j.platform.Render(scope.InForce(v.Plan), time.Now())
+	return slices.DeleteFunc(slices.Clone(v.Plan.Status.RenderedPolicies), func(name string) bool {
+		return slices.ContainsFunc(rendered, func(r policy.Rendered) bool { return r.Policy.Name == name })
+	}), err
 }
 
 // policiesOf leaves the exceptions out, so that a write which needs one can be told from the rest.

@@ -29,8 +29,13 @@ func (s *stores) markBootstrapAdmins(ctx context.Context, names []string) error 
 			if err := s.seedOne(ctx, access.Users, user); err != nil {
 				return err
 			}
-		} else if err != nil {
-			klog.ErrorS(err, "A bootstrap admin is left out", "name", name)
+		} else if err != nil || access.Claimed(user, name) {
+			klog.ErrorS(err, "A bootstrap admin's name is ambiguous, or someone who is no admin gave it to a User; no User is marked or unmarked for it", "name", name)
+			for _, user := range s.roles.Directory().Users() {
+				if ptr.Deref(user.Spec.Bootstrap, false) && slices.ContainsFunc(access.NamesOf(user), func(own string) bool { return strings.EqualFold(own, name) }) {
+					admins = append(admins, user.Name)
+				}
+			}
 			continue
 		}
 		admins = append(admins, user.Name)

@@ -204,8 +204,13 @@ func (c *conversation) summary(obj *unstructured.Unstructured) string {
 // assertSubset checks that all that was sent is stored as it was sent.
 func assertSubset(t *testing.T, sent, stored any) {
 	t.Helper()
-	for key, value := range sent.(map[string]any) {
-		assert.Equal(t, value, stored.(map[string]any)[key], key)
+	fields, isObject := sent.(map[string]any)
+	if kept, ok := stored.(map[string]any); isObject && ok {
+		for key, value := range fields {
+			assertSubset(t, value, kept[key])
+		}
+	} else if sent != nil {
+		assert.Equal(t, sent, stored)
 	}
 }
 

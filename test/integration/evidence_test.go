@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fluxcd/pkg/ssa"
 	"github.com/stretchr/testify/assert"
@@ -174,4 +175,34 @@ func TestAReportHoldsTheEvidenceOfAWindowAndOutlivesItsPlan(t *testing.T) {
 	anew := p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) { assert.Len(c, r.Windows, 2) })
 	assert.Empty(t, anew.Exceptions)
 	awaitsSubresource(p, "report/"+anew.Windows[0].ID, func(c *assert.CollectT, old *v1beta1.PlanReport) { assert.Equal(c, r.Violations, old.Violations) })
+}
+
+func TestAReportKeepsItsEvidenceThroughEditsAndReactivations(t *testing.T) {
+	t.Parallel()
+	namespace, now := newNamespace(t), time.Now()
+	p := freeze(t, between(planSpec(namespace, v1alpha1.BlockCreate), now, now.Add(time.Hour)))
+	kubectl(t, namespace).refused("create configmap refused")
+	p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) { assert.Len(c, r.Violations, 1) })
+	kubectl(t, home).do(p.edit(`{"timeRange":{"startAt":"2020-01-01T00:00Z"}}`))
+	p.settles(v1alpha1.PhaseActive)
+	p.cancel()
+	kubectl(t, home).do(p.action("reactivate", `{}`))
+	p.settles(v1alpha1.PhaseActive)
+	r := p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) { assert.Len(c, r.Cancellations, 1) })
+	assert.Equal(t, []int{1, 1, 2, 2}, []int{len(r.Windows), len(r.Violations), len(r.Specs), len(r.Enforced)})
+	assert.Empty(t, r.CanceledBy)
+}
+
+func TestAFreezeThatWasLiftedDuringAnOutageIsNotReportedAsHavingHeld(t *testing.T) {
+	p := freeze(t, planSpec(newNamespace(t), v1alpha1.BlockCreate))
+	namespace := p.stored().Spec.Scope.Namespaces[0]
+	box.Controllers.Stop()
+	kubectl(t, home).do("delete validatingadmissionpolicybindings -l telark.io/protection-plan=" + p.name)
+	kubectl(t, namespace).awaits(canary, "created")
+	kubectl(t, home).do(p.action("cancel", `{}`))
+	require.NoError(t, box.Controllers.Start(t.Context()))
+	p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) {
+		require.Len(c, r.Tampering, 1)
+		assert.Contains(c, r.Tampering[0].Finding, "while no controller was watching")
+	})
 }

@@ -6,8 +6,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
 // except has the approver send a request, and returns the plan's last exception once that is in effect.
@@ -96,4 +99,25 @@ func TestABadRequestForAnExceptionIsRefusedWithTheCause(t *testing.T) {
 	kubectl(t, home).as(robot).refused(grant, "forbidden")
 	bob.do(grant + " --dry-run=server")
 	assert.Empty(t, p.stored().Status.Exceptions)
+}
+
+func TestAWriteCountsAsExceptedOnlyOnceItPasses(t *testing.T) {
+	t.Parallel()
+	namespace := newNamespace(t)
+	p, dave := freeze(t, planSpec(namespace, v1alpha1.BlockCreate)), clientAs(t, "dave", "system:masters")
+	require.NoError(t, clientAs(t, approver).SubResource("exceptions").Create(t.Context(),
+		&v1beta1.ProtectionPlan{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: p.name}}, &v1beta1.PlanException{Spec: v1beta1.PlanExceptionSpec{User: "dave", Reason: "r"}}))
+	tries := 0
+	eventually(t, func(c *assert.CollectT) {
+		tries++
+		assert.NoError(c, dave.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "hotfix"}}))
+	})
+	awaitsSubresource(p, "violations", func(c *assert.CollectT, list *v1beta1.ViolationList) {
+		counts := map[v1beta1.Outcome]int64{}
+		for _, row := range list.Items {
+			counts[row.Outcome] = row.Count
+		}
+		assert.EqualValues(c, tries, counts[v1beta1.OutcomeRefused]+counts[v1beta1.OutcomeExcepted])
+		assert.LessOrEqual(c, counts[v1beta1.OutcomeExcepted], int64(1))
+	})
 }

@@ -26,7 +26,8 @@ groups:
           summary: The policies of the plan {{ $labels.plan }} are not as rendered.
           description: The freeze may not hold. The plan's condition PoliciesHealthy says why.
       - alert: TelarkPoliciesTamperedWith
-        expr: sum by (plan) (increase(telark_policy_repairs_total[15m])) > 0
+        # The second part is for a repair that a new leader made before its first scrape.
+        expr: sum by (plan) (increase(telark_policy_repairs_total[15m]) > 0 or (telark_policy_repairs_total > 0 unless telark_policy_repairs_total offset 15m))
         labels: {severity: warning}
         annotations:
           summary: Someone edited or deleted a policy of the plan {{ $labels.plan }}.

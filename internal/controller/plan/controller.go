@@ -112,6 +112,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, err
 	}
 	before, now := plan.DeepCopy(), time.Now()
+	metrics.Repairs.WithLabelValues(plan.Name) // An increase shows only in a series that was there before.
 
 	resolved, err := r.syncApproval(ctx, plan, now)
 	if err != nil {
@@ -168,17 +169,19 @@ func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 	if !goal.armed {
 		if isActive(plan) {
 			// Active must be false before the first policy goes, and the status write brings us back.
-			return outcome{retiring: plan.Status.RenderedPolicies}, nil
+			err := r.enforcer.checkUnwatched(ctx, plan, nil)
+			return outcome{retiring: plan.Status.RenderedPolicies, repairs: r.enforcer.repairsOf(plan.Name)}, err
 		}
 		plan.Status.Covered = nil
 		return r.enforcer.converge(ctx, plan, nil)
 	}
-	if err := scope.Cover(plan, resolved); err != nil {
-		return outcome{failure: err}, nil
-	}
+	// What was covered so far is still rendered, or an exception would outlive its time.
+	tooLarge := scope.Cover(plan, resolved)
 	desired, err := r.Platform.Render(scope.InForce(plan), now)
 	if err != nil {
 		return outcome{failure: err}, nil
 	}
-	return r.enforcer.converge(ctx, plan, desired)
+	o, err := r.enforcer.converge(ctx, plan, desired)
+	o.shortfall = tooLarge
+	return o, err
 }

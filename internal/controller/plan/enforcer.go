@@ -26,6 +26,8 @@ type outcome struct {
 	repairs  []v1alpha1.Tampering
 	// failure is why the policies were left as they were.
 	failure error
+	// shortfall is why the policies do not cover all that they should.
+	shortfall error
 }
 
 func (o outcome) inEffect() bool {
@@ -50,6 +52,9 @@ func newEnforcer(mgr ctrl.Manager, owner string) (*enforcer, error) {
 
 func (e *enforcer) converge(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered) (outcome, error) {
 	var o outcome
+	if err := e.checkUnwatched(ctx, plan, desired); err != nil {
+		return o, err
+	}
 	for _, rendered := range desired {
 		health, err := e.arm(ctx, plan, rendered)
 		if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || errors.Is(err, enforcement.ErrNoOwner) {
@@ -84,6 +89,27 @@ func (e *enforcer) converge(ctx context.Context, plan *v1alpha1.ProtectionPlan, 
 	return o, nil
 }
 
+const whileUnwatched = " while no controller was watching, and may have been out of effect for that long"
+
+// checkUnwatched finds tampering with the policies that a new leader has no reason to repair.
+func (e *enforcer) checkUnwatched(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered) error {
+	if _, watched := e.watched.Load(plan.Name); watched || !isActive(plan) {
+		return nil
+	}
+	for _, was := range plan.Status.HealthDetail {
+		if !was.Ready || slices.ContainsFunc(desired, func(r policy.Rendered) bool { return r.Policy.Name == was.PolicyName }) ||
+			slices.ContainsFunc(e.repairsOf(plan.Name), func(t v1alpha1.Tampering) bool { return t.PolicyName == was.PolicyName }) {
+			continue
+		}
+		if gone, err := e.Gone(ctx, was.PolicyName); err != nil {
+			return err
+		} else if gone {
+			e.noteRepair(plan.Name, v1alpha1.Tampering{PolicyName: was.PolicyName, Finding: "it was taken away" + whileUnwatched, RepairedAt: metav1.Now()})
+		}
+	}
+	return nil
+}
+
 // arm installs or repairs one policy, and probes it until it has been seen in effect.
 func (e *enforcer) arm(ctx context.Context, plan *v1alpha1.ProtectionPlan, rendered policy.Rendered) (v1alpha1.PolicyHealth, error) {
 	health := healthOf(rendered)
@@ -91,7 +117,7 @@ func (e *enforcer) arm(ctx context.Context, plan *v1alpha1.ProtectionPlan, rende
 	known := slices.IndexFunc(plan.Status.HealthDetail, func(h v1alpha1.PolicyHealth) bool { return h.PolicyName == health.PolicyName })
 	if known >= 0 && finding != "" {
 		if _, ok := e.watched.Load(plan.Name); !ok {
-			finding += " while no controller was watching, and may have been out of effect for that long"
+			finding += whileUnwatched
 		}
 		e.noteRepair(plan.Name, v1alpha1.Tampering{PolicyName: health.PolicyName, Finding: finding, RepairedAt: metav1.Now()})
 	}

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -29,7 +30,7 @@ const (
 // report writes the goal and the outcome into the plan's status, and returns when to look again.
 func report(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o outcome, now time.Time) time.Time {
 	plan.Status.ObservedGeneration = plan.Generation
-	reportWindow(plan, g)
+	reportWindow(plan, g, now)
 	reportApproval(plan, now)
 	reportScope(plan, resolved)
 	if o.failure == nil {
@@ -38,6 +39,9 @@ func report(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o ou
 		exception.Stamp(plan.Status.Exceptions, now, o.inEffect(), len(o.retiring) == 0)
 	}
 	settled, failure := reportPolicies(plan, o, now)
+	if settled {
+		failure = o.shortfall
+	}
 	reportPhase(plan, g, settled, failure, now)
 
 	switch {
@@ -71,7 +75,8 @@ func earliest(optional, other time.Time) time.Time {
 	return other
 }
 
-func reportWindow(plan *v1alpha1.ProtectionPlan, g goal) {
+func reportWindow(plan *v1alpha1.ProtectionPlan, g goal, now time.Time) {
+	before := plan.Status.Window
 	plan.Status.Mode, plan.Status.Window = g.spec.Mode, v1alpha1.PlanWindow{}
 	if g.err == nil {
 		plan.Status.Window.Summary = g.window.String()
@@ -82,6 +87,12 @@ func reportWindow(plan *v1alpha1.ProtectionPlan, g goal) {
 	if !g.window.Permanent() {
 		plan.Status.Window.EndAt = wholeSeconds(g.window.End)
 	}
+	// An edit that moves the start of an open window must not part it from its evidence.
+	unbroken := isActive(plan) && g.phase == v1alpha1.PhaseActive && (before.EndAt == nil || before.EndAt.After(now))
+	if unbroken || before.StartAt.Equal(plan.Status.Window.StartAt) {
+		plan.Status.Window.ReportID = before.ReportID
+	}
+	plan.Status.Window.ReportID = evidence.For(plan).Window.ID
 }
 
 // wholeSeconds is a time as a status stores it; any finer and the status would never compare equal.

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -95,13 +96,14 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		entries = append(entries, current)
 	}
 	var result ctrl.Result
-	for i, entry := range entries {
+	surplus := r.surplus(entries, current, now)
+	for _, entry := range entries {
 		var (
 			next     time.Time
 			entryErr error
 		)
 		switch {
-		case len(entries)-i > maxWindows && !isCurrent(entry):
+		case surplus[entry.Window.ID]:
 			entryErr = r.store.Delete(ctx, entry)
 		case entry.PlanUID != plan.UID:
 			next, entryErr = r.retain(ctx, entry, now)
@@ -116,6 +118,24 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, err
 	}
 	return result, nil
+}
+
+// surplus returns the reports that there is no room for. Those past the retention go first, and then the
+// least of a loss, so that no run of windows which one person can make pushes out an approved one.
+func (r *reconciler) surplus(entries []evidence.Entry, current evidence.Entry, now time.Time) map[string]bool {
+	weight := func(e evidence.Entry) int {
+		if e.Window.EndAt != nil && now.Sub(e.Window.EndAt.Time) > r.retention {
+			return 0
+		}
+		return e.Weight
+	}
+	surplus := map[string]bool{}
+	ranked := slices.DeleteFunc(slices.Clone(entries), func(e evidence.Entry) bool { return e.Window.ID == current.Window.ID || !e.Closed })
+	slices.SortStableFunc(ranked, func(a, b evidence.Entry) int { return cmp.Compare(weight(a), weight(b)) })
+	for _, e := range ranked[:max(0, len(ranked)-maxWindows)] {
+		surplus[e.Window.ID] = true
+	}
+	return surplus
 }
 
 // hasOpened is false until the plan's status shows a window of the spec in force.

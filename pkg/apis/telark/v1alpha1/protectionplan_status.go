@@ -102,6 +102,9 @@ type PlanWindow struct {
 	// Summary is the window as people read it.
 	// +optional
 	Summary string `json:"summary,omitempty"`
+	// ReportID identifies the window's report.
+	// +optional
+	ReportID string `json:"reportID,omitempty"`
 }
 
 // PlanApprovalStatus holds the request for approval, its outcome and the spec in force.

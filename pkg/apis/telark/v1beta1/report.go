@@ -25,12 +25,16 @@ type PlanReport struct {
 	// GeneratedAt is when the report was read.
 	// +optional
 	GeneratedAt metav1.Time `json:"generatedAt,omitzero"`
-	// CanceledBy is who last ended the plan during the window.
+	// CanceledBy is who ended the plan during the window, unless it was reactivated.
 	// +optional
 	CanceledBy string `json:"canceledBy,omitempty"`
 	// CanceledAt is when they did.
 	// +optional
 	CanceledAt *metav1.Time `json:"canceledAt,omitempty"`
+	// Cancellations lists each time that it was ended, also where it was reactivated.
+	// +optional
+	// +listType=atomic
+	Cancellations []Cancellation `json:"cancellations,omitempty"`
 	// DeletedAt is when the plan was found deleted. The report is kept for a while after that.
 	// +optional
 	DeletedAt *metav1.Time `json:"deletedAt,omitempty"`
@@ -139,4 +143,15 @@ type ReportedRollback struct {
 	// Contradicts is whether it went ahead though the plan forbids its writes.
 	// +optional
 	Contradicts bool `json:"contradicts,omitempty"`
+}
+
+// Cancellation is an early end of a plan.
+type Cancellation struct {
+	// At is when it was ended.
+	At metav1.Time `json:"at"`
+	// By is who ended it.
+	By string `json:"by"`
+	// Reason is what they did and said.
+	// +optional
+	Reason string `json:"reason,omitempty"`
 }

@@ -46,6 +46,11 @@ func (in Attempt) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Cancellation) OpenAPIModelName() string {
+	return "io.telark.v1beta1.Cancellation"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in Category) OpenAPIModelName() string {
 	return "io.telark.v1beta1.Category"
 }
