@@ -13,7 +13,7 @@ import (
 const out = "dist"
 
 var (
-	programs      = []string{"apiserver", "controllers"}
+	programs      = []string{"apiserver", "controllers", "capabilities"}
 	architectures = []string{"amd64", "arm64"}
 )
 
@@ -42,7 +42,7 @@ func main() {
 
 // compile returns programs by the names of their files, built so that nothing of this machine shows in them.
 func (r release) compile(system, architecture string, programs ...string) (map[string][]byte, error) {
-	fmt.Fprintf(os.Stderr, "Building %s for %s/%s\n", strings.Join(programs, " and "), system, architecture)
+	fmt.Fprintf(os.Stderr, "Building %s for %s/%s\n", strings.Join(programs, ", "), system, architecture)
 	binaries := map[string][]byte{}
 	for _, program := range programs {
 		name := program

@@ -60,11 +60,16 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+          {{- if eq $name "capabilities" }}
+          args:
+            - --namespace={{ $.Release.Namespace }}
+          {{- else }}
           # kube-apiserver goes on calling a pod for a moment after it has left the Service.
           lifecycle:
             preStop: {sleep: {seconds: 5}}
           args:
             {{- include "telark.sharedArgs" $ | nindent 12 }}
+          {{- end }}
 {{- end }}
 
 {{/* Takes a list of the root context, the Service's name, the program's name, and the port's name and number. */}}

@@ -1,6 +1,7 @@
 app:
   crdGuard:
     extraAllowedUsers: [backup]
+capabilities: {enabled: true}
 # Last, and as a block, so that a test can add to it.
 gitops:
   argocd: {allowPatch: true}

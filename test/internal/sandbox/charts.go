@@ -15,8 +15,16 @@ import (
 )
 
 // Install installs or upgrades both charts with Helm, with the given values file, if any.
-// Running programs keep their arguments.
+// The API server and the controllers keep their arguments; the Capability operator follows the chart.
 func (s *Sandbox) Install(ctx context.Context, values string) error {
+	if s.Capabilities == nil {
+		s.Capabilities = s.newProcess("capabilities", answers("http://"+local(s.ports.capabilitiesHealth)+"/readyz"))
+	}
+	s.Capabilities.Stop() // While it still has the right to give up its Lease.
+	return errors.Join(s.installCharts(ctx, values), s.startCapabilities(ctx))
+}
+
+func (s *Sandbox) installCharts(ctx context.Context, values string) error {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: Namespace, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}}}
 	if _, err := s.kube.CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); client.IgnoreAlreadyExists(err) != nil {
 		return err
@@ -34,6 +42,7 @@ func (s *Sandbox) Install(ctx context.Context, values string) error {
 
 // Uninstall removes both releases, and then ends Telark's programs as their pods would end.
 func (s *Sandbox) Uninstall(ctx context.Context) error {
+	s.Capabilities.Stop() // Or the next install would wait for its Lease to run out.
 	defer s.APIServer.Stop()
 	defer s.Controllers.Stop()
 	return s.helm(ctx, "uninstall", "telark", "telark-crds")

@@ -44,6 +44,8 @@ type Sandbox struct {
 	Root string
 
 	Etcd, KubeAPIServer, APIServer, Controllers *Process
+	// Capabilities runs only while the chart has its Deployment.
+	Capabilities *Process
 
 	tools     map[string]string
 	ports     ports

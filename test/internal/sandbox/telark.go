@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // Upgrade installs the charts with other values, and restarts Telark's programs with them.
@@ -43,6 +44,19 @@ func (s *Sandbox) startTelark(ctx context.Context) (err error) {
 		return err
 	}
 	return await(ctx, "the OpenAPI document of telark.io/v1beta1", s.apiIsDescribed, s.APIServer, s.Controllers)
+}
+
+func (s *Sandbox) startCapabilities(ctx context.Context) (err error) {
+	s.Capabilities.args, err = s.argsOf(ctx, "telark-capabilities", "--health-addr="+local(s.ports.capabilitiesHealth), "--metrics-addr=0")
+	if err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	for _, resource := range []string{"capabilities", "capabilityclasses"} {
+		if err := await(ctx, "the CRD of "+resource, s.serves("/apis/naftiko.io/v1alpha3/"+resource)); err != nil {
+			return err
+		}
+	}
+	return s.Capabilities.Start(ctx)
 }
 
 // argsOf returns the arguments of the process that stands in for one of the chart's Deployments.

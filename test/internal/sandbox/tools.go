@@ -26,7 +26,7 @@ func (s *Sandbox) findTools(ctx context.Context) (err error) {
 		bin = filepath.Join(s.Root, "bin")
 		_, err = s.output(ctx, "make", "--silent", "-C", s.Root, "build")
 	}
-	for _, name := range []string{"apiserver", "controllers", "kubectl-telark"} {
+	for _, name := range []string{"apiserver", "controllers", "capabilities", "kubectl-telark"} {
 		s.tools[name] = filepath.Join(bin, name)
 	}
 	return err

@@ -1,0 +1,69 @@
+// Package ikanos reads, of the engine's spec, the few fields that Kubernetes objects depend on.
+// It looks at no other, so the rest of the format may change.
+package ikanos
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/telark/apiserver/internal/capability/v1alpha3"
+)
+
+// Spec is the structure of an ikanos spec.
+type Spec struct {
+	Display, Description, Tier string
+	Ports                      []Port
+	// Consumed holds the namespaces that the engine calls.
+	Consumed []string
+	// Binds come from Secrets, and Imports from a ConfigMap. No path is listed twice.
+	Binds, Imports []File
+}
+
+// Parse returns what it could read, and every fault that it found.
+func Parse(text []byte) (Spec, error) {
+	document, err := onlyDocument(text)
+	if err != nil {
+		return Spec{}, err
+	}
+	root := value{node: document, faults: &faults{}}
+	info, capability := root.get("info"), root.get("capability")
+	spec := Spec{
+		Display:     info.get("display").text(),
+		Description: info.get("description").text(),
+		Tier:        info.get("labels").get(v1alpha3.TierLabel).text(),
+		Ports:       readPorts(capability.get("exposes")),
+		Binds:       readBinds(root.get("binds")),
+	}
+	consumes := capability.get("consumes").items()
+	spec.Imports = readImports(consumes)
+	for _, entry := range consumes {
+		if namespace := cmp.Or(entry.get("namespace").text(), entry.get("import").text()); namespace != "" {
+			spec.Consumed = append(spec.Consumed, namespace)
+		}
+	}
+	return spec, root.faults.err()
+}
+
+func onlyDocument(text []byte) (*yaml.Node, error) {
+	var found *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF) && found == nil:
+			return nil, errors.New("the spec is empty")
+		case errors.Is(err, io.EOF):
+			return found, nil
+		case err != nil:
+			return nil, err
+		case resolved(document.Content[0]) == nil:
+		case found != nil:
+			return nil, errors.New("the spec has more than one YAML document")
+		default:
+			found = document.Content[0]
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package ikanos
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// maxItems bounds the work that aliases can multiply, and the size of a pod.
+const maxItems = 100
+
+// A value is a place in a spec, which may be empty. Decoding into structs would name no field in
+// its errors, and takes quadratic time and memory on a mapping that repeats a key.
+type value struct {
+	node   *yaml.Node
+	path   string
+	faults *faults
+}
+
+type faults []string
+
+func (f faults) err() error {
+	if len(f) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(f, "; "))
+}
+
+func (v value) refuse(format string, args ...any) {
+	if fault := cmp.Or(v.path, "the spec") + " " + fmt.Sprintf(format, args...); !slices.Contains(*v.faults, fault) {
+		*v.faults = append(*v.faults, fault)
+	}
+}
+
+// resolved follows an alias, and returns nil for null.
+func resolved(node *yaml.Node) *yaml.Node {
+	if node != nil && node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	if node == nil || node.ShortTag() == "!!null" {
+		return nil
+	}
+	return node
+}
+
+// is reports whether the value is there and of that kind. Any other kind is a fault.
+func (v value) is(kind yaml.Kind, called string) bool {
+	if v.node != nil && v.node.Kind != kind {
+		v.refuse("must be %s", called)
+	}
+	return v.node != nil && v.node.Kind == kind
+}
+
+func (v value) text() string {
+	if !v.is(yaml.ScalarNode, "text") {
+		return ""
+	}
+	return v.node.Value
+}
+
+func (v value) items() (items []value) {
+	if !v.is(yaml.SequenceNode, "a list") {
+		return nil
+	}
+	if len(v.node.Content) > maxItems {
+		v.refuse("has more than %d entries", maxItems)
+		return nil
+	}
+	for i, node := range v.node.Content {
+		items = append(items, value{resolved(node), fmt.Sprintf("%s[%d]", v.path, i), v.faults})
+	}
+	return items
+}
+
+func (v value) get(key string) value {
+	field := value{path: strings.TrimPrefix(v.path+"."+key, "."), faults: v.faults}
+	if v.is(yaml.MappingNode, "a mapping") {
+		field.node = resolved(field.find(key, v.node, map[*yaml.Node]bool{}))
+	}
+	return field
+}
+
+// find looks in a mapping, and then in those that it merges with <<.
+func (v value) find(key string, in *yaml.Node, seen map[*yaml.Node]bool) (found *yaml.Node) {
+	if in == nil || seen[in] {
+		return nil
+	}
+	seen[in] = true
+	var merged []*yaml.Node
+	if in.Kind == yaml.SequenceNode {
+		merged = in.Content
+	}
+	for i := 0; in.Kind == yaml.MappingNode && i < len(in.Content); i += 2 {
+		switch name := in.Content[i]; {
+		case name.Tag == "!!merge":
+			merged = append(merged, in.Content[i+1])
+		case name.Value != key:
+		case found != nil:
+			v.refuse("is given twice")
+			return found
+		default:
+			found = in.Content[i+1]
+		}
+	}
+	for i := 0; found == nil && i < len(merged); i++ {
+		found = v.find(key, resolved(merged[i]), seen)
+	}
+	return found
+}
