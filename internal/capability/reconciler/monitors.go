@@ -35,11 +35,9 @@ func (m *monitors) installed() bool { return m.watches.Load() > 0 }
 // Start implements source.Source.
 func (m *monitors) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
 	go crdwatch.While(ctx, m.client, serviceMonitors.GroupResource(), func(ctx context.Context) {
-		go func() {
-			if err := m.watch(ctx, queue); err != nil {
-				log.FromContext(ctx).Error(err, "Watching ServiceMonitors")
-			}
-		}()
+		if err := m.watch(ctx, queue); err != nil {
+			log.FromContext(ctx).Error(err, "Watching ServiceMonitors")
+		}
 	})
 	return nil
 }
