@@ -204,6 +204,7 @@ spec:
                       - block-storage-changes
                       - block-config-secret-resource-changes
                       - block-workload-config-mount-changes
+                      - block-operator-upgrades
                       maxLength: 63
                       type: string
                   required:
@@ -603,6 +604,7 @@ spec:
                               - block-storage-changes
                               - block-config-secret-resource-changes
                               - block-workload-config-mount-changes
+                              - block-operator-upgrades
                               maxLength: 63
                               type: string
                           required:

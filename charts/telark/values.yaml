@@ -43,6 +43,24 @@ exemptions:
     karpenter:
       serviceAccounts: [karpenter/karpenter, kube-system/karpenter]
       resources: [pods]
+    # Without InstallPlans, so that block-create holds its upgrades too.
+    olm:
+      serviceAccounts: [olm/olm-operator-serviceaccount, openshift-operator-lifecycle-manager/olm-operator-serviceaccount]
+      resources:
+        - clusterserviceversions.operators.coreos.com
+        - operatorconditions.operators.coreos.com
+        - operatorgroups.operators.coreos.com
+        - subscriptions.operators.coreos.com
+        - configmaps
+        - pods
+        - secrets
+        - serviceaccounts
+        - services
+        - deployments.apps
+        - jobs.batch
+        - networkpolicies.networking.k8s.io
+        - poddisruptionbudgets.policy
+        - "*.rbac.authorization.k8s.io"
     cni:
       serviceAccounts:
         - kube-system/aws-node

@@ -3008,10 +3008,10 @@ func schema_pkg_apis_telark_v1alpha1_PlanPolicy(ref common.ReferenceCallback) co
 				Properties: map[string]spec.Schema{
 					"templateID": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TemplateID names the template.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Description: "TemplateID names the template.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
+							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
 						},
 					},
 					"params": {
@@ -5642,11 +5642,11 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 					},
 					"rule": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Rule is the first of the plan's templates that forbids it.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Description: "Rule is the first of the plan's templates that forbids it.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
+							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
 						},
 					},
 					"outcome": {
@@ -7905,11 +7905,11 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					},
 					"rule": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Rule is the first of the plan's templates that forbids it.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Description: "Rule is the first of the plan's templates that forbids it.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
+							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
 						},
 					},
 					"outcome": {

@@ -72,7 +72,7 @@ func withinRemit(operators []v1alpha1.OperatorExemption) string {
 }
 
 // selfHealing is true for Kubernetes' own controllers, kubelets, and operators within their remit.
-func selfHealing(operators []v1alpha1.OperatorExemption) string {
+func selfHealing(operators []v1alpha1.OperatorExemption, operatorsOnlyIf string) string {
 	healers := []string{
 		user + " in " + list(controlPlaneUsers),
 		fmt.Sprintf("(%[1]s.startsWith(%[2]s) && %[1]s.substring(%[3]d) in %[4]s)",
@@ -80,7 +80,11 @@ func selfHealing(operators []v1alpha1.OperatorExemption) string {
 		`"system:nodes" in ` + groups,
 	}
 	if len(operators) > 0 {
-		healers = append(healers, withinRemit(operators))
+		exempt := withinRemit(operators)
+		if operatorsOnlyIf != "" {
+			exempt = allOf(operatorsOnlyIf, exempt)
+		}
+		healers = append(healers, exempt)
 	}
 	return anyOf(healers...)
 }

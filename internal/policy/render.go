@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
 	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -72,7 +74,7 @@ func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, scope := range scopeVariables(plan) {
+		for _, scope := range t.scopes(plan) {
 			rendered = append(rendered, p.render(draft{
 				name:        "telark-" + plan.Name + "-" + t.code,
 				labels:      map[string]string{PlanLabel: plan.Name, templateLabel: string(listed.TemplateID)},
@@ -86,8 +88,16 @@ func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 	return rendered, nil
 }
 
+func (t template) scopes(plan Plan) [][]admissionv1.Variable {
+	if t.wholeNamespaces && plan.Spec.Scope.Type == v1alpha1.ScopeApplications {
+		// Exclusions need the object's identity.
+		return [][]admissionv1.Variable{append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "true"})}
+	}
+	return scopeVariables(plan)
+}
+
 func (p Platform) exempt(plan Plan, t template, at time.Time) string {
-	healing := selfHealing(p.Operators)
+	healing := selfHealing(p.Operators, t.operatorsOnlyIf)
 	if t.steadiesAutoscalers {
 		healing = allOf(subresource+` != "scale"`, healing)
 	}

@@ -19,6 +19,10 @@ type template struct {
 	forbidden string
 	// steadiesAutoscalers takes /scale out of the exemptions of Kubernetes and of operators.
 	steadiesAutoscalers bool
+	// operatorsOnlyIf, if set, narrows the operators' exemptions to the requests for which it is true.
+	operatorsOnlyIf string
+	// wholeNamespaces widens a scope of applications to the namespaces where they run.
+	wholeNamespaces bool
 }
 
 func templateFor(policy v1alpha1.PlanPolicy) (template, error) {
@@ -45,6 +49,8 @@ func templateFor(policy v1alpha1.PlanPolicy) (template, error) {
 		return blockConfigChanges(), nil
 	case v1alpha1.BlockWorkloadConfigMountChanges:
 		return blockMountChanges(), nil
+	case v1alpha1.BlockOperatorUpgrades:
+		return blockOperatorUpgrades(), nil
 	default:
 		return template{}, fmt.Errorf("unknown template %q", policy.TemplateID)
 	}

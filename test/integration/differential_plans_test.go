@@ -10,7 +10,7 @@ import (
 
 var templateIDs = []v1alpha1.TemplateID{
 	v1alpha1.BlockCreate, v1alpha1.BlockUpdate, v1alpha1.BlockDelete, v1alpha1.BlockImageTypes, v1alpha1.BlockImageTags, v1alpha1.BlockReplicaScaling,
-	v1alpha1.BlockStorageChanges, v1alpha1.BlockConfigSecretResourceChanges, v1alpha1.BlockWorkloadConfigMountChanges,
+	v1alpha1.BlockStorageChanges, v1alpha1.BlockConfigSecretResourceChanges, v1alpha1.BlockWorkloadConfigMountChanges, v1alpha1.BlockOperatorUpgrades,
 }
 
 // addPlans gives each feature a plan whatever the seed, and leaves the rest of that plan to chance.
@@ -20,7 +20,7 @@ func (w *world) addPlans() {
 	w.add(planSpec(w.namespaces[0], v1alpha1.BlockUpdate), v1alpha1.PhaseActive)
 
 	var enforcing []plan
-	for i, templates := range slices.Collect(slices.Chunk(shuffled(w, templateIDs), 3)) {
+	for i, templates := range slices.Collect(slices.Chunk(shuffled(w, templateIDs), (len(templateIDs)+2)/3)) {
 		spec := w.randomSpec(i == 0, templates...)
 		enforcing = append(enforcing, w.add([]v1alpha1.ProtectionPlanSpec{spec, daily(spec, now.Add(-time.Hour)), between(spec, now.Add(-time.Hour), now.Add(time.Hour))}[i], v1alpha1.PhaseActive))
 	}

@@ -205,6 +205,7 @@ spec:
                       - block-storage-changes
                       - block-config-secret-resource-changes
                       - block-workload-config-mount-changes
+                      - block-operator-upgrades
                       maxLength: 63
                       type: string
                   required:
@@ -604,6 +605,7 @@ spec:
                               - block-storage-changes
                               - block-config-secret-resource-changes
                               - block-workload-config-mount-changes
+                              - block-operator-upgrades
                               maxLength: 63
                               type: string
                           required:

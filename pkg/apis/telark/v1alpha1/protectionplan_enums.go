@@ -52,7 +52,7 @@ const (
 // TemplateID names a policy template.
 //
 // +enum
-// +kubebuilder:validation:Enum=block-create;block-update;block-delete;block-image-types;block-image-tags;block-replica-scaling;block-storage-changes;block-config-secret-resource-changes;block-workload-config-mount-changes
+// +kubebuilder:validation:Enum=block-create;block-update;block-delete;block-image-types;block-image-tags;block-replica-scaling;block-storage-changes;block-config-secret-resource-changes;block-workload-config-mount-changes;block-operator-upgrades
 // +kubebuilder:validation:MaxLength=63
 type TemplateID string
 
@@ -67,6 +67,7 @@ const (
 	BlockStorageChanges              TemplateID = "block-storage-changes"
 	BlockConfigSecretResourceChanges TemplateID = "block-config-secret-resource-changes"
 	BlockWorkloadConfigMountChanges  TemplateID = "block-workload-config-mount-changes"
+	BlockOperatorUpgrades            TemplateID = "block-operator-upgrades"
 )
 
 // PlanPhase is where a plan is in its life. Telark accepts draft but never sets it.
