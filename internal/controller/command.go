@@ -3,15 +3,20 @@
 package controller
 
 import (
+	"context"
+	"fmt"
 	"time"
 
 	"github.com/fluxcd/pkg/runtime/leaderelection"
 	"github.com/fluxcd/pkg/runtime/logger"
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/olm"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/version"
 )
@@ -21,6 +26,7 @@ type options struct {
 	metricsAddress, healthAddress, observerAddress string
 	approvalSelector                               string
 	operators                                      []string
+	olmSetup                                       string
 	eventsAddress                                  string
 	retention, reportRetention                     time.Duration
 	snapshotBudget                                 resource.QuantityValue
@@ -43,6 +49,7 @@ The telark chart runs it.`,
 		Version:      version.String(),
 		Args:         cobra.NoArgs,
 		SilenceUsage: true,
+		PreRunE:      func(cmd *cobra.Command, _ []string) error { return o.completeOLMInstall(cmd.Context()) },
 		RunE:         func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
 	}
 	flags := cmd.Flags()
@@ -62,9 +69,25 @@ The telark chart runs it.`,
 	flags.StringArrayVar(&o.tools.FluxUsers, "flux-user", nil, "A user that Flux applies as. May be repeated.")
 	flags.StringArrayVar(&o.tools.ArgoCDUsers, "argocd-user", nil, "A user that Argo CD applies as. May be repeated.")
 	flags.StringVar(&o.tools.ArgoCDNamespace, "argocd-namespace", "argocd", "The namespace of Argo CD's Applications.")
+	flags.StringVar(&o.olmSetup, "olm-setup", "", "A ConfigMap with the objects that an OLM bundle cannot carry, to apply at start. Only the bundle passes it.")
 	o.certificates.BindFlags(flags)
 	o.snapshots.BindFlags(flags)
 	o.leaderElection.BindFlags(flags)
 	o.logger.BindFlags(flags)
 	return cmd
+}
+
+func (o *options) completeOLMInstall(ctx context.Context) error {
+	if o.olmSetup == "" {
+		return nil
+	}
+	config, err := clientcmd.BuildConfigFromFlags("", o.kubeconfig)
+	if err != nil {
+		return fmt.Errorf("finding the cluster; outside one, pass --kubeconfig: %w", err)
+	}
+	live, err := client.New(config, client.Options{})
+	if err != nil {
+		return err
+	}
+	return olm.Setup{Namespace: o.namespace, ConfigMap: o.olmSetup, Deployment: name, Owner: policyOwner}.Apply(ctx, live)
 }

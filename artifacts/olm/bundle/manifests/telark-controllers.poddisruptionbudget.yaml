@@ -1,0 +1,16 @@
+# Generated from the chart by hack/olm. Do not edit.
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/instance: telark
+    app.kubernetes.io/name: telark
+    app.kubernetes.io/version: 0.1.0
+  name: telark-controllers
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: controllers
+      app.kubernetes.io/name: telark
+  unhealthyPodEvictionPolicy: AlwaysAllow

@@ -1,0 +1,44 @@
+# Generated from the chart by hack/olm. Do not edit.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: telark
+    app.kubernetes.io/name: telark
+    app.kubernetes.io/version: 0.1.0
+  name: telark-operator
+rules:
+- apiGroups:
+  - telark.io
+  resources:
+  - accessroles
+  - applications
+  - categories
+  - groups
+  - protectionplans
+  - telarkconfigs
+  - users
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - telark.io
+  resources:
+  - applications/snapshots
+  - protectionplans/report
+  - protectionplans/violations
+  - users/access
+  verbs:
+  - get
+- apiGroups:
+  - telark.io
+  resources:
+  - applications/resume
+  - applications/rollback
+  - applications/sync
+  verbs:
+  - get
+  - create
+  - update
+  - patch

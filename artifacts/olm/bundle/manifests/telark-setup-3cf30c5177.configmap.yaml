@@ -1,0 +1,327 @@
+# Generated from the chart by hack/olm. Do not edit.
+apiVersion: v1
+data:
+  telark-crd-guard.validatingadmissionpolicy.yaml: |
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/instance: telark
+        app.kubernetes.io/name: telark
+        app.kubernetes.io/version: 0.1.0
+      name: telark-crd-guard
+    spec:
+      failurePolicy: Fail
+      matchConditions:
+      - expression: '!(request.userInfo.username in ["system:serviceaccount:$(POD_NAMESPACE):telark-apiserver","system:serviceaccount:$(POD_NAMESPACE):telark-controllers"])'
+        name: not-telark
+      matchConstraints:
+        resourceRules:
+        - apiGroups:
+          - telark.io
+          apiVersions:
+          - v1alpha1
+          operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+          resources:
+          - '*/*'
+          scope: '*'
+      validations:
+      - expression: variables.cleaner
+        message: 'telark.io/v1alpha1 is written only by Telark; use apiVersion telark.io/v1beta1.
+          If you did not ask for v1alpha1, kubectl''s discovery cache may be stale: run
+          kubectl api-resources'
+        reason: Forbidden
+      - expression: '!variables.cleaner || request.operation != "DELETE" || !dyn(oldObject).?status.?approval.?protected.orValue(false)
+          || dyn(oldObject).?status.?phase.orValue("") in ["terminated", "canceled"]'
+        message: an approved plan cannot be deleted before it ends
+        reason: Forbidden
+      variables:
+      - expression: request.userInfo.username in ["system:kube-controller-manager","system:serviceaccount:kube-system:namespace-controller","system:serviceaccount:kube-system:generic-garbage-collector"]
+        name: cleaner
+  telark-crd-guard.validatingadmissionpolicybinding.yaml: |
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      labels:
+        app.kubernetes.io/instance: telark
+        app.kubernetes.io/name: telark
+        app.kubernetes.io/version: 0.1.0
+      name: telark-crd-guard
+    spec:
+      policyName: telark-crd-guard
+      validationActions:
+      - Deny
+  telark-install-guard.validatingadmissionpolicy.yaml: |
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/instance: telark
+        app.kubernetes.io/name: telark
+        app.kubernetes.io/version: 0.1.0
+      name: telark-install-guard
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+        - apiGroups:
+          - apiextensions.k8s.io
+          apiVersions:
+          - '*'
+          operations:
+          - DELETE
+          resources:
+          - customresourcedefinitions
+          scope: '*'
+        - apiGroups:
+          - ""
+          apiVersions:
+          - '*'
+          operations:
+          - DELETE
+          resources:
+          - namespaces
+          scope: '*'
+      validations:
+      - expression: 'request.resource.resource == "namespaces" ? oldObject.metadata.name
+          != "$(POD_NAMESPACE)" : dyn(oldObject).spec.group != "telark.io"'
+        message: Telark's CRDs and its namespace hold every plan and all history; uninstall
+          the telark chart first
+        reason: Forbidden
+  telark-install-guard.validatingadmissionpolicybinding.yaml: |
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      labels:
+        app.kubernetes.io/instance: telark
+        app.kubernetes.io/name: telark
+        app.kubernetes.io/version: 0.1.0
+      name: telark-install-guard
+    spec:
+      policyName: telark-install-guard
+      validationActions:
+      - Deny
+  telark-observer.mutatingwebhookconfiguration.yaml: |
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: MutatingWebhookConfiguration
+    metadata:
+      labels:
+        app.kubernetes.io/instance: telark
+        app.kubernetes.io/name: telark
+        app.kubernetes.io/version: 0.1.0
+      name: telark-observer
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: telark-observer
+          namespace: $(POD_NAMESPACE)
+          port: 9443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: '!(request.userInfo.username in [ "system:serviceaccount:kube-system:cronjob-controller",
+          "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:root-ca-cert-publisher"])'
+        name: not-bookkeeping
+      - expression: request.resource.resource != "secrets" || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
+        name: not-a-helm-release
+      name: observer.telark.io
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+          - $(POD_NAMESPACE)
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - configmaps
+        - persistentvolumeclaims
+        - secrets
+        - serviceaccounts
+        - services
+        scope: Namespaced
+      - apiGroups:
+        - apps
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - daemonsets
+        - deployments
+        - statefulsets
+        - deployments/scale
+        - statefulsets/scale
+        scope: Namespaced
+      - apiGroups:
+        - batch
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - cronjobs
+        - jobs
+        scope: Namespaced
+      - apiGroups:
+        - networking.k8s.io
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - ingresses
+        - networkpolicies
+        scope: Namespaced
+      - apiGroups:
+        - autoscaling
+        apiVersions:
+        - v2
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - horizontalpodautoscalers
+        scope: Namespaced
+      - apiGroups:
+        - autoscaling.k8s.io
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - verticalpodautoscalers
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 2
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: telark-observer
+          namespace: $(POD_NAMESPACE)
+          port: 9443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: request.resource.group != "authorization.k8s.io" && !(request.resource.group
+          + "/" + request.resource.resource in ["/events","events.k8s.io/events","/bindings","coordination.k8s.io/leases","/configmaps","/persistentvolumeclaims","/secrets","/serviceaccounts","/services","apps/daemonsets","apps/deployments","apps/statefulsets","batch/cronjobs","batch/jobs","networking.k8s.io/ingresses","networking.k8s.io/networkpolicies","autoscaling/horizontalpodautoscalers","autoscaling.k8s.io/verticalpodautoscalers"])
+        name: not-seen-above-or-never-refused
+      - expression: '!request.?dryRun.orValue(false)'
+        name: not-a-dry-run
+      - expression: '!("system:nodes" in request.userInfo.?groups.orValue([])) && !request.userInfo.username.matches(
+          "^system:serviceaccount:kube-system:(daemon-set|deployment|endpoint|endpointslice|job|namespace|replicaset|statefulset)-controller$")'
+        name: not-a-busy-part-of-kubernetes
+      name: violations.telark.io
+      rules:
+      - apiGroups:
+        - '*'
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - '*'
+        - '*/scale'
+        - pods/resize
+        - pods/ephemeralcontainers
+        scope: Namespaced
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
+        scope: Cluster
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 2
+  telark-policy-owner.clusterrole.yaml: |
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRole
+    metadata:
+      labels:
+        app.kubernetes.io/instance: telark
+        app.kubernetes.io/name: telark
+        app.kubernetes.io/version: 0.1.0
+      name: telark-policy-owner
+  telark.flowschema.yaml: |
+    apiVersion: flowcontrol.apiserver.k8s.io/v1
+    kind: FlowSchema
+    metadata:
+      labels:
+        app.kubernetes.io/instance: telark
+        app.kubernetes.io/name: telark
+        app.kubernetes.io/version: 0.1.0
+      name: telark
+    spec:
+      distinguisherMethod:
+        type: ByUser
+      matchingPrecedence: 1000
+      priorityLevelConfiguration:
+        name: workload-high
+      rules:
+      - resourceRules:
+        - apiGroups:
+          - '*'
+          clusterScope: true
+          namespaces:
+          - '*'
+          resources:
+          - '*'
+          verbs:
+          - '*'
+        subjects:
+        - kind: ServiceAccount
+          serviceAccount:
+            name: telark-apiserver
+            namespace: $(POD_NAMESPACE)
+        - kind: ServiceAccount
+          serviceAccount:
+            name: telark-controllers
+            namespace: $(POD_NAMESPACE)
+  v1beta1.telark.io.apiservice.yaml: |
+    apiVersion: apiregistration.k8s.io/v1
+    kind: APIService
+    metadata:
+      labels:
+        app.kubernetes.io/instance: telark
+        app.kubernetes.io/name: telark
+        app.kubernetes.io/version: 0.1.0
+      name: v1beta1.telark.io
+    spec:
+      group: telark.io
+      groupPriorityMinimum: 1000
+      service:
+        name: telark-apiserver
+        namespace: $(POD_NAMESPACE)
+        port: 8443
+      version: v1beta1
+      versionPriority: 200
+kind: ConfigMap
+metadata:
+  name: telark-setup-3cf30c5177

@@ -1,0 +1,1445 @@
+# Generated from the chart by hack/olm. Do not edit.
+apiVersion: operators.coreos.com/v1alpha1
+kind: ClusterServiceVersion
+metadata:
+  annotations:
+    alm-examples: |-
+      [
+        {
+          "apiVersion": "telark.io/v1alpha1",
+          "kind": "ProtectionPlan",
+          "metadata": {
+            "name": "holiday"
+          },
+          "spec": {
+            "description": "No releases while the shop is at its busiest.",
+            "environmentRef": "Production",
+            "mode": "enforce",
+            "policies": [
+              {
+                "templateID": "block-update"
+              },
+              {
+                "templateID": "block-delete"
+              }
+            ],
+            "scope": {
+              "namespaces": [
+                "shop"
+              ],
+              "type": "namespaces"
+            },
+            "timeMode": "permanent"
+          }
+        },
+        {
+          "apiVersion": "telark.io/v1alpha1",
+          "kind": "User",
+          "metadata": {
+            "name": "dana"
+          },
+          "spec": {
+            "email": "dana@example.com",
+            "roleRefs": [
+              "r-00000-0000-0004"
+            ],
+            "username": "dana"
+          }
+        },
+        {
+          "apiVersion": "telark.io/v1alpha1",
+          "kind": "Group",
+          "metadata": {
+            "name": "release-team"
+          },
+          "spec": {
+            "roleRefs": [
+              "planner"
+            ],
+            "userRefs": [
+              "dana"
+            ]
+          }
+        },
+        {
+          "apiVersion": "telark.io/v1alpha1",
+          "kind": "AccessRole",
+          "metadata": {
+            "name": "planner"
+          },
+          "spec": {
+            "scopesAndPermissions": [
+              {
+                "level": "Owner",
+                "rules": [
+                  "protection-plans.approveprotectionplan.deny"
+                ],
+                "scope": "protection-plans"
+              }
+            ]
+          }
+        }
+      ]
+    capabilities: Basic Install
+    categories: Security,Integration & Delivery
+    containerImage: localhost/telark/controllers:0.1.0
+    description: Change freezes that live in Git, that a second person approves, and
+      that the cluster enforces.
+    olm.skipRange: <0.1.0
+    operatorframework.io/suggested-namespace: telark
+  name: telark.v0.1.0
+spec:
+  apiservicedefinitions: {}
+  cleanup:
+    enabled: false
+  customresourcedefinitions:
+    owned:
+    - description: AccessRole grants scopes at a level, less what its rules deny.
+      displayName: Access Role
+      kind: AccessRole
+      name: accessroles.telark.io
+      specDescriptors:
+      - description: CategoryRef names a category of the scope roles.
+        displayName: Category Ref
+        path: categoryRef
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: CreatedBy is who created the object. The server sets it.
+        displayName: Created By
+        path: createdBy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: CreationDate is when the object was created. The server sets
+          it.
+        displayName: Creation Date
+        path: creationDate
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: DeletedAt is when the status became Deleted. The server sets
+          it.
+        displayName: Deleted At
+        path: deletedAt
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: DeprecatedAt is when the status became Deprecated. The server
+          sets it.
+        displayName: Deprecated At
+        path: deprecatedAt
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Description says what it is for.
+        displayName: Description
+        path: description
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: LastUpdateDate is when the spec last changed. The server sets
+          it.
+        displayName: Last Update Date
+        path: lastUpdateDate
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: LastUpdatedBy is who last changed the spec. The server sets it.
+        displayName: Last Updated By
+        path: lastUpdatedBy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Name is the name shown to people. It defaults to the object's
+          name.
+        displayName: Name
+        path: name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Priority orders roles for people.
+        displayName: Priority
+        path: priority
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Protection limits what may be done to the role itself.
+        displayName: Protection
+        path: protection
+      - description: ScopesAndPermissions lists what the role grants and denies.
+        displayName: Scopes And Permissions
+        path: scopesAndPermissions
+      - description: Status defaults to Active.
+        displayName: Status
+        path: status
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Active
+        - urn:alm:descriptor:com.tectonic.ui:select:Inactive
+        - urn:alm:descriptor:com.tectonic.ui:select:Deprecated
+        - urn:alm:descriptor:com.tectonic.ui:select:Deleted
+      - description: Type defaults to custom. Built-in roles cannot be created or
+          changed.
+        displayName: Type
+        path: type
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:built-in
+        - urn:alm:descriptor:com.tectonic.ui:select:custom
+      - description: Validity says how long the role holds. Without it the role is
+          permanent.
+        displayName: Validity
+        path: validity
+      - description: Version is the author's own version of the role.
+        displayName: Version
+        path: version
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      version: v1alpha1
+    - description: Application is a group of workloads with the objects that they
+        use. Telark discovers it.
+      displayName: Application
+      kind: Application
+      name: applications.telark.io
+      specDescriptors:
+      - description: Description says what the application does.
+        displayName: Description
+        path: description
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: DisplayName is the name shown to people.
+        displayName: Display Name
+        path: displayName
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Managed says which tool deploys the application. Discovery sets
+          it.
+        displayName: Managed
+        path: managed
+      - description: Name is the name that the workloads give the application. Discovery
+          sets it.
+        displayName: Name
+        path: name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      statusDescriptors:
+      - description: AbsentSince is when the last workload went. The application is
+          kept for a while after that.
+        displayName: Absent Since
+        path: absentSince
+      - description: Conditions say whether the application is found and fully recorded.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: ConfigMapRefs names the ConfigMaps that its workloads use.
+        displayName: Config Map Refs
+        path: configMapRefs
+      - description: CreatedAt is when the application was first discovered.
+        displayName: Created At
+        path: createdAt
+      - description: EnvVarKeys lists the names of its environment variables.
+        displayName: Env Var Keys
+        path: envVarKeys
+      - description: Fingerprints holds a digest of each object as last recorded,
+          by namespace/Kind/name. It is how a change is found that was made while
+          the controllers were down.
+        displayName: Fingerprints
+        path: fingerprints
+      - description: Health sums up its replicas.
+        displayName: Health
+        path: health
+      - description: History lists its latest changes.
+        displayName: History
+        path: history
+      - description: Hold is the GitOps hold in force, if any.
+        displayName: Hold
+        path: hold
+      - description: Images lists the images of its containers.
+        displayName: Images
+        path: images
+      - description: IngressRules lists its Ingresses' rules as host:path:service.
+        displayName: Ingress Rules
+        path: ingressRules
+      - description: LastForceSync is the latest forced rediscovery.
+        displayName: Last Force Sync
+        path: lastForceSync
+      - description: LastUpdated is when discovery last changed this status.
+        displayName: Last Updated
+        path: lastUpdated
+      - description: Metrics counts its changes and holds its workloads' usage.
+        displayName: Metrics
+        path: metrics
+      - description: Namespaces lists where the application runs.
+        displayName: Namespaces
+        path: namespaces
+      - description: ObservedGeneration is the object's generation that this status
+          describes, or -1 before the first.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Ports lists the ports of its containers and Services.
+        displayName: Ports
+        path: ports
+      - description: ResourceCount counts them all.
+        displayName: Resource Count
+        path: resourceCount
+      - description: ResourceSummary counts them by kind.
+        displayName: Resource Summary
+        path: resourceSummary
+      - description: Resources lists its objects.
+        displayName: Resources
+        path: resources
+      - description: Rollbacks lists the latest rollbacks, oldest first.
+        displayName: Rollbacks
+        path: rollbacks
+      - description: SecretRefs names the Secrets that its workloads use.
+        displayName: Secret Refs
+        path: secretRefs
+      - description: ServiceMappings lists its Services' ports as type:protocol:port:targetPort.
+        displayName: Service Mappings
+        path: serviceMappings
+      - description: Snapshots lists the snapshots that are kept, oldest first.
+        displayName: Snapshots
+        path: snapshots
+      version: v1alpha1
+    - description: Category lists the environments, tags and other categories. There
+        is one, named categories.
+      displayName: Category
+      kind: Category
+      name: categories.telark.io
+      specDescriptors:
+      - description: Categories may leave out the built-in ones, which exist all the
+          same.
+        displayName: Categories
+        path: categories
+      version: v1alpha1
+    - description: Group is a set of users and the roles that they inherit.
+      displayName: Group
+      kind: Group
+      name: groups.telark.io
+      specDescriptors:
+      - description: CategoryRef names a category of the scope groups.
+        displayName: Category Ref
+        path: categoryRef
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: CreatedBy is who created the object. The server sets it.
+        displayName: Created By
+        path: createdBy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: CreationDate is when the object was created. The server sets
+          it.
+        displayName: Creation Date
+        path: creationDate
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Description says what it is for.
+        displayName: Description
+        path: description
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: LastUpdateDate is when the spec last changed. The server sets
+          it.
+        displayName: Last Update Date
+        path: lastUpdateDate
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: LastUpdatedBy is who last changed the spec. The server sets it.
+        displayName: Last Updated By
+        path: lastUpdatedBy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Name is the name shown to people. It defaults to the object's
+          name.
+        displayName: Name
+        path: name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: RoleRefs names the AccessRoles that the members inherit.
+        displayName: Role Refs
+        path: roleRefs
+      - description: UserRefs names the Users who are members.
+        displayName: User Refs
+        path: userRefs
+      version: v1alpha1
+    - description: Passkey records a WebAuthn credential. Nothing signs in with it
+        yet.
+      displayName: Passkey
+      kind: Passkey
+      name: passkeys.telark.io
+      specDescriptors:
+      - description: BackupEligible is whether the credential can be backed up.
+        displayName: Backup Eligible
+        path: backupEligible
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: BackupState is whether it is backed up.
+        displayName: Backup State
+        path: backupState
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: CreationTimestamp is when the credential was registered.
+        displayName: Creation Timestamp
+        path: creationTimestamp
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: CredentialID is the authenticator's id for the credential.
+        displayName: Credential Id
+        path: credentialId
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: DeviceName is the name that the user gave the authenticator.
+        displayName: Device Name
+        path: deviceName
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: DeviceType is the kind of authenticator.
+        displayName: Device Type
+        path: deviceType
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:platform
+        - urn:alm:descriptor:com.tectonic.ui:select:cross-platform
+      - description: LastUsedTimestamp is when it last signed in.
+        displayName: Last Used Timestamp
+        path: lastUsedTimestamp
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: PublicKey verifies the credential's signatures.
+        displayName: Public Key
+        path: publicKey
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: UserID names the User.
+        displayName: User Id
+        path: userId
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      version: v1alpha1
+    - description: 'ProtectionPlan is a change freeze: policy templates bound to a
+        scope and a time window.'
+      displayName: Protection Plan
+      kind: ProtectionPlan
+      name: protectionplans.telark.io
+      specDescriptors:
+      - description: AllowRollback lets applications be rolled back though the policies
+          forbid it. The plan records each time.
+        displayName: Allow Rollback
+        path: allowRollback
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: ApprovalMode set to required asks for a second person's approval
+          even where no rule does. Production always needs approval; status.approval.required
+          has the outcome.
+        displayName: Approval Mode
+        path: approvalMode
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:automatic
+        - urn:alm:descriptor:com.tectonic.ui:select:required
+      - description: CreatedAt is when the plan was created. The server sets it.
+        displayName: Created At
+        path: createdAt
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: CreatedBy is who created the plan. The server sets it.
+        displayName: Created By
+        path: createdBy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Description says why the plan exists.
+        displayName: Description
+        path: description
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: EnvironmentRef is the id, or the name in any letter case, of
+          a plan-environments category.
+        displayName: Environment Ref
+        path: environmentRef
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Exemptions lists who the plan lets through.
+        displayName: Exemptions
+        path: exemptions
+      - description: LastUpdatedAt is when the spec last changed. The server sets
+          it.
+        displayName: Last Updated At
+        path: lastUpdatedAt
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: LastUpdatedBy is who last changed the spec. The server sets it.
+        displayName: Last Updated By
+        path: lastUpdatedBy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Mode is enforce, which refuses what the policies forbid, or audit,
+          which warns and lets it pass.
+        displayName: Mode
+        path: mode
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:audit
+        - urn:alm:descriptor:com.tectonic.ui:select:enforce
+      - description: Name is the name shown to people. It defaults to the object's
+          name.
+        displayName: Name
+        path: name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: ParticipantRefs names the Users associated with the plan.
+        displayName: Participant Refs
+        path: participantRefs
+      - description: Policies says what the plan refuses. Each template may be listed
+          once.
+        displayName: Policies
+        path: policies
+      - description: Priority orders plans for people, from -100 to 100. Plans that
+          overlap all apply.
+        displayName: Priority
+        path: priority
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Recurrence gives the windows of a recurring plan. One approval
+          covers them all.
+        displayName: Recurrence
+        path: recurrence
+      - description: Scope says which objects the plan covers.
+        displayName: Scope
+        path: scope
+      - description: Severity ranks the plan for people; it does not affect enforcement.
+          It defaults to medium.
+        displayName: Severity
+        path: severity
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:low
+        - urn:alm:descriptor:com.tectonic.ui:select:medium
+        - urn:alm:descriptor:com.tectonic.ui:select:high
+        - urn:alm:descriptor:com.tectonic.ui:select:critical
+      - description: TagRefs are the ids, or the names in any letter case, of plan-tags
+          categories.
+        displayName: Tag Refs
+        path: tagRefs
+      - description: TimeMode is permanent, time_range for a plan that holds during
+          timeRange, or recurring.
+        displayName: Time Mode
+        path: timeMode
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:permanent
+        - urn:alm:descriptor:com.tectonic.ui:select:time_range
+        - urn:alm:descriptor:com.tectonic.ui:select:recurring
+      - description: TimeRange is the window of a time_range plan. For a recurring
+          plan it is optional, and bounds the windows.
+        displayName: Time Range
+        path: timeRange
+      statusDescriptors:
+      - description: Approval holds the request for approval, its outcome and the
+          spec in force.
+        displayName: Approval
+        path: approval
+      - description: Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy
+          and ScopeResolved.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: Covered lists all that the plan's applications have held since
+          its window opened. It only grows, so that taking an object out of an application
+          does not unfreeze it.
+        displayName: Covered
+        path: covered
+      - description: Enforced lists the latest periods in which the policies were
+          seen in effect, oldest first.
+        displayName: Enforced
+        path: enforced
+      - description: Exceptions lists who may pass the plan for a while, and the latest
+          who could, oldest first.
+        displayName: Exceptions
+        path: exceptions
+      - description: Health sums up healthDetail. It is unknown while the plan has
+          no policies.
+        displayName: Health
+        path: health
+      - description: HealthCheckedAt is when a check last found the health changed.
+        displayName: Health Checked At
+        path: healthCheckedAt
+      - description: HealthDetail has an entry for each admission policy.
+        displayName: Health Detail
+        path: healthDetail
+      - description: Mode is the mode of the spec in force, which an edit does not
+          change until it is approved.
+        displayName: Mode
+        path: mode
+      - description: ObservedGeneration is the generation that this status describes,
+          or -1 before the first.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is where the plan is in its life.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      - description: Reason explains the phase in a sentence.
+        displayName: Reason
+        path: reason
+      - description: RenderedPolicies names the plan's admission policies.
+        displayName: Rendered Policies
+        path: renderedPolicies
+      - description: Rollbacks lists the latest rollbacks that went ahead though the
+          policies forbid them.
+        displayName: Rollbacks
+        path: rollbacks
+      - description: StartedAt is when the plan last became active.
+        displayName: Started At
+        path: startedAt
+      - description: StartedBy is the approver or, where none was needed, the last
+          editor.
+        displayName: Started By
+        path: startedBy
+      - description: Tampering lists the latest edits and deletions of the plan's
+          policies that were repaired.
+        displayName: Tampering
+        path: tampering
+      - description: TerminatedAt is when the plan ended or was canceled.
+        displayName: Terminated At
+        path: terminatedAt
+      - description: TerminatedBy is who canceled the plan, or "system" when its window
+          ended.
+        displayName: Terminated By
+        path: terminatedBy
+      - description: 'Window is the window of the spec in force: for a recurring plan,
+          the current or the next one.'
+        displayName: Window
+        path: window
+      version: v1alpha1
+    - description: Session records a sign-in. It is named session-<SHA-256 of its
+        token>, so the token is never stored. Nothing signs in with it yet.
+      displayName: Session
+      kind: Session
+      name: sessions.telark.io
+      specDescriptors:
+      - description: CreatedTimestamp is when the user signed in.
+        displayName: Created Timestamp
+        path: createdTimestamp
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: DeviceMetadata describes the user's device.
+        displayName: Device Metadata
+        path: deviceMetadata
+      - description: ExpiresTimestamp is when the session ends.
+        displayName: Expires Timestamp
+        path: expiresTimestamp
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: IPAddress is where the user signed in from.
+        displayName: Ip Address
+        path: ipAddress
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: UserID names the User.
+        displayName: User Id
+        path: userId
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      version: v1alpha1
+    - description: TelarkConfig holds the settings for the whole cluster. There is
+        one, named default.
+      displayName: Telark Config
+      kind: TelarkConfig
+      name: telarkconfigs.telark.io
+      specDescriptors:
+      - description: AI configures insights. Nothing reads it yet.
+        displayName: Ai
+        path: ai
+      - description: ExcludedNamespaces are hidden from discovery and refused as the
+          targets of plans. The default is default, kube-system, kube-public and kube-node-lease.
+        displayName: Excluded Namespaces
+        path: excludedNamespaces
+      - description: OIDC configures sign-in with Google. Nothing reads it yet.
+        displayName: Oidc
+        path: oidc
+      - description: Snapshots configures how many snapshots are kept.
+        displayName: Snapshots
+        path: snapshots
+      - description: UserSettings are for a dashboard. Nothing reads them yet.
+        displayName: User Settings
+        path: userSettings
+      statusDescriptors:
+      - description: Cluster describes the cluster that Telark runs in.
+        displayName: Cluster
+        path: cluster
+      - description: Exemptions is what the chart lets through every plan. It is published
+          so that clients can work out a verdict.
+        displayName: Exemptions
+        path: exemptions
+      version: v1alpha1
+    - description: User is a person in the role model.
+      displayName: User
+      kind: User
+      name: users.telark.io
+      specDescriptors:
+      - description: Avatar is kept for a dashboard, in a shape of its choosing.
+        displayName: Avatar
+        path: avatar
+      - description: Bootstrap marks an admin whom the chart names. It cannot be set
+          through the API.
+        displayName: Bootstrap
+        path: bootstrap
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: CreationDate is when the object was created. The server sets
+          it.
+        displayName: Creation Date
+        path: creationDate
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Email is the user's address.
+        displayName: Email
+        path: email
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Fullname is the name shown to people.
+        displayName: Fullname
+        path: fullname
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: GroupRefs names the user's Groups.
+        displayName: Group Refs
+        path: groupRefs
+      - description: Identities are the user's accounts with identity providers.
+        displayName: Identities
+        path: identities
+      - description: LastUpdateDate is when the spec last changed. The server sets
+          it.
+        displayName: Last Update Date
+        path: lastUpdateDate
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: RoleRefs names the AccessRoles that the user holds directly.
+        displayName: Role Refs
+        path: roleRefs
+      - description: Settings are kept for a dashboard, in a shape of its choosing.
+        displayName: Settings
+        path: settings
+      - description: Status says whether the user may act.
+        displayName: Status
+        path: status
+      - description: Username has letters, digits, _ and -.
+        displayName: Username
+        path: username
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      version: v1alpha1
+  description: |
+    A change freeze, called a *protection plan*, is a YAML file that can live in Git. A second person
+    approves it, and then the cluster itself refuses what it forbids, even while Telark is down. Every
+    change to an application is classified, attributed and can be rolled back.
+
+    Write Telark's objects with `apiVersion: telark.io/v1beta1`, also where an example says `v1alpha1`.
+    That is the version in which they are stored, and only Telark may write it.
+
+    A cluster can have one install. Uninstalling lifts every freeze, and keeps plans and history.
+  displayName: Telark
+  install:
+    spec:
+      clusterPermissions:
+      - rules:
+        - apiGroups:
+          - telark.io
+          resources:
+          - accessroles
+          - applications
+          - categories
+          - groups
+          - passkeys
+          - protectionplans
+          - sessions
+          - telarkconfigs
+          - users
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - delete
+        - apiGroups:
+          - telark.io
+          resources:
+          - applications/status
+          - protectionplans/status
+          verbs:
+          - update
+        - apiGroups:
+          - ""
+          resources:
+          - namespaces
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resources:
+          - mutatingwebhookconfigurations
+          - validatingwebhookconfigurations
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resources:
+          - clusterrolebindings
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - flowcontrol.apiserver.k8s.io
+          resources:
+          - flowschemas
+          - prioritylevelconfigurations
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - apiregistration.k8s.io
+          resourceNames:
+          - v1beta1.telark.io
+          resources:
+          - apiservices
+          verbs:
+          - get
+          - patch
+        - apiGroups:
+          - ""
+          resources:
+          - configmaps
+          - persistentvolumeclaims
+          - secrets
+          - serviceaccounts
+          - services
+          verbs:
+          - get
+        - apiGroups:
+          - apps
+          resources:
+          - daemonsets
+          - deployments
+          - statefulsets
+          verbs:
+          - get
+        - apiGroups:
+          - batch
+          resources:
+          - cronjobs
+          - jobs
+          verbs:
+          - get
+        - apiGroups:
+          - networking.k8s.io
+          resources:
+          - ingresses
+          - networkpolicies
+          verbs:
+          - get
+        - apiGroups:
+          - autoscaling
+          resources:
+          - horizontalpodautoscalers
+          verbs:
+          - get
+        - apiGroups:
+          - autoscaling.k8s.io
+          resources:
+          - verticalpodautoscalers
+          verbs:
+          - get
+        - apiGroups:
+          - autoscaling
+          resources:
+          - horizontalpodautoscalers
+          verbs:
+          - list
+        - apiGroups:
+          - authentication.k8s.io
+          resources:
+          - tokenreviews
+          verbs:
+          - create
+        - apiGroups:
+          - authorization.k8s.io
+          resources:
+          - subjectaccessreviews
+          verbs:
+          - create
+        - apiGroups:
+          - ""
+          resourceNames:
+          - extension-apiserver-authentication
+          resources:
+          - configmaps
+          verbs:
+          - get
+          - list
+          - watch
+        serviceAccountName: telark-apiserver
+      - rules:
+        - apiGroups:
+          - ""
+          resources:
+          - namespaces
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resources:
+          - validatingadmissionpolicies
+          - validatingadmissionpolicybindings
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - delete
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - telark-policy-owner
+          resources:
+          - clusterroles
+          verbs:
+          - get
+          - list
+          - watch
+          - patch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - telark-observer
+          resources:
+          - mutatingwebhookconfigurations
+          verbs:
+          - get
+          - update
+        - apiGroups:
+          - ""
+          resources:
+          - configmaps
+          - persistentvolumeclaims
+          - secrets
+          - serviceaccounts
+          - services
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - apps
+          resources:
+          - daemonsets
+          - deployments
+          - statefulsets
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - batch
+          resources:
+          - cronjobs
+          - jobs
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - networking.k8s.io
+          resources:
+          - ingresses
+          - networkpolicies
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - autoscaling
+          resources:
+          - horizontalpodautoscalers
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - autoscaling.k8s.io
+          resources:
+          - verticalpodautoscalers
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - apiextensions.k8s.io
+          resourceNames:
+          - kustomizations.kustomize.toolkit.fluxcd.io
+          - verticalpodautoscalers.autoscaling.k8s.io
+          resources:
+          - customresourcedefinitions
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - metrics.k8s.io
+          resources:
+          - pods
+          verbs:
+          - list
+        - apiGroups:
+          - argoproj.io
+          resources:
+          - applications
+          verbs:
+          - get
+        - apiGroups:
+          - helm.toolkit.fluxcd.io
+          - kustomize.toolkit.fluxcd.io
+          resources:
+          - helmreleases
+          - kustomizations
+          verbs:
+          - get
+        - apiGroups:
+          - kustomize.toolkit.fluxcd.io
+          resources:
+          - kustomizations
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - telark-policy-owner
+          resources:
+          - clusterroles
+          verbs:
+          - create
+          - patch
+        - apiGroups:
+          - apiregistration.k8s.io
+          resourceNames:
+          - v1beta1.telark.io
+          resources:
+          - apiservices
+          verbs:
+          - create
+          - patch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - telark-observer
+          resources:
+          - mutatingwebhookconfigurations
+          verbs:
+          - create
+          - patch
+        - apiGroups:
+          - flowcontrol.apiserver.k8s.io
+          resourceNames:
+          - telark
+          resources:
+          - flowschemas
+          verbs:
+          - create
+          - patch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - telark-crd-guard
+          resources:
+          - validatingadmissionpolicies
+          verbs:
+          - create
+          - patch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - telark-install-guard
+          resources:
+          - validatingadmissionpolicies
+          verbs:
+          - create
+          - patch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - telark-crd-guard
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - telark-install-guard
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+        serviceAccountName: telark-controllers
+      deployments:
+      - label:
+          app.kubernetes.io/instance: telark
+          app.kubernetes.io/name: telark
+          app.kubernetes.io/version: 0.1.0
+        name: telark-apiserver
+        spec:
+          replicas: 2
+          selector:
+            matchLabels:
+              app.kubernetes.io/component: apiserver
+              app.kubernetes.io/name: telark
+          strategy:
+            rollingUpdate:
+              maxSurge: 1
+              maxUnavailable: 0
+          template:
+            metadata:
+              labels:
+                app.kubernetes.io/component: apiserver
+                app.kubernetes.io/name: telark
+            spec:
+              containers:
+              - args:
+                - --namespace=$(POD_NAMESPACE)
+                - --approval-namespace-selector=telark.io/approval=required
+                - --certificate-lifetime=8760h
+                - --max-exception-duration=4h
+                - --authorization-mode=rbac
+                - --sync-user=system:serviceaccount:flux-system:kustomize-controller
+                - --sync-user=system:serviceaccount:flux-system:helm-controller
+                - --sync-user=system:serviceaccount:argocd:argocd-application-controller
+                - --sync-user=system:serviceaccount:kube-system:argocd-manager
+                - --secure-port=8443
+                env:
+                - name: POD_NAMESPACE
+                  valueFrom:
+                    fieldRef:
+                      fieldPath: metadata.namespace
+                image: localhost/telark/apiserver:0.1.0
+                imagePullPolicy: IfNotPresent
+                lifecycle:
+                  preStop:
+                    sleep:
+                      seconds: 5
+                livenessProbe:
+                  httpGet:
+                    path: /livez
+                    port: https
+                    scheme: HTTPS
+                  initialDelaySeconds: 30
+                name: apiserver
+                ports:
+                - containerPort: 8443
+                  name: https
+                readinessProbe:
+                  httpGet:
+                    path: /readyz
+                    port: https
+                    scheme: HTTPS
+                resources:
+                  limits:
+                    cpu: "2"
+                    memory: 512Mi
+                  requests:
+                    cpu: 50m
+                    memory: 96Mi
+                securityContext:
+                  allowPrivilegeEscalation: false
+                  capabilities:
+                    drop:
+                    - ALL
+                  readOnlyRootFilesystem: true
+              nodeSelector:
+                kubernetes.io/os: linux
+              priorityClassName: telark
+              securityContext:
+                runAsNonRoot: true
+                seccompProfile:
+                  type: RuntimeDefault
+              serviceAccountName: telark-apiserver
+              topologySpreadConstraints:
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/component: apiserver
+                    app.kubernetes.io/name: telark
+                maxSkew: 1
+                topologyKey: kubernetes.io/hostname
+                whenUnsatisfiable: ScheduleAnyway
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/component: apiserver
+                    app.kubernetes.io/name: telark
+                maxSkew: 1
+                topologyKey: topology.kubernetes.io/zone
+                whenUnsatisfiable: ScheduleAnyway
+      - label:
+          app.kubernetes.io/instance: telark
+          app.kubernetes.io/name: telark
+          app.kubernetes.io/version: 0.1.0
+        name: telark-controllers
+        spec:
+          replicas: 2
+          selector:
+            matchLabels:
+              app.kubernetes.io/component: controllers
+              app.kubernetes.io/name: telark
+          strategy:
+            rollingUpdate:
+              maxSurge: 1
+              maxUnavailable: 0
+          template:
+            metadata:
+              labels:
+                app.kubernetes.io/component: controllers
+                app.kubernetes.io/name: telark
+            spec:
+              containers:
+              - args:
+                - --namespace=$(POD_NAMESPACE)
+                - --approval-namespace-selector=telark.io/approval=required
+                - --certificate-lifetime=8760h
+                - --enable-leader-election
+                - --leader-election-lease-duration=15s
+                - --leader-election-renew-deadline=10s
+                - --leader-election-retry-period=2s
+                - --observer-addr=:9443
+                - --application-retention=168h
+                - --report-retention=2160h
+                - --snapshot-budget=256Mi
+                - --argocd-namespace=argocd
+                - --argocd-user=system:serviceaccount:argocd:argocd-application-controller
+                - --argocd-user=system:serviceaccount:kube-system:argocd-manager
+                - --flux-user=system:serviceaccount:flux-system:kustomize-controller
+                - --flux-user=system:serviceaccount:flux-system:helm-controller
+                - --exempt-operator=system:serviceaccount:argo-rollouts:argo-rollouts=replicasets.apps,pods,services,jobs.batch,ingresses.networking.k8s.io,analysisruns.argoproj.io,experiments.argoproj.io
+                - --exempt-operator=system:serviceaccount:cert-manager:cert-manager=secrets,pods,services,ingresses.networking.k8s.io,httproutes.gateway.networking.k8s.io,*.cert-manager.io,*.acme.cert-manager.io
+                - --exempt-operator=system:serviceaccount:cert-manager:cert-manager-cainjector=secrets,pods,services,ingresses.networking.k8s.io,httproutes.gateway.networking.k8s.io,*.cert-manager.io,*.acme.cert-manager.io
+                - --exempt-operator=system:serviceaccount:kube-system:aws-node=pods,ciliumendpoints.cilium.io
+                - --exempt-operator=system:serviceaccount:kube-system:calico-node=pods,ciliumendpoints.cilium.io
+                - --exempt-operator=system:serviceaccount:kube-system:cilium=pods,ciliumendpoints.cilium.io
+                - --exempt-operator=system:serviceaccount:kube-system:cilium-operator=pods,ciliumendpoints.cilium.io
+                - --exempt-operator=system:serviceaccount:calico-system:calico-cni-plugin=pods,ciliumendpoints.cilium.io
+                - --exempt-operator=system:serviceaccount:calico-system:calico-node=pods,ciliumendpoints.cilium.io
+                - --exempt-operator=system:serviceaccount:kube-system:csi-azuredisk-controller-sa=persistentvolumeclaims,volumesnapshots.snapshot.storage.k8s.io
+                - --exempt-operator=system:serviceaccount:kube-system:csi-azurefile-controller-sa=persistentvolumeclaims,volumesnapshots.snapshot.storage.k8s.io
+                - --exempt-operator=system:serviceaccount:kube-system:ebs-csi-controller-sa=persistentvolumeclaims,volumesnapshots.snapshot.storage.k8s.io
+                - --exempt-operator=system:serviceaccount:kube-system:efs-csi-controller-sa=persistentvolumeclaims,volumesnapshots.snapshot.storage.k8s.io
+                - --exempt-operator=system:serviceaccount:kube-system:snapshot-controller=persistentvolumeclaims,volumesnapshots.snapshot.storage.k8s.io
+                - --exempt-operator=system:serviceaccount:karpenter:karpenter=pods
+                - --exempt-operator=system:serviceaccount:kube-system:karpenter=pods
+                - --exempt-operator=system:serviceaccount:keda:keda-operator=*.apps/scale,rollouts.argoproj.io/scale,horizontalpodautoscalers.autoscaling,jobs.batch,*.keda.sh
+                - --exempt-operator=system:serviceaccount:olm:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
+                - --exempt-operator=system:serviceaccount:openshift-operator-lifecycle-manager:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
+                - --olm-setup=telark-setup-3cf30c5177
+                env:
+                - name: POD_NAMESPACE
+                  valueFrom:
+                    fieldRef:
+                      fieldPath: metadata.namespace
+                image: localhost/telark/controllers:0.1.0
+                imagePullPolicy: IfNotPresent
+                lifecycle:
+                  preStop:
+                    sleep:
+                      seconds: 5
+                livenessProbe:
+                  httpGet:
+                    path: /healthz
+                    port: health
+                  initialDelaySeconds: 30
+                name: controllers
+                ports:
+                - containerPort: 8080
+                  name: metrics
+                - containerPort: 9443
+                  name: observer
+                - containerPort: 9440
+                  name: health
+                readinessProbe:
+                  httpGet:
+                    path: /readyz
+                    port: health
+                resources:
+                  limits:
+                    cpu: "2"
+                    memory: 1Gi
+                  requests:
+                    cpu: 50m
+                    memory: 128Mi
+                securityContext:
+                  allowPrivilegeEscalation: false
+                  capabilities:
+                    drop:
+                    - ALL
+                  readOnlyRootFilesystem: true
+              nodeSelector:
+                kubernetes.io/os: linux
+              priorityClassName: telark
+              securityContext:
+                runAsNonRoot: true
+                seccompProfile:
+                  type: RuntimeDefault
+              serviceAccountName: telark-controllers
+              topologySpreadConstraints:
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/component: controllers
+                    app.kubernetes.io/name: telark
+                maxSkew: 1
+                topologyKey: kubernetes.io/hostname
+                whenUnsatisfiable: ScheduleAnyway
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/component: controllers
+                    app.kubernetes.io/name: telark
+                maxSkew: 1
+                topologyKey: topology.kubernetes.io/zone
+                whenUnsatisfiable: ScheduleAnyway
+      permissions:
+      - rules:
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resources:
+          - rolebindings
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - ""
+          resources:
+          - configmaps
+          verbs:
+          - list
+        - apiGroups:
+          - ""
+          resources:
+          - secrets
+          verbs:
+          - create
+        - apiGroups:
+          - ""
+          resourceNames:
+          - telark-apiserver-ca
+          resources:
+          - secrets
+          verbs:
+          - update
+        serviceAccountName: telark-apiserver
+      - rules:
+        - apiGroups:
+          - telark.io
+          resources:
+          - protectionplans
+          - telarkconfigs
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - telark.io
+          resources:
+          - applications
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - delete
+        - apiGroups:
+          - telark.io
+          resources:
+          - applications/status
+          - protectionplans/status
+          - telarkconfigs/status
+          verbs:
+          - update
+        - apiGroups:
+          - telark.io
+          resources:
+          - accessroles
+          - groups
+          - users
+          verbs:
+          - get
+          - list
+          - watch
+          - update
+        - apiGroups:
+          - telark.io
+          resources:
+          - passkeys
+          - sessions
+          verbs:
+          - get
+          - list
+          - watch
+          - delete
+        - apiGroups:
+          - ""
+          resources:
+          - configmaps
+          - secrets
+          verbs:
+          - create
+          - update
+          - delete
+        - apiGroups:
+          - coordination.k8s.io
+          resources:
+          - leases
+          verbs:
+          - get
+          - create
+          - update
+        - apiGroups:
+          - ""
+          resources:
+          - events
+          verbs:
+          - create
+          - patch
+        serviceAccountName: telark-controllers
+    strategy: deployment
+  installModes:
+  - supported: true
+    type: OwnNamespace
+  - supported: false
+    type: SingleNamespace
+  - supported: false
+    type: MultiNamespace
+  - supported: false
+    type: AllNamespaces
+  keywords:
+  - change freeze
+  - admission policy
+  - gitops
+  - rollback
+  maturity: alpha
+  minKubeVersion: 1.34.0
+  provider:
+    name: Telark
+  relatedImages:
+  - image: localhost/telark/apiserver:0.1.0
+    name: apiserver
+  - image: localhost/telark/controllers:0.1.0
+    name: controllers
+  version: 0.1.0
