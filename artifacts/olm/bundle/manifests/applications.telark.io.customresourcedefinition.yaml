@@ -94,11 +94,27 @@ spec:
                   sets it.
                 properties:
                   by:
-                    description: By is helm, argocd, flux or manual.
+                    description: By is helm, argocd, flux, operator or manual. For
+                      an operator's workloads it is the tool that deploys their owner,
+                      if any does.
                     type: string
                   chart:
                     description: Chart is the name of the Helm chart.
                     type: string
+                  owner:
+                    description: Owner is the custom resource that the workloads go
+                      back to, if an operator writes them.
+                    properties:
+                      apiGroup:
+                        description: APIGroup is its group.
+                        type: string
+                      kind:
+                        description: Kind is its kind.
+                        type: string
+                      name:
+                        description: Name is its name.
+                        type: string
+                    type: object
                   version:
                     description: Version is the version of that chart.
                     type: string
@@ -406,6 +422,9 @@ spec:
                       description: HeldObject is one object that a GitOps tool is
                         kept from changing.
                       properties:
+                        apiVersion:
+                          description: APIVersion is set for a custom resource.
+                          type: string
                         kind:
                           description: Kind is spelt as in a manifest, such as ConfigMap.
                           maxLength: 63
@@ -767,6 +786,9 @@ spec:
                             - none
                             - skip
                             - leave
+                            type: string
+                          apiVersion:
+                            description: APIVersion is set for a custom resource.
                             type: string
                           fingerprintAfter:
                             description: FingerprintAfter is its fingerprint after.

@@ -141,7 +141,7 @@ data:
       - apiGroups:
         - ""
         apiVersions:
-        - v1
+        - '*'
         operations:
         - CREATE
         - UPDATE
@@ -156,7 +156,7 @@ data:
       - apiGroups:
         - apps
         apiVersions:
-        - v1
+        - '*'
         operations:
         - CREATE
         - UPDATE
@@ -171,7 +171,7 @@ data:
       - apiGroups:
         - batch
         apiVersions:
-        - v1
+        - '*'
         operations:
         - CREATE
         - UPDATE
@@ -183,7 +183,7 @@ data:
       - apiGroups:
         - networking.k8s.io
         apiVersions:
-        - v1
+        - '*'
         operations:
         - CREATE
         - UPDATE
@@ -206,7 +206,7 @@ data:
       - apiGroups:
         - autoscaling.k8s.io
         apiVersions:
-        - v1
+        - '*'
         operations:
         - CREATE
         - UPDATE
@@ -226,7 +226,9 @@ data:
       failurePolicy: Ignore
       matchConditions:
       - expression: request.resource.group != "authorization.k8s.io" && !(request.resource.group
-          + "/" + request.resource.resource in ["/events","events.k8s.io/events","/bindings","coordination.k8s.io/leases","/configmaps","/persistentvolumeclaims","/secrets","/serviceaccounts","/services","apps/daemonsets","apps/deployments","apps/statefulsets","batch/cronjobs","batch/jobs","networking.k8s.io/ingresses","networking.k8s.io/networkpolicies","autoscaling/horizontalpodautoscalers","autoscaling.k8s.io/verticalpodautoscalers"])
+          + "/" + request.resource.resource in ["/events","events.k8s.io/events","/bindings","coordination.k8s.io/leases","/configmaps","/persistentvolumeclaims","/secrets","/serviceaccounts","/services","apps/daemonsets","apps/deployments","apps/statefulsets","batch/cronjobs","batch/jobs","networking.k8s.io/ingresses","networking.k8s.io/networkpolicies","autoscaling/horizontalpodautoscalers","autoscaling.k8s.io/verticalpodautoscalers"]
+          && (request.resource.group == "apps" || request.?subResource.orValue("") ==
+          ""))
         name: not-seen-above-or-never-refused
       - expression: '!request.?dryRun.orValue(false)'
         name: not-a-dry-run
@@ -324,4 +326,4 @@ data:
       versionPriority: 200
 kind: ConfigMap
 metadata:
-  name: telark-setup-3cf30c5177
+  name: telark-setup-4236fac91e
