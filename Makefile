@@ -3,7 +3,7 @@ VERSION ?= $(shell sed -n "s/^appVersion: //p" charts/telark/Chart.yaml)
 LDFLAGS := -s -w -X github.com/telark/apiserver/internal/version.release=$(VERSION)
 BUNDLE = go -C hack/olm run . -helm "$$(hack/tool.sh helm)"
 
-.PHONY: build demo sandbox test test-gitops images dist bundle bench lint generate verify
+.PHONY: build demo sandbox test test-faults test-gitops images dist bundle bench lint generate verify
 
 build: ## Build the programs into bin/.
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -35,8 +35,12 @@ dist: ## Build archives, charts, install.yaml and checksums into dist/: make dis
 bundle: ## Build the OLM bundle and catalog for your registry into dist/olm: make bundle REGISTRY=host/path [VALUES=file]
 	$(BUNDLE) -out '$(CURDIR)/dist/olm' -registry '$(REGISTRY)' -values '$(abspath $(VALUES))'
 
-bench: ## Measure on the sandbox.
-	go test -count=1 -run '^$$' -bench . -benchtime 20x ./test/integration
+bench: build ## Measure against the targets: make bench [BENCH_SCALE=small] [BENCH_ONLY=suite] [BENCH_JSON=path]
+	@go build -o bin/bench ./test/bench
+	@exec bin/bench
+
+test-faults: build ## Throw faults at a seeded workload: make test-faults [TELARK_FAULTS=200] [TELARK_SEED=1]
+	TELARK_FAULTS=$${TELARK_FAULTS:-200} go test -count=1 -timeout 2h -run TestNothingBreaksUnderFaults -v ./test/integration
 
 lint:
 	"$$(hack/tool.sh golangci-lint)" run ./...
@@ -45,8 +49,10 @@ lint:
 
 generate:
 	hack/update-codegen.sh
+	go run ./hack/apidoc >docs/api.md
 	$(BUNDLE)
 
 verify:
 	hack/verify-codegen.sh
+	go run ./hack/apidoc | diff -u docs/api.md - || { echo "docs/api.md is stale: run make generate" >&2; exit 1; }
 	$(BUNDLE) -verify

@@ -1,5 +1,5 @@
 image:
-  # Where make images pushed them: <registry>/apiserver and <registry>/controllers.
+  # Where make images pushed them: <registry>/apiserver, /controllers and /capabilities.
   registry: localhost/telark
   # Defaults to the chart's appVersion.
   tag: ""

@@ -27,6 +27,8 @@ type options struct {
 	approvalSelector                               string
 	operators                                      []string
 	olmSetup                                       string
+	profiling                                      bool
+	sweepInterval                                  time.Duration
 	eventsAddress                                  string
 	retention, reportRetention                     time.Duration
 	snapshotBudget                                 resource.QuantityValue
@@ -65,6 +67,9 @@ The telark chart runs it.`,
 	flags.DurationVar(&o.retention, "application-retention", 7*24*time.Hour, "How long an application and its snapshots are kept after its last workload has gone.")
 	flags.DurationVar(&o.reportRetention, "report-retention", 90*24*time.Hour, "How long a plan's reports are kept after it has been deleted.")
 	flags.StringVar(&o.eventsAddress, "events-addr", "", "The URL of Flux's notification-controller, to which Events are posted too.")
+	flags.BoolVar(&o.profiling, "profiling", false, "Serve /debug/pprof beside the metrics.")
+	flags.DurationVar(&o.sweepInterval, "snapshot-sweep-interval", time.Hour,
+		"How often snapshots that no application lists are looked for. One is kept at least this long, which leaves room for restoring a backup.")
 	flags.Var(&o.snapshotBudget, "snapshot-budget", "How much the snapshots of all applications may take.")
 	flags.StringArrayVar(&o.tools.FluxUsers, "flux-user", nil, "A user that Flux applies as. May be repeated.")
 	flags.StringArrayVar(&o.tools.ArgoCDUsers, "argocd-user", nil, "A user that Argo CD applies as. May be repeated.")

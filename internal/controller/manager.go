@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/fluxcd/pkg/runtime/pprof"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -35,6 +36,10 @@ func (o *options) newManager() (ctrl.Manager, error) {
 	if err := errors.Join(err, clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
+	metrics := metricsserver.Options{BindAddress: o.metricsAddress}
+	if o.profiling {
+		metrics.ExtraHandlers = pprof.GetHandlers()
+	}
 	return ctrl.NewManager(config, ctrl.Options{
 		Scheme: scheme,
 		Cache: cache.Options{
@@ -48,7 +53,7 @@ func (o *options) newManager() (ctrl.Manager, error) {
 			},
 		},
 		Client:                        client.Options{FieldOwner: fieldOwner},
-		Metrics:                       metricsserver.Options{BindAddress: o.metricsAddress},
+		Metrics:                       metrics,
 		HealthProbeBindAddress:        o.healthAddress,
 		LeaderElection:                o.leaderElection.Enable,
 		LeaderElectionID:              name,

@@ -87,6 +87,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 		webhook.Serve(ctx, mgr, o.observerAddress, &certs.Serving{
 			Options: o.certificates, Secrets: core.Secrets(o.namespace), Service: observer.Name, Namespace: o.namespace,
 		}),
+		judge.Index(ctx, mgr.GetFieldIndexer()),
 		observer.Aim(mgr),
 		cleanup.Setup(mgr),
 		config.Setup(mgr, v1alpha1.ClusterExemptions{Operators: platform.Operators, ArgoCDUsers: platform.ArgoCD}),
@@ -98,7 +99,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 			Scopes: scope.Resolver{Reader: cached, Namespace: o.namespace, ApprovalSelector: selector},
 		}),
 		discovery.Setup(mgr, discovery.Options{
-			Settings: settings, Retention: o.retention, SnapshotBudget: o.snapshotBudget.Value(),
+			Settings: settings, Retention: o.retention, SnapshotBudget: o.snapshotBudget.Value(), SweepInterval: o.sweepInterval,
 			Parser: parser, Archive: archive, Judge: judge, Tools: o.tools, Events: announcer,
 		}),
 		rollback.Setup(mgr, rollback.Options{

@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
+	"sync/atomic"
 	"time"
 
 	"gomodules.xyz/jsonpatch/v2"
@@ -39,18 +39,42 @@ type Observer struct {
 	Mapper     meta.RESTMapper
 	// Hidden returns the namespaces that Telark leaves alone.
 	Hidden func(context.Context) ([]string, error)
+
+	judging atomic.Int32
 }
 
 var _ admission.Handler = (*Observer)(nil)
 
 // Handle allows every request, whatever goes wrong.
 func (o *Observer) Handle(ctx context.Context, request admission.Request) admission.Response {
-	verdicts, judgeErr := o.judge(ctx, &request.AdmissionRequest)
-	patches, err := o.observe(ctx, &request.AdmissionRequest, verdicts)
-	if err := errors.Join(judgeErr, err); err != nil {
-		log.FromContext(ctx).Error(err, "A write goes unrecorded")
+	ctx = context.WithoutCancel(ctx)
+	record, patches, err := o.observe(ctx, &request.AdmissionRequest)
+	if ptr.Deref(request.DryRun, false) { // It has no author, and is no violation.
+		return admission.Patched("", patches...)
 	}
+	plans, plansErr := o.Judge.Active(ctx, request.Namespace)
+	o.offThePath(func() {
+		verdicts, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest)
+		if err := errors.Join(err, plansErr, judgeErr, o.record(record, verdicts)); err != nil {
+			log.FromContext(ctx).Error(err, "A write goes unrecorded")
+		}
+	})
 	return admission.Patched("", patches...)
+}
+
+// offThePath spares a write the wait for its verdict, which the answer does not depend on. In a flood
+// the writes wait after all, and nothing is dropped.
+func (o *Observer) offThePath(do func()) {
+	const most = 64
+	if o.judging.Add(1) > most {
+		defer o.judging.Add(-1)
+		do()
+		return
+	}
+	go func() {
+		defer o.judging.Add(-1)
+		do()
+	}()
 }
 
 // A write is a request with its objects decoded. The side that a create or a delete lacks is nil.
@@ -60,34 +84,35 @@ type write struct {
 	before, after runtime.Object
 }
 
-func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest, verdicts []verdict.Verdict) ([]jsonpatch.Operation, error) {
+// observe returns no record for a write that changes nothing that Telark tracks.
+func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest) (*ledger.Record, []jsonpatch.Operation, error) {
 	kind, known := inventory.KindOf(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource})
 	if inventory.IsCustom(request.Resource.Group) && request.SubResource == "" { // It may own a workload.
 		kind, known = inventory.KindFor(schema.GroupVersionKind(request.Kind)), true
 	}
 	hidden, err := o.Hidden(ctx)
 	if err != nil || !known || slices.Contains(hidden, request.Namespace) {
-		return nil, err
+		return nil, nil, err
 	}
 	w := write{AdmissionRequest: request, kind: kind}
 	if w.before, err = w.decode(request.OldObject.Raw); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if w.after, err = w.decode(request.Object.Raw); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	record, changes, err := o.describe(w)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if !changes || ptr.Deref(request.DryRun, false) {
-		return w.stamp(stampsOf(w.before)), nil
+		return nil, w.stamp(stampsOf(w.before)), nil
 	}
-	return w.stamp(map[string]string{
+	return &record, w.stamp(map[string]string{
 		inventory.ModifiedByAnnotation:        record.User,
 		inventory.ModifiedAtAnnotation:        record.Time.Format(time.RFC3339),
 		inventory.ModifiedOperationAnnotation: string(request.Operation),
-	}), o.record(record, verdicts)
+	}), nil
 }
 
 func (w write) decode(raw []byte) (runtime.Object, error) {
@@ -140,44 +165,13 @@ func (o *Observer) describe(w write) (record ledger.Record, changes bool, err er
 	return record, was != after.Fingerprint(), nil
 }
 
-func (o *Observer) record(record ledger.Record, verdicts []verdict.Verdict) error {
+func (o *Observer) record(record *ledger.Record, verdicts []verdict.Verdict) error {
+	if record == nil {
+		return nil
+	}
 	record.Plans, record.Refused = verdict.Names(verdicts), slices.ContainsFunc(verdicts, func(v verdict.Verdict) bool { return v.Refused })
-	if !o.Ledger.Append(record) {
+	if !o.Ledger.Append(*record) {
 		return errors.New("the ledger's queue is full")
 	}
 	return nil
-}
-
-var stamps = []string{inventory.ModifiedByAnnotation, inventory.ModifiedAtAnnotation, inventory.ModifiedOperationAnnotation}
-
-func stampsOf(obj runtime.Object) map[string]string {
-	if obj == nil {
-		return nil
-	}
-	return obj.(metav1.Object).GetAnnotations()
-}
-
-// stamp returns the patch that gives a workload the wanted stamps. They go on the workload and not
-// on its pods, so they cause no rollout. Putting the old ones back is what keeps a replace that
-// drops them, or a write that forges them, from changing anything.
-func (w write) stamp(wanted map[string]string) []jsonpatch.Operation {
-	if !w.kind.Workload || w.SubResource != "" || w.after == nil {
-		return nil
-	}
-	var patches []jsonpatch.Operation
-	sent := stampsOf(w.after)
-	for _, key := range stamps {
-		path := "/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1")
-		switch {
-		case sent[key] == wanted[key]:
-		case wanted[key] == "":
-			patches = append(patches, jsonpatch.NewOperation("remove", path, nil))
-		default:
-			patches = append(patches, jsonpatch.NewOperation("add", path, wanted[key]))
-		}
-	}
-	if len(patches) > 0 && len(sent) == 0 {
-		patches = slices.Insert(patches, 0, jsonpatch.NewOperation("add", "/metadata/annotations", struct{}{}))
-	}
-	return patches
 }

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/authentication/user"
-	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -19,11 +18,10 @@ import (
 )
 
 // judge works out the plans' verdict itself, since they run after every mutating webhook, and
-// records their objections. A dry-run is no violation.
-func (o *Observer) judge(ctx context.Context, request *admissionv1.AdmissionRequest) ([]verdict.Verdict, error) {
-	plans, err := o.Judge.Active(ctx, request.Namespace)
-	if err != nil || len(plans) == 0 || ptr.Deref(request.DryRun, false) {
-		return nil, err
+// records their objections.
+func (o *Observer) judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, request *admissionv1.AdmissionRequest) (_ []verdict.Verdict, err error) {
+	if len(plans) == 0 {
+		return nil, nil
 	}
 	var sides [2]runtime.Object
 	var subject *unstructured.Unstructured

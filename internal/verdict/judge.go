@@ -38,11 +38,25 @@ type Judge struct {
 	namespace string
 	platform  policy.Platform
 	compiled  *lru.Cache
+	indexed   bool
 }
 
 // NewJudge returns a judge of the plans in a namespace.
 func NewJudge(plans client.Reader, namespace string, platform policy.Platform) *Judge {
 	return &Judge{plans: plans, namespace: namespace, platform: platform, compiled: lru.New(256)}
+}
+
+const namespaceIndex = "coveredNamespace"
+
+// Index has the judge find a namespace's plans without reading them all. Its reader must be that cache.
+func (j *Judge) Index(ctx context.Context, cache client.FieldIndexer) error {
+	j.indexed = true
+	return cache.IndexField(ctx, &v1alpha1.ProtectionPlan{}, namespaceIndex, func(obj client.Object) []string {
+		if plan := obj.(*v1alpha1.ProtectionPlan); plan.Status.Approval.ApprovedSpec != nil {
+			return scope.InForce(plan).Namespaces
+		}
+		return nil
+	})
 }
 
 // Active returns the plans that have been seen in effect in a namespace. They must not be changed.
@@ -62,7 +76,11 @@ func (j *Judge) Open(ctx context.Context, namespace string, now time.Time) ([]v1
 
 func (j *Judge) covering(ctx context.Context, namespace string, counts func(*v1alpha1.ProtectionPlan) bool) ([]v1alpha1.ProtectionPlan, error) {
 	var list v1alpha1.ProtectionPlanList
-	err := j.plans.List(ctx, &list, client.InNamespace(j.namespace), client.UnsafeDisableDeepCopy)
+	options := []client.ListOption{client.InNamespace(j.namespace), client.UnsafeDisableDeepCopy}
+	if j.indexed {
+		options = append(options, client.MatchingFields{namespaceIndex: namespace})
+	}
+	err := j.plans.List(ctx, &list, options...)
 	var plans []v1alpha1.ProtectionPlan
 	for i := range list.Items {
 		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && slices.Contains(scope.InForce(plan).Namespaces, namespace) {

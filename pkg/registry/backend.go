@@ -21,7 +21,8 @@ func connect(config Config) (store.Backend, client.Client, error) {
 		return store.Backend{}, nil, err
 	}
 	shared := clientrest.CopyConfig(config.Backend)
-	shared.QPS = -1 // Priority and fairness does the limiting, on both servers.
+	shared.QPS = -1                  // Priority and fairness does the limiting, on both servers.
+	shared.DisableCompression = true // The hop is short, and a list would be zipped twice.
 	shared.WarningHandlerWithContext = forwardWarnings{}
 	reader, err := client.New(shared, client.Options{Scheme: scheme})
 	if err != nil {

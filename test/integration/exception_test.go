@@ -118,6 +118,6 @@ func TestAWriteCountsAsExceptedOnlyOnceItPasses(t *testing.T) {
 			counts[row.Outcome] = row.Count
 		}
 		assert.EqualValues(c, tries, counts[v1beta1.OutcomeRefused]+counts[v1beta1.OutcomeExcepted])
-		assert.LessOrEqual(c, counts[v1beta1.OutcomeExcepted], int64(1))
+		assert.LessOrEqual(c, counts[v1beta1.OutcomeExcepted], int64(2), "one may have been refused just as the old policy went")
 	})
 }

@@ -3,7 +3,6 @@ package integration
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -22,10 +21,7 @@ import (
 func metricsHave(t *testing.T, patterns ...string) {
 	t.Helper()
 	eventually(t, func(c *assert.CollectT) {
-		response, err := http.Get(box.MetricsURL())
-		require.NoError(c, err)
-		defer func() { _ = response.Body.Close() }()
-		body, err := io.ReadAll(response.Body)
+		body, err := box.Controllers.Get(t.Context(), "/metrics")
 		require.NoError(c, err)
 		for _, pattern := range patterns {
 			assert.True(c, regexp.MustCompile("(?m)^"+pattern).Match(body), pattern)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -86,4 +87,50 @@ func TestAnOwnerThatCannotBeReadIsSaidAndNeedsNoRestart(t *testing.T) {
 	installCRD(t, "operators.example.com", "v1", "Queue", "queues")
 	a.child(a.operated("Queue", "queues", "[]", "{}"), "queue:1")
 	a.hasReason(v1alpha1.ConditionOwnerTracked, "Tracked")
+}
+
+func TestACapabilityIsClassifiedRolledBackAndFrozen(t *testing.T) {
+	t.Parallel()
+	h := nameCapability(t, unique("till"))
+	a := app{h.shell, h.name, h.namespace}
+	h.put(exposing(restPort, ""))
+	h.runs()
+	assert.Equal(t, "Capability", a.hasReason(v1alpha1.ConditionOwnerTracked, "Tracked").Spec.Managed.Owner.Kind)
+	snapshots := a.synced().Status.Snapshots
+
+	edit := `patch cap ` + h.name + ` --type=json -p '[{"op":"replace","path":"/spec/capability/exposes/0/port","value":9000}]'`
+	entry := a.changes(author, edit)
+	assert.Equal(t, author, entry.ChangedBy)
+	assert.Contains(t, entry.Summary, "Capability "+h.name)
+	assert.NotEqual(t, v1alpha1.ClassInitial, entry.ChangeClass)
+	const getPort = "get service -o jsonpath={.items[0].spec.ports[0].port}"
+	a.awaits(getPort, "9000")
+
+	record := a.rollsBack(`{"snapshotID":"`+snapshots[len(snapshots)-1].ID+`"}`, v1alpha1.RollbackSuccess)
+	assert.Equal(t, []string{"updated", "skipped"}, []string{outcomes(record)["Capability/"+h.name], outcomes(record)["Service/"+h.name]})
+	a.awaits(getPort, "8080")
+
+	spec := planSpec("", v1alpha1.BlockCreate, v1alpha1.BlockUpdate)
+	spec.Scope = appScope(a.name)
+	p := freeze(t, spec)
+	a.by(author).refused(edit, p.name)
+	a.by(author).do("delete service,deployment " + h.name)
+	h.children()
+}
+
+func TestTheConfigMapThatHoldsACapabilitysSpecIsPartOfIt(t *testing.T) {
+	t.Parallel()
+	h := nameCapability(t, unique("till"))
+	a := app{h.shell, h.name, h.namespace}
+	h.create(&corev1.ConfigMap{ObjectMeta: h.meta("-spec"), Data: map[string]string{"capability.yaml": exposing(restPort, "")}})
+	h.put(`{"specRef":{"configMap":"` + h.name + `-spec"}}`)
+	h.runs()
+	a.hasReason(v1alpha1.ConditionOwnerTracked, "Tracked")
+	snapshots := a.synced().Status.Snapshots
+
+	edit := "patch configmap " + h.name + "-spec -p '" + toJSON(t, map[string]map[string]string{"data": {"capability.yaml": exposing(`{"type":"rest","port":9000}`, "")}}) + "'"
+	assert.Equal(t, author, a.changes(author, edit).ChangedBy)
+	a.awaits("get service", "9000")
+	a.rollsBack(`{"snapshotID":"`+snapshots[len(snapshots)-1].ID+`"}`, v1alpha1.RollbackSuccess)
+	a.awaits("get service", "8080")
 }

@@ -141,3 +141,9 @@ func (s gitOpsSuite) outage(t *testing.T) {
 	assert.Equal(t, "web:v2", a.do(getImage))
 	assert.Equal(t, uid, p.stored().UID)
 }
+
+func timed(do func()) time.Duration {
+	start := time.Now()
+	do()
+	return time.Since(start)
+}

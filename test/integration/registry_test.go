@@ -19,7 +19,8 @@ type ociRegistry struct {
 	snapshotstore.Options
 	down, forbidsDeletes atomic.Bool
 	// hiccups is how many of the next requests fail.
-	hiccups atomic.Int32
+	hiccups   atomic.Int32
+	transport http.RoundTripper
 }
 
 func startRegistry(t *testing.T) *ociRegistry {
@@ -41,6 +42,7 @@ func startRegistry(t *testing.T) *ociRegistry {
 	server.Config.ErrorLog = log.New(io.Discard, "", 0) // Clients try plain HTTP on loopback too.
 	server.StartTLS()
 	t.Cleanup(server.Close)
+	r.transport = server.Client().Transport
 
 	host, telark := server.Listener.Addr().String(), kubectl(t, home)
 	r.Options = snapshotstore.Options{OCIRepository: host + "/telark/snapshots", OCIPullSecret: unique("pull"), OCICASecret: unique("ca")}

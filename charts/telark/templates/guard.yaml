@@ -62,7 +62,7 @@ spec:
         oldObject.metadata.name != {{ .Release.Namespace | quote }} :
         dyn(oldObject).spec.group != "telark.io"
       reason: Forbidden
-      message: Telark's CRDs and its namespace hold every plan and all history; uninstall the telark chart first
+      message: Telark's CRDs and its namespace hold every plan and all history; uninstall Telark first
 {{- range list "telark-crd-guard" "telark-install-guard" }}
 ---
 apiVersion: admissionregistration.k8s.io/v1

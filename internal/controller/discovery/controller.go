@@ -37,6 +37,8 @@ type Options struct {
 	Retention time.Duration
 	// SnapshotBudget is how many bytes all snapshots together may take.
 	SnapshotBudget int64
+	// SweepInterval is also the least time that a snapshot which no application lists is kept.
+	SweepInterval time.Duration
 
 	Parser  inventory.Parser
 	Archive *snapshotstore.Archive
@@ -84,7 +86,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	r := &reconciler{
 		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), kube: kube, index: newIndex(),
 		ledger: ledger.NewReader(mgr.GetClient(), options.Settings.Namespace), memory: map[string]memory{},
-		snapshots: &snapshotter{archive: options.Archive, applications: mgr.GetClient(), budget: options.SnapshotBudget},
+		snapshots: &snapshotter{archive: options.Archive, applications: mgr.GetClient(), budget: options.SnapshotBudget, sweepInterval: options.SweepInterval},
 	}
 	if err := mgr.Add(r.snapshots); err != nil {
 		return err

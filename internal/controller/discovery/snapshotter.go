@@ -18,16 +18,14 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// sweepInterval is also the least time that an orphan is kept, which leaves room for restoring a backup.
-const sweepInterval = time.Hour
-
 var errBudget = errors.New("the snapshots of all applications have reached their budget")
 
 // snapshotter is what applications share of the store: its budget, its outages and its clean-up.
 type snapshotter struct {
-	archive      *snapshotstore.Archive
-	applications client.Reader
-	budget       int64
+	archive       *snapshotstore.Archive
+	applications  client.Reader
+	budget        int64
+	sweepInterval time.Duration
 
 	mu sync.Mutex
 	// While the store fails, one application at a time tries it, so that the others' history goes on.
@@ -35,6 +33,7 @@ type snapshotter struct {
 	probing bool
 	// sizes holds the bytes of each application's snapshots, as counted then or written since.
 	sizes   map[string]int64
+	total   int64
 	counted time.Time
 }
 
@@ -65,20 +64,18 @@ func (s *snapshotter) admit(ctx context.Context, application string, size int64)
 		if err := s.applications.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
 			return err
 		}
-		s.sizes, s.counted = make(map[string]int64, len(list.Items)), time.Now()
+		s.sizes, s.total, s.counted = make(map[string]int64, len(list.Items)), 0, time.Now()
 		for i := range list.Items {
 			s.sizes[list.Items[i].Name] = sizeOf(list.Items[i].Status.Snapshots)
+			s.total += s.sizes[list.Items[i].Name]
 		}
 	}
-	total := size - s.sizes[application]
-	for _, used := range s.sizes {
-		total += used
-	}
+	total := s.total + size - s.sizes[application]
 	if total > s.budget && size > 0 {
 		return fmt.Errorf("%w of %s; raise snapshots.budget in the chart, or lower snapshots.maxPerApp in the TelarkConfig",
 			errBudget, resource.NewQuantity(s.budget, resource.BinarySI))
 	}
-	s.sizes[application], s.probing = size, s.failure != nil
+	s.sizes[application], s.total, s.probing = size, total, s.failure != nil
 	return nil
 }
 
@@ -115,6 +112,6 @@ func (s *snapshotter) Start(ctx context.Context) error {
 		if err != nil {
 			ctrl.LoggerFrom(ctx).Error(err, "Cannot sweep the snapshot store")
 		}
-	}, sweepInterval)
+	}, s.sweepInterval)
 	return nil
 }

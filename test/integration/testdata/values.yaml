@@ -1,3 +1,5 @@
+applications:
+  ownerKinds: [databasen.operators.example.com, services.operators.example.com]
 app:
   crdGuard:
     extraAllowedUsers: [backup]

@@ -58,12 +58,13 @@ func (s *Sandbox) startControllerManager(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.newProcess("kube-controller-manager", s.controllersAreRunning,
+	s.ControllerManager = s.newProcess("kube-controller-manager", s.controllersAreRunning,
 		"--kubeconfig="+kubeconfig, "--secure-port=0", "--leader-elect=false",
 		// As on a real cluster, each controller acts under its own name.
 		"--use-service-account-credentials", "--root-ca-file="+s.state("ca.crt"),
 		"--kube-api-qps=500", "--kube-api-burst=1000", "--horizontal-pod-autoscaler-sync-period=2s",
-	).Start(ctx)
+	)
+	return s.ControllerManager.Start(ctx)
 }
 
 func (s *Sandbox) controllersAreRunning(ctx context.Context) error {

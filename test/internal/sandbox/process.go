@@ -19,6 +19,7 @@ type Process struct {
 	path      string
 	args, env []string
 	ready     func(context.Context) error
+	get       func(ctx context.Context, path string) ([]byte, error)
 	cmd       *exec.Cmd
 	ended     chan struct{}
 }
@@ -69,6 +70,29 @@ func (p *Process) Start(ctx context.Context) error {
 		}
 	}
 	return await(ctx, filepath.Base(p.Log), p.ready, p)
+}
+
+// Restart stops the program, and starts it with more arguments, which it keeps until an Upgrade.
+func (p *Process) Restart(ctx context.Context, args ...string) error {
+	p.Stop()
+	p.args = append(p.args, args...)
+	return p.Start(ctx)
+}
+
+// Revive is Start, also for a program that has ended by itself.
+func (p *Process) Revive(ctx context.Context) error {
+	if p.cmd != nil && p.crashed() != nil {
+		p.cmd = nil
+	}
+	return p.Start(ctx)
+}
+
+// PID returns the program's process id, or 0 while it is stopped.
+func (p *Process) PID() int {
+	if p.cmd == nil {
+		return 0
+	}
+	return p.cmd.Process.Pid
 }
 
 func (p *Process) launch() error {

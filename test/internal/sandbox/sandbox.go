@@ -30,6 +30,8 @@ type Options struct {
 	Dir string
 	// Values is an optional file of values for the telark chart.
 	Values string
+	// Bare leaves Telark out.
+	Bare bool
 	// Progress receives a line for each step.
 	Progress io.Writer
 }
@@ -43,7 +45,7 @@ type Sandbox struct {
 	// Root is the checkout that the charts and programs come from.
 	Root string
 
-	Etcd, KubeAPIServer, APIServer, Controllers *Process
+	Etcd, KubeAPIServer, ControllerManager, APIServer, Controllers *Process
 	// Capabilities runs only while the chart has its Deployment.
 	Capabilities *Process
 
@@ -61,19 +63,23 @@ func Start(ctx context.Context, options Options) (_ *Sandbox, err error) {
 	}
 	s := &Sandbox{Options: options, Kubeconfig: filepath.Join(options.Dir, "kubeconfig")}
 	for _, step := range []struct {
-		doing string
-		do    func(context.Context) error
+		doing  string
+		do     func(context.Context) error
+		telark bool
 	}{
-		{"Preparing " + s.Dir, s.prepareDir},
-		{"Getting the tools, and building Telark", s.findTools},
-		{"Starting etcd and kube-apiserver", s.startControlPlane},
-		{"Installing the charts", func(ctx context.Context) error { return s.Install(ctx, s.Values) }},
-		{"Starting Telark", s.startTelark},
+		{"Preparing " + s.Dir, s.prepareDir, false},
+		{"Getting the tools, and building Telark", s.findTools, false},
+		{"Starting etcd and kube-apiserver", s.startControlPlane, false},
+		{"Installing the charts", func(ctx context.Context) error { return s.Install(ctx, s.Values) }, true},
+		{"Starting Telark", s.startTelark, true},
 		// Last, so that the garbage collector's first discovery finds Telark's API.
-		{"Starting kube-controller-manager", s.startControllerManager},
-		{"Starting the simulated node", s.startNode},
-		{"Writing the kubeconfig", s.publish},
+		{"Starting kube-controller-manager", s.startControllerManager, false},
+		{"Starting the simulated node", s.startNode, false},
+		{"Writing the kubeconfig", s.publish, false},
 	} {
+		if step.telark && s.Bare {
+			continue
+		}
 		_, _ = fmt.Fprintln(s.Progress, step.doing)
 		if err := step.do(ctx); err != nil {
 			s.Close()
@@ -92,9 +98,6 @@ func (s *Sandbox) Close() {
 
 // Tool returns the path of kubectl, helm or one of Telark's programs.
 func (s *Sandbox) Tool(name string) string { return s.tools[name] }
-
-// MetricsURL returns where the controllers serve their metrics.
-func (s *Sandbox) MetricsURL() string { return "http://" + local(s.ports.metrics) + "/metrics" }
 
 func (s *Sandbox) state(name string) string { return filepath.Join(s.Dir, ".sandbox-state", name) }
 

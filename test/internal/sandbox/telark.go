@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -26,12 +27,13 @@ func (s *Sandbox) startTelark(ctx context.Context) (err error) {
 	if s.APIServer == nil {
 		s.APIServer = s.newProcess("apiserver", s.apiIsServed)
 		s.Controllers = s.newProcess("controllers", answers("http://"+local(s.ports.health)+"/readyz"))
+		s.APIServer.get, s.Controllers.get = s.getFromAPIServer, getFrom(http.DefaultClient, "http://"+local(s.ports.metrics))
 	}
-	if s.APIServer.args, err = s.argsOf(ctx, "telark-apiserver", "--bind-address="+loopback); err != nil {
+	if s.APIServer.args, err = s.argsOf(ctx, "telark-apiserver", "--bind-address="+loopback, "--profiling"); err != nil {
 		return err
 	}
 	if s.Controllers.args, err = s.argsOf(ctx, "telark-controllers", "--observer-addr="+local(s.ports.observer),
-		"--health-addr="+local(s.ports.health), "--metrics-addr="+local(s.ports.metrics)); err != nil {
+		"--health-addr="+local(s.ports.health), "--metrics-addr="+local(s.ports.metrics), "--profiling"); err != nil {
 		return err
 	}
 	if err := s.APIServer.Start(ctx); err != nil {

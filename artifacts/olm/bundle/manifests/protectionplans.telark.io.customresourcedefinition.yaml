@@ -1233,6 +1233,9 @@ spec:
                     description: EndAt is when the window closes.
                     format: date-time
                     type: string
+                  reportID:
+                    description: ReportID identifies the window's report.
+                    type: string
                   startAt:
                     description: StartAt is when the window opens.
                     format: date-time

@@ -1248,7 +1248,7 @@ spec:
                 - --exempt-operator=system:serviceaccount:keda:keda-operator=*.apps/scale,rollouts.argoproj.io/scale,horizontalpodautoscalers.autoscaling,jobs.batch,*.keda.sh
                 - --exempt-operator=system:serviceaccount:olm:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
                 - --exempt-operator=system:serviceaccount:openshift-operator-lifecycle-manager:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
-                - --olm-setup=telark-setup-4236fac91e
+                - --olm-setup=telark-setup-4bf76f1153
                 env:
                 - name: POD_NAMESPACE
                   valueFrom:

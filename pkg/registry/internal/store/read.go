@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -9,6 +10,8 @@ import (
 	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/watch"
 )
 
@@ -27,9 +30,13 @@ func (s *Store[T]) List(ctx context.Context, internal *metainternalversion.ListO
 		return nil, err
 	}
 	list := s.NewList()
-	if err := withOptions(s.request(ctx, http.MethodGet), options).Do(ctx).Into(list); err != nil {
+	result := withOptions(s.request(ctx, http.MethodGet), options).Do(ctx)
+	body, _ := result.Raw()
+	// Into would read all of it once more, to find its kind.
+	if err := cmp.Or(result.Error(), utiljson.Unmarshal(body, list)); err != nil {
 		return nil, err
 	}
+	list.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{})
 	return list, meta.EachListItem(list, func(item runtime.Object) error {
 		unpack(item.(T))
 		return nil

@@ -89,7 +89,7 @@ data:
       - expression: 'request.resource.resource == "namespaces" ? oldObject.metadata.name
           != "$(POD_NAMESPACE)" : dyn(oldObject).spec.group != "telark.io"'
         message: Telark's CRDs and its namespace hold every plan and all history; uninstall
-          the telark chart first
+          Telark first
         reason: Forbidden
   telark-install-guard.validatingadmissionpolicybinding.yaml: |
     apiVersion: admissionregistration.k8s.io/v1
@@ -326,4 +326,4 @@ data:
       versionPriority: 200
 kind: ConfigMap
 metadata:
-  name: telark-setup-4236fac91e
+  name: telark-setup-4bf76f1153

@@ -1,0 +1,46 @@
+package observer
+
+import (
+	"slices"
+	"strings"
+
+	"gomodules.xyz/jsonpatch/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/telark/apiserver/internal/inventory"
+)
+
+var stamps = []string{inventory.ModifiedByAnnotation, inventory.ModifiedAtAnnotation, inventory.ModifiedOperationAnnotation}
+
+func stampsOf(obj runtime.Object) map[string]string {
+	if obj == nil {
+		return nil
+	}
+	return obj.(metav1.Object).GetAnnotations()
+}
+
+// stamp returns the patch that gives a workload the wanted stamps. They go on the workload and not
+// on its pods, so they cause no rollout. Putting the old ones back is what keeps a replace that
+// drops them, or a write that forges them, from changing anything.
+func (w write) stamp(wanted map[string]string) []jsonpatch.Operation {
+	if !w.kind.Workload || w.SubResource != "" || w.after == nil {
+		return nil
+	}
+	var patches []jsonpatch.Operation
+	sent := stampsOf(w.after)
+	for _, key := range stamps {
+		path := "/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1")
+		switch {
+		case sent[key] == wanted[key]:
+		case wanted[key] == "":
+			patches = append(patches, jsonpatch.NewOperation("remove", path, nil))
+		default:
+			patches = append(patches, jsonpatch.NewOperation("add", path, wanted[key]))
+		}
+	}
+	if len(patches) > 0 && len(sent) == 0 {
+		patches = slices.Insert(patches, 0, jsonpatch.NewOperation("add", "/metadata/annotations", struct{}{}))
+	}
+	return patches
+}

@@ -1,0 +1,39 @@
+package window
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+func FuzzATimeThatIsAcceptedFitsAStatus(f *testing.F) {
+	for _, seed := range []string{"2026-12-24T18:00+01:00", "2026-12-24 17:00:00.5Z", "9998-12-31T23:59-23:59", "2026-02-30T00:00Z"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		parsed, err := ParseTime(text)
+		if err != nil {
+			return
+		}
+		stored, err := time.Parse(time.RFC3339Nano, parsed.UTC().Format(time.RFC3339Nano))
+		require.NoError(t, err)
+		require.True(t, stored.Equal(parsed))
+	})
+}
+
+func FuzzAScheduleThatIsAcceptedHasAWindowToCome(f *testing.F) {
+	f.Add("Europe/Berlin", "0 16 * * FRI", "64h", uint32(1_800_000_000))
+	f.Add("Pacific/Apia", "*/7 0-3 29 2 *", "1s", uint32(4_000_000_000))
+	f.Add("UTC", "TZ=", "1h", uint32(0))
+	f.Fuzz(func(t *testing.T, zone, cron, duration string, seconds uint32) {
+		schedule, err := Of(recurring(zone, cron, duration))
+		if err != nil {
+			return
+		}
+		at := time.Unix(int64(seconds), 0)
+		w := schedule.At(at)
+		require.False(t, w.Closed(at), w)
+		require.True(t, w.Permanent() || w.End.After(w.Start), w)
+	})
+}

@@ -1,0 +1,178 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+const perNamespace = 20
+
+func appName(i int) (namespace, name string) {
+	return fmt.Sprint("team-", i/perNamespace), fmt.Sprint("app-", i)
+}
+
+// applications measures discovery and the history, on a cluster that grows.
+func (b *bench) applications() {
+	must(b.bare.Command(b.ctx, "kubectl", "apply", "--server-side", "-f", filepath.Join(b.bare.Root, "artifacts", "crds", "telark.io_applications.yaml")).Output())
+	check(b.bare.Create(b.ctx, namespace(home)))
+	small, medium, large := size(b, 1000), size(b, 2000), size(b, 10_000)
+	smallTime, smallMemory := b.discover(0, small)
+
+	direct := b.createDirectly("before-", medium)
+	cold, memory := b.discover(small, medium)
+	direct = series{(direct[0] + b.createDirectly("after-", medium)[0]) / 2}
+	b.record(newRow(fmt.Sprintf("Discovery of %d applications from cold", medium), "s", cold, direct).atMostTimes(3))
+	b.record(newRow(fmt.Sprintf("Memory of both programs at its peak, %d applications", medium), "MiB", memory, nil).under(300))
+	b.history(medium)
+	b.rollbacks()
+	b.idle(medium)
+
+	largeTime, largeMemory := b.discover(medium, large)
+	b.record(newRow(fmt.Sprintf("Discovery of %d applications, against %d", large, small), "s", largeTime, smallTime).atMostTimes(11))
+	b.record(newRow(fmt.Sprintf("Memory at %d applications, against %d", large, small), "MiB", largeMemory, smallMemory).atMostTimes(11))
+}
+
+func (b *bench) createDirectly(prefix string, count int) series {
+	b.calm()
+	start := time.Now()
+	b.each(0, count, func(i int) error {
+		return b.bare.Create(b.ctx, &v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: fmt.Sprint(prefix, i)}})
+	})
+	return series{time.Since(start).Seconds()}
+}
+
+// discover adds applications of three objects each, erases what Telark knows, and times it from its
+// start until each has a history.
+func (b *bench) discover(from, to int) (seconds, peak series) {
+	b.say("Growing to %d applications", to)
+	c := b.telark
+	c.Controllers.Stop()
+	b.each(from/perNamespace, (to+perNamespace-1)/perNamespace, func(i int) error {
+		name, _ := appName(i * perNamespace)
+		return client.IgnoreAlreadyExists(c.Create(b.ctx, namespace(name)))
+	})
+	b.each(from, to, func(i int) error {
+		namespace, name := appName(i)
+		named := metav1.ObjectMeta{Namespace: namespace, Name: name}
+		return errors.Join(c.Create(b.ctx, workload(namespace, name, "web:0")),
+			c.Create(b.ctx, &corev1.ConfigMap{ObjectMeta: named, Data: map[string]string{"COLOUR": "blue"}}),
+			c.Create(b.ctx, &corev1.Service{ObjectMeta: named, Spec: corev1.ServiceSpec{
+				ClusterIP: corev1.ClusterIPNone, Selector: map[string]string{"app": name}, Ports: []corev1.ServicePort{{Port: 8080}},
+			}}))
+	})
+	b.each(0, from, func(i int) error {
+		_, name := appName(i)
+		return c.Delete(b.ctx, &v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: name}})
+	})
+	b.calm()
+
+	events, found := b.watchApplications(), map[string]bool{}
+	defer events.Stop()
+	start, kube, etcd := time.Now(), usageOf(c.KubeAPIServer).cpu, usageOf(c.Etcd).cpu
+	check(c.Controllers.Start(b.ctx))
+	b.profile(fmt.Sprint("Discovery of ", to))
+	for len(found) < to {
+		if app := next(events); app.Status.History.Generation > 0 && app.Status.History.PendingSnapshot == 0 {
+			found[app.Name] = true
+		}
+	}
+	seconds = series{time.Since(start).Seconds()}
+	b.say("That took %.1f s, with %s of CPU in kube-apiserver, %s in etcd and %s in the controllers; memory peaked at %.0f MiB in those and %.0f in the API server",
+		seconds[0], usageOf(c.KubeAPIServer).cpu-kube, usageOf(c.Etcd).cpu-etcd, usageOf(c.Controllers).cpu, usageOf(c.Controllers).peak, usageOf(c.APIServer).peak)
+	b.calm()
+	return seconds, series{usageOf(c.APIServer, c.Controllers).peak}
+}
+
+// watchApplications starts from now.
+func (b *bench) watchApplications() watch.Interface {
+	var now v1alpha1.ApplicationList
+	check(b.telark.List(b.ctx, &now, client.Limit(1)))
+	return must(b.telark.Watch(b.ctx, &now, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: now.ResourceVersion}}))
+}
+
+func next(events watch.Interface) *v1alpha1.Application {
+	app, ok := (<-events.ResultChan()).Object.(*v1alpha1.Application)
+	if !ok {
+		check(errors.New("the watch of the applications ended"))
+	}
+	return app
+}
+
+// history releases ten applications a second.
+func (b *bench) history(applications int) {
+	events, count := b.watchApplications(), size(b, 300)
+	defer events.Stop()
+	sent := make(chan error, 1)
+	var written sync.Map
+	go func() {
+		var err error
+		for i := 0; i < count && err == nil; i++ {
+			namespace, name := appName(i * applications / count)
+			written.Store(name, time.Now())
+			err = b.setImage(b.telark, namespace, name, "web:1")
+			time.Sleep(100 * time.Millisecond)
+		}
+		if sent <- err; err != nil {
+			events.Stop()
+		}
+	}()
+	var times series
+	for len(times) < count {
+		if app := next(events); app.Status.History.Generation > 1 {
+			if at, waits := written.LoadAndDelete(app.Name); waits {
+				times.add(time.Since(at.(time.Time)))
+			}
+		}
+	}
+	check(<-sent)
+	r := newRow(fmt.Sprintf("Change to history entry at p99, %d applications", applications), "ms", times, nil)
+	r.Value = r.P99
+	b.record(r.under(2000))
+}
+
+// rollbacks takes one application back and forth.
+func (b *bench) rollbacks() {
+	b.calm()
+	events := b.watchApplications()
+	defer events.Stop()
+	_, name := appName(0)
+	var times series
+	for generation := range int64(max(3, size(b, 20))) {
+		request := &v1beta1.Rollback{Spec: v1beta1.RollbackSpec{Generation: generation + 1}}
+		var app *v1alpha1.Application
+		times.time(func() {
+			check(b.telark.SubResource("rollback").Create(b.ctx, &v1beta1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: name}}, request))
+			for app = next(events); !succeeded(app, request.Status.Rollback.ID); {
+				app = next(events)
+			}
+		})
+		for app.Status.History.Generation < generation+3 {
+			app = next(events)
+		}
+		b.pause(500 * time.Millisecond)
+	}
+	b.record(newRow("Rollback, from request to success", "ms", times, nil))
+}
+
+func succeeded(app *v1alpha1.Application, id string) bool {
+	for _, record := range app.Status.Rollbacks {
+		if record.ID == id && record.Finished() {
+			if record.Status != v1alpha1.RollbackSuccess {
+				check(errors.New("a rollback failed: " + record.Error))
+			}
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,53 @@
+// Command bench measures Telark against its targets, on two sandboxes: one with Telark, and one without
+// for the baselines.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"syscall"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx)
+	if stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// A suite has fresh control planes, so that what one leaves behind costs the next nothing.
+var suites = []struct {
+	name string
+	run  func(*bench)
+}{
+	{"writes", (*bench).writes}, {"timing", (*bench).timing}, {"applications", (*bench).applications},
+}
+
+func run(ctx context.Context) error {
+	divisor, known := map[string]int{"": 1, "full": 1, "small": 10}[os.Getenv("BENCH_SCALE")]
+	if !known {
+		return errors.New("BENCH_SCALE must be full or small")
+	}
+	only, err := regexp.Compile(os.Getenv("BENCH_ONLY"))
+	if err != nil {
+		return fmt.Errorf("BENCH_ONLY: %w", err)
+	}
+	var rows table
+	for _, suite := range suites {
+		if only.MatchString(suite.name) && err == nil {
+			b := &bench{ctx: ctx, divisor: divisor}
+			err = b.measure(suite.run)
+			rows = append(rows, b.rows...)
+		}
+	}
+	if len(rows) == 0 && err == nil {
+		return errors.New("BENCH_ONLY matches none of writes, timing and applications")
+	}
+	return errors.Join(err, rows.print(os.Stdout), rows.save(os.Getenv("BENCH_JSON")))
+}

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"time"
+
+	"github.com/prometheus/procfs"
+
+	"github.com/telark/apiserver/test/internal/sandbox"
+)
+
+type usage struct {
+	cpu time.Duration
+	// resident and peak are in MiB.
+	resident, peak float64
+}
+
+// usageOf adds up the processes that run. It needs Linux.
+func usageOf(processes ...*sandbox.Process) (total usage) {
+	for _, p := range processes {
+		if p.PID() == 0 {
+			continue
+		}
+		proc := must(procfs.NewProc(p.PID()))
+		status := must(proc.NewStatus())
+		total.cpu += time.Duration(must(proc.Stat()).CPUTime() * float64(time.Second))
+		total.resident += float64(status.VmRSS) / (1 << 20)
+		total.peak += float64(status.VmHWM) / (1 << 20)
+	}
+	return total
+}

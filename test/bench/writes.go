@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"time"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const covered, uncovered = "ns-0", "uncovered"
+
+// writes measures what Telark costs the cluster's own writes, and then what its API costs.
+func (b *bench) writes() {
+	for _, c := range []*cluster{b.telark, b.bare} {
+		for _, name := range []string{covered, uncovered} {
+			check(errors.Join(c.Create(b.ctx, namespace(name)), c.Create(b.ctx, workload(name, "web", "web:0"))))
+		}
+	}
+	few, many := size(b, 100), size(b, 1000)
+	b.activate(0, few)
+	b.withoutObserver(func() {
+		b.record(b.compareWrites(fmt.Sprintf("Write under one of %d plans, observer off", few), covered).atMostTimes(1.15))
+	})
+	b.record(b.compareWrites(fmt.Sprintf("Write under one of %d plans, observer on", few), covered).atMostTimes(1.5))
+	b.refusals()
+
+	b.activate(few, many)
+	b.each(0, many, func(i int) error { return b.policyByHand(b.bare, fmt.Sprint("ns-", i), "true") })
+	b.withoutObserver(func() {
+		b.record(b.compareWrites(fmt.Sprintf("Write beside %d plans, observer off", many), uncovered).atMostTimes(1.1))
+	})
+	b.versions(many)
+}
+
+func (b *bench) activate(from, to int) {
+	b.say("Activating %d plans", to)
+	b.each(from, to, func(i int) error { return b.telark.Create(b.ctx, planFor(fmt.Sprint("ns-", i))) })
+	b.awaitPlans(v1alpha1.PhaseActive, to)
+}
+
+func (b *bench) withoutObserver(measure func()) {
+	var observer admissionv1.MutatingWebhookConfiguration
+	check(b.telark.Get(b.ctx, client.ObjectKey{Name: "telark-observer"}, &observer))
+	check(b.telark.Delete(b.ctx, &observer))
+	measure()
+	observer.ResourceVersion, observer.UID = "", ""
+	check(b.telark.Create(b.ctx, &observer))
+}
+
+// inTurns times the subject and the baseline, with each going first half of the time. The pause gives
+// each request the machine to itself, and not the controllers' answer to the one before.
+func (b *bench) inTurns(name string, samples int, subject, baseline func(i int)) row {
+	b.calm()
+	b.profile(name)
+	const warmUp = 10
+	var times [2]series
+	for i := range warmUp + samples {
+		for _, side := range []int{i % 2, 1 - i%2} {
+			b.pause(15 * time.Millisecond)
+			times[side].time(func() { []func(int){subject, baseline}[side](i) })
+		}
+	}
+	return newRow(name, "ms", times[0][warmUp:], times[1][warmUp:])
+}
+
+func (b *bench) compareWrites(name, namespace string) row {
+	write := func(c *cluster) func(int) {
+		return func(i int) { check(b.setImage(c, namespace, "web", fmt.Sprint("web:", i+1))) }
+	}
+	return b.inTurns(name, size(b, 600), write(b.telark), write(b.bare))
+}
+
+// refusals compares a refusal with that of a webhook which does nothing but say no.
+func (b *bench) refusals() {
+	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(context.Context, admission.Request) admission.Response {
+		return admission.Denied("frozen")
+	})})
+	defer server.Close()
+	webhook := &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "freeze"}, Webhooks: []admissionv1.ValidatingWebhook{{
+		Name: "freeze.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admissionv1.SideEffectClassNone),
+		Rules:        []admissionv1.RuleWithOperations{onDeployments},
+		ClientConfig: admissionv1.WebhookClientConfig{URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})},
+	}}}
+	check(b.bare.Create(b.ctx, webhook))
+	b.until("the webhook", 50*time.Millisecond, func() bool { return must(b.refuses(b.bare, covered)) })
+	refused := func(c *cluster) func(int) {
+		return func(int) {
+			if err := b.setImage(c, covered, "web", frozenImage); !apierrors.IsForbidden(err) {
+				check(errors.Join(errors.New("a frozen write was not refused"), err))
+			}
+		}
+	}
+	compare := func(name string) {
+		r := b.inTurns(name, size(b, 600), refused(b.telark), refused(b.bare))
+		b.record(r.wants("faster", r.Value < *r.Baseline))
+	}
+	b.withoutObserver(func() { compare("Refused write, observer off") })
+	compare("Refused write, observer on")
+	check(b.bare.Delete(b.ctx, webhook))
+}
