@@ -19,6 +19,14 @@ linters:
           files: ["**/internal/**", "!**/pkg/registry/**", "!**/internal/apiserver/**"]
           deny:
             - {pkg: github.com/telark/apiserver/pkg/registry, desc: only the API server imports the registry}
+        below-the-controllers:
+          files: ["**/internal/**", "!**/internal/controller/**", "!**/test/**"]
+          deny:
+            - {pkg: github.com/telark/apiserver/internal/controller, desc: only cmd/controllers imports the controllers}
+        below-the-plugin:
+          files: ["**/internal/**", "**/pkg/**", "!**/internal/cli/**"]
+          deny:
+            - {pkg: github.com/telark/apiserver/internal/cli, desc: only cmd/kubectl-telark imports the plugin}
         decisions:
           files: ["**/internal/{access,approval,category,change,exception,forecast,lint,policy,settings,snapshot,validation,window}/**"]
           deny:

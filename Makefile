@@ -23,7 +23,7 @@ test: verify build ## Run the unit and integration tests.
 	hack/test.sh
 
 # One case at a time, so that the times which it logs mean something.
-test-gitops: ## Run the suite for real Flux and Argo CD; docs/development.md says where it finds them.
+test-gitops: ## Run the suite for real Flux and Argo CD; CONTRIBUTING.md says where it finds them.
 	go test -count=1 -timeout 40m -parallel 1 -run TestReal -v ./test/integration
 
 images: ## Build the images into dist/, or push them: make images [REGISTRY=host/path]

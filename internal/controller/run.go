@@ -95,7 +95,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 		report.FluxRefusals{Tools: o.tools, Judge: judge, Recorder: webhook.Violations}.Setup(mgr),
 		wake.Setup(mgr, policyOwner, o.tools),
 		plan.Setup(mgr, plan.Options{
-			Platform: platform, Events: announcer,
+			Owner: policyOwner, Platform: platform, Events: announcer,
 			Scopes: scope.Resolver{Reader: cached, Namespace: o.namespace, ApprovalSelector: selector},
 		}),
 		discovery.Setup(mgr, discovery.Options{
@@ -103,14 +103,14 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 			Parser: parser, Archive: archive, Judge: judge, Tools: o.tools, Events: announcer,
 		}),
 		rollback.Setup(mgr, rollback.Options{
-			Namespace: o.namespace, Platform: platform, Live: live, Parser: parser, Archive: archive,
+			Namespace: o.namespace, Owner: policyOwner, Platform: platform, Live: live, Parser: parser, Archive: archive,
 			Judge: verdict.NewJudge(live, o.namespace, platform), Tools: o.tools, Events: announcer,
 		}),
 	)
 }
 
 func (o *options) platform() (policy.Platform, error) {
-	platform := policy.Platform{Owner: policyOwner, Controller: policy.ControllerIn(o.namespace), ArgoCD: o.tools.ArgoCDUsers}
+	platform := policy.Platform{Controller: policy.ControllerIn(o.namespace), ArgoCD: o.tools.ArgoCDUsers}
 	for _, text := range o.operators {
 		operator, err := policy.ParseOperator(text)
 		if err != nil {

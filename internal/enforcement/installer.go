@@ -87,23 +87,22 @@ func ensure[T, S any, P interface {
 		return equality.Semantic.DeepEqual(spec(got), spec(want)) && holds(got.GetLabels(), want.GetLabels()) &&
 			equality.Semantic.DeepEqual(got.GetOwnerReferences(), want.GetOwnerReferences())
 	}
+	// The cache lags behind our own writes, so only a create that succeeds, or a live read, may accuse anyone.
 	var got P
-	var err error
-	// The cache lags behind our own writes, so only a live read may accuse anyone.
 	for _, reader := range []client.Reader{i.client, i.live} {
 		got = new(T)
-		if err = reader.Get(ctx, client.ObjectKeyFromObject(want), got); err == nil && intact(got) && holds(got.GetAnnotations(), want.GetAnnotations()) {
-			return "", nil
+		err := reader.Get(ctx, client.ObjectKeyFromObject(want), got)
+		if apierrors.IsNotFound(err) {
+			if err = i.client.Create(ctx, want.DeepCopyObject().(P)); err == nil {
+				return "deleted", nil
+			}
 		}
-	}
-	if apierrors.IsNotFound(err) {
-		if err := i.client.Create(ctx, want); err != nil {
+		switch {
+		case err == nil && intact(got) && holds(got.GetAnnotations(), want.GetAnnotations()):
+			return "", nil
+		case err != nil && (reader == i.live || !apierrors.IsAlreadyExists(err)):
 			return "", err
 		}
-		return "deleted", nil
-	}
-	if err != nil {
-		return "", err
 	}
 	how := ""
 	if !intact(got) { // Annotations follow the plan's name, which changes freely.
@@ -150,11 +149,19 @@ func (i *Installer) Installed(ctx context.Context, selector client.MatchingLabel
 	return slices.Compact(names), nil
 }
 
+// Unbind deletes the bindings of policies, which is all that it takes to lift them.
+func (i *Installer) Unbind(ctx context.Context, names ...string) (err error) {
+	for _, name := range names {
+		binding := &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: name}}
+		err = errors.Join(err, client.IgnoreNotFound(i.client.Delete(ctx, binding)))
+	}
+	return err
+}
+
 // Remove deletes a policy and its binding.
 func (i *Installer) Remove(ctx context.Context, name string) error {
-	named := metav1.ObjectMeta{Name: name}
 	return errors.Join(
-		client.IgnoreNotFound(i.client.Delete(ctx, &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: named})),
-		client.IgnoreNotFound(i.client.Delete(ctx, &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: named})),
+		i.Unbind(ctx, name),
+		client.IgnoreNotFound(i.client.Delete(ctx, &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: name}})),
 	)
 }

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/net"
+	rbacv1apply "k8s.io/client-go/applyconfigurations/rbac/v1"
 
 	"github.com/telark/apiserver/internal/policy"
 )
@@ -40,13 +41,13 @@ func (i *Installer) Gone(ctx context.Context, name string) (bool, error) {
 
 // probe sends the dry-run that only the named policy objects to.
 func (i *Installer) probe(ctx context.Context, name string) (denies, warns bool, err error) {
-	patch, err := json.Marshal(metav1.PartialObjectMetadata{
-		ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{policy.ProbeAnnotation: policy.Hash(name)}},
-	})
+	role := rbacv1apply.ClusterRole(policy.ProbeName(policy.Hash(name))).WithAnnotations(map[string]string{policy.ProbeAnnotation: policy.Hash(name)})
+	patch, err := json.Marshal(role)
 	if err != nil {
 		return false, false, err
 	}
-	result := i.rbac.Patch(types.MergePatchType).Resource("clusterroles").Name(i.owner).Param("dryRun", metav1.DryRunAll).Body(patch).Do(ctx)
+	result := i.rbac.Patch(types.ApplyPatchType).Resource("clusterroles").Name(*role.Name).
+		Param("dryRun", metav1.DryRunAll).Param("fieldManager", "telark").Body(patch).Do(ctx)
 	switch err := result.Error(); {
 	case apierrors.IsForbidden(err) && strings.Contains(err.Error(), name):
 		return true, false, nil

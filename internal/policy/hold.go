@@ -31,14 +31,14 @@ func (p Platform) RenderHold(application string, objects []v1alpha1.ResourceRef)
 	slices.Sort(members)
 	var rendered []Rendered
 	for _, part := range split(members) {
-		rendered = append(rendered, p.render(draft{
+		rendered = append(rendered, draft{
 			name: "telark-hold", labels: HoldLabels(application), annotations: map[string]string{HoldAnnotation: application},
 			mode: v1alpha1.ModeEnforce, namespaces: namespaces,
 			template: template{rules: []rule{on(alters, "*", "*")}, variables: []admissionv1.Variable{changed}, forbidden: "variables.changed"},
 			scope:    append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "variables.self in " + list(part)}),
 			exempt:   anyOf(isDryRun, "!("+user+" in "+list(p.ArgoCD)+")"), excluded: "false",
 			message: fmt.Sprintf("Telark holds a rollback of the application %q until someone hands control back with its subresource resume", application),
-		}))
+		}.render())
 	}
 	return rendered
 }

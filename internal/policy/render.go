@@ -23,8 +23,6 @@ const (
 
 // Platform is what the policies of all plans have in common.
 type Platform struct {
-	// Owner names the ClusterRole that owns the policies and takes the probes.
-	Owner string
 	// Controller is the user name of Telark's controllers, which check the plans themselves.
 	Controller string
 	Operators  []v1alpha1.OperatorExemption
@@ -33,8 +31,7 @@ type Platform struct {
 	ArgoCD []string
 }
 
-// Published returns the platform as clients can know it, for their own verdicts. It renders no probe
-// that works.
+// Published returns the platform as clients can know it, for their own verdicts.
 func Published(config *v1alpha1.TelarkConfig) Platform {
 	platform := Platform{Controller: ControllerIn(config.Namespace)}
 	if exemptions := config.Status.Exemptions; exemptions != nil {
@@ -75,14 +72,14 @@ func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 			return nil, err
 		}
 		for _, scope := range t.scopes(plan) {
-			rendered = append(rendered, p.render(draft{
+			rendered = append(rendered, draft{
 				name:        "telark-" + plan.Name + "-" + t.code,
 				labels:      map[string]string{PlanLabel: plan.Name, templateLabel: string(listed.TemplateID)},
 				annotations: map[string]string{"telark.io/plan-name": plan.Spec.Name, "telark.io/created-by": plan.Spec.CreatedBy},
 				mode:        plan.Spec.Mode, namespaces: plan.Namespaces, template: t, scope: scope,
 				exempt: p.exempt(plan, t, at), excluded: excluded(plan.Spec.Scope.Exclusions),
 				message: refusal(plan, listed.TemplateID, t, until),
-			}))
+			}.render())
 		}
 	}
 	return rendered, nil

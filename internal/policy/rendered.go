@@ -16,9 +16,13 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// ProbeAnnotation holds the render hash in a probe: a dry-run update of the owner.
+// ProbeAnnotation holds the render hash in a probe: a dry-run apply of a ClusterRole that does not exist.
 // The policy with that hash objects to the probe, which shows that it is in effect.
 const ProbeAnnotation = "telark.io/probe"
+
+// ProbeName returns the name of that ClusterRole. There are sixteen, since every policy that matches a
+// probe costs it an evaluation, and RBAC must list each.
+func ProbeName(hash string) string { return "telark-probe-" + hash[:min(1, len(hash))] }
 
 // Rendered is a policy and its binding. They share a name that changes whenever their specs do,
 // so a replacement can take effect before the original goes.
@@ -59,14 +63,14 @@ type draft struct {
 	message          string
 }
 
-func (p Platform) render(d draft) Rendered {
+func (d draft) render() Rendered {
 	// The spec holds its own hash, so the hash is of the spec with that left blank.
-	blank, _ := json.Marshal(p.spec(d, "")) // Plain data always encodes.
+	blank, _ := json.Marshal(d.spec("")) // Plain data always encodes.
 	hash := fmt.Sprintf("%x", sha256.Sum256(blank))[:10]
 	meta := metav1.ObjectMeta{Name: d.name + "-" + hash, Labels: managed.Labels(d.labels), Annotations: map[string]string{"telark.io/render-hash": hash}}
 	maps.Copy(meta.Annotations, d.annotations)
 	return Rendered{
-		Policy:  &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: p.spec(d, hash)},
+		Policy:  &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: d.spec(hash)},
 		Binding: binding(*meta.DeepCopy(), d.mode),
 	}
 }
@@ -75,7 +79,7 @@ const isDryRun = "request.?dryRun.orValue(false)"
 
 var isProbe = isResource(rbacv1.GroupName, "clusterroles")
 
-func (p Platform) spec(d draft, hash string) admissionv1.ValidatingAdmissionPolicySpec {
+func (d draft) spec(hash string) admissionv1.ValidatingAdmissionPolicySpec {
 	failurePolicy := admissionv1.Fail
 	if d.mode == v1alpha1.ModeAudit {
 		failurePolicy = admissionv1.Ignore
@@ -88,7 +92,7 @@ func (p Platform) spec(d draft, hash string) admissionv1.ValidatingAdmissionPoli
 			ObjectSelector:    &metav1.LabelSelector{},
 			MatchPolicy:       new(admissionv1.Equivalent),
 			// The probe is cluster-scoped, so it works before the plan's namespaces exist.
-			ResourceRules:        append(slices.Clip(d.template.rules), onCluster(updates, rbacv1.GroupName, "clusterroles", p.Owner)),
+			ResourceRules:        append(slices.Clip(d.template.rules), onCluster(stores, rbacv1.GroupName, "clusterroles", ProbeName(hash))),
 			ExcludeResourceRules: neverMatched,
 		},
 		MatchConditions: []admissionv1.MatchCondition{{Name: "not-exempt", Expression: isProbe + " ?\n" + ownProbe + " :\n!" + d.exempt}},

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -93,6 +94,9 @@ func (s *Snapshot) Unseal(keys Keys) ([]*unstructured.Unstructured, error) {
 	return append(manifests, secrets...), nil
 }
 
+// compressors are reused, since each takes a megabyte and most snapshots a kilobyte.
+var compressors = sync.Pool{New: func() any { return gzip.NewWriter(io.Discard) }}
+
 // Encode returns the bytes to store.
 func (s *Snapshot) Encode() ([]byte, error) {
 	s.FormatVersion = formatVersion
@@ -104,7 +108,9 @@ func (s *Snapshot) Encode() ([]byte, error) {
 		return nil, fmt.Errorf("the application's manifests in %s take more than %d MiB", s.Namespace, maxBytes>>20)
 	}
 	var blob bytes.Buffer
-	compressor := gzip.NewWriter(&blob)
+	compressor := compressors.Get().(*gzip.Writer)
+	defer compressors.Put(compressor)
+	compressor.Reset(&blob)
 	_, err = compressor.Write(content)
 	err = errors.Join(err, compressor.Close())
 	return blob.Bytes(), err

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"slices"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -19,14 +17,15 @@ import (
 
 // timing measures how soon a freeze starts, ends and is repaired.
 func (b *bench) timing() {
+	b.edges()
 	b.approvals()
 	b.repairs()
-	b.edges()
 }
 
 // approvals starts the subject and its baseline at the same moment on the same cluster, since
 // kube-apiserver loads policies once a second and that would otherwise be all that is measured.
 func (b *bench) approvals() {
+	b.calm()
 	config := rest.CopyConfig(b.telark.Config)
 	config.Impersonate = rest.ImpersonationConfig{UserName: "approver", Groups: []string{"system:masters"}}
 	approver, samples := clientFor(config), max(5, size(b, 40))
@@ -36,7 +35,8 @@ func (b *bench) approvals() {
 		plan := planFor(namespaces[0])
 		plan.Spec.ApprovalMode = v1alpha1.ApprovalModeRequired
 		check(errors.Join(b.telark.Create(b.ctx, namespace(namespaces[0])), b.telark.Create(b.ctx, namespace(namespaces[1])), b.telark.Create(b.ctx, plan)))
-		b.pause(200*time.Millisecond + rand.N(time.Second))
+		// The last sample ended just after a load, so this spreads the samples evenly over the second.
+		b.pause(200*time.Millisecond + time.Second*time.Duration(i)/time.Duration(samples))
 		start := time.Now()
 		b.each(0, 2, func(side int) (err error) {
 			if side == 0 {
@@ -44,7 +44,7 @@ func (b *bench) approvals() {
 			} else {
 				err = b.policyByHand(b.telark, namespaces[1], "false")
 			}
-			for refused := false; err == nil && !refused; time.Sleep(10 * time.Millisecond) {
+			for refused := false; err == nil && !refused; time.Sleep(20 * time.Millisecond) {
 				refused, err = b.refuses(b.telark, namespaces[side])
 			}
 			times[side].add(time.Since(start))
@@ -81,52 +81,45 @@ func (b *bench) repairs() {
 func (b *bench) edges() {
 	plans := size(b, 100)
 	opens := time.Now().Add(15 * time.Second).Truncate(time.Second)
-	closes := opens.Add(12 * time.Second)
+	closes := opens.Add(20 * time.Second)
 	name := func(i int) string { return fmt.Sprint("edge-", i) }
 	b.each(0, plans, func(i int) error {
 		plan := planFor(name(i))
 		plan.Spec.TimeMode, plan.Spec.TimeRange = v1alpha1.TimeModeTimeRange, &v1alpha1.TimeRange{StartAt: opens.Format(time.RFC3339), EndAt: closes.Format(time.RFC3339)}
 		return errors.Join(b.telark.Create(b.ctx, namespace(name(i))), b.telark.Create(b.ctx, plan))
 	})
-	// A sweep takes time, so the first is made ahead of the edge: a window that is open then is not late.
-	late := b.sweep(plans, name, opens.Add(-500*time.Millisecond), true)
-	early := b.sweep(plans, name, closes.Add(-500*time.Millisecond), false)
-	var openedLate, closedEarly float64
-	var closing series
+	// A sweep takes time, so it starts ahead of the edge: a window that is open then is not late.
+	b.pause(time.Until(opens.Add(-500 * time.Millisecond)))
+	var late, early float64
 	for i := range plans {
-		if late[i].lastOther.After(opens) {
-			openedLate++
-		}
-		if early[i].answered.Before(closes) {
-			closedEarly++
-		}
-		closing.add(early[i].answered.Sub(closes))
-	}
-	b.record(newRow(fmt.Sprintf("Of %d windows at once, opened late", plans), "", series{openedLate}, nil).wants("none", openedLate == 0))
-	b.record(newRow(fmt.Sprintf("Of %d windows at once, closed early", plans), "", series{closedEarly}, nil).wants("none", closedEarly == 0))
-	r := newRow("From their end until the last lets a write through", "ms", closing, nil)
-	r.Value = slices.Max(closing)
-	b.record(r.under(2000))
-}
-
-// A sighting brackets the moment at which a namespace changed: the last request that found it as it
-// was had been sent at lastOther, and the first that did not came back at answered.
-type sighting struct{ lastOther, answered time.Time }
-
-// sweep probes the namespaces in turn, from a given time, until each refuses or each admits.
-func (b *bench) sweep(count int, name func(int) string, from time.Time, refused bool) []sighting {
-	b.pause(time.Until(from))
-	sightings := make([]sighting, count)
-	for ; slices.ContainsFunc(sightings, func(s sighting) bool { return s.answered.IsZero() }); b.pause(50 * time.Millisecond) {
-		for i := range sightings {
-			if sent := time.Now(); !sightings[i].answered.IsZero() {
-				continue
-			} else if must(b.refuses(b.telark, name(i))) == refused {
-				sightings[i].answered = time.Now()
-			} else {
-				sightings[i].lastOther = sent
+		if sent := time.Now(); !must(b.refuses(b.telark, name(i))) {
+			if b.pause(time.Until(opens)); sent.After(opens) || !must(b.refuses(b.telark, name(i))) {
+				late++
 			}
 		}
 	}
-	return sightings
+
+	// Only the namespace that is unbound last is probed, since probing them all would slow them down.
+	var bindings admissionv1.ValidatingAdmissionPolicyBindingList
+	check(b.telark.List(b.ctx, &bindings, client.Limit(1)))
+	events := must(b.telark.Watch(b.ctx, &bindings, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: bindings.ResourceVersion}}))
+	defer events.Stop()
+	var last string
+	for unbound := 0; unbound < plans; {
+		event, open := <-events.ResultChan()
+		if !open {
+			check(errors.New("the watch of the bindings ended"))
+		}
+		if event.Type == watch.Deleted {
+			if unbound, last = unbound+1, event.Object.(client.Object).GetLabels()["telark.io/protection-plan"]; time.Now().Before(closes) {
+				early++
+			}
+		}
+	}
+	b.until("the last window to close", 20*time.Millisecond, func() bool { return !must(b.refuses(b.telark, last)) })
+	var closing series
+	closing.add(time.Since(closes))
+	b.record(newRow(fmt.Sprintf("Of %d windows at once, opened late", plans), "", series{late}, nil).wants("none", late == 0))
+	b.record(newRow(fmt.Sprintf("Of %d windows at once, closed early", plans), "", series{early}, nil).wants("none", early == 0))
+	b.record(newRow("From their end until the last lets a write through", "ms", closing, nil).under(2000))
 }

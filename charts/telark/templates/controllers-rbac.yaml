@@ -12,11 +12,15 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     verbs: [get, list, watch, create, update, delete]
-  # The patch is the probe, which is always a dry-run.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [telark-policy-owner]
-    verbs: [get, list, watch, patch]
+    verbs: [get, list, watch]
+  # The probes, which are always dry-runs.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [{{ range until 16 }}{{ if . }}, {{ end }}telark-probe-{{ printf "%x" . }}{{ end }}]
+    verbs: [create, patch]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations]
     resourceNames: [telark-observer]

@@ -36,7 +36,7 @@
             initialDelaySeconds: 30
 ---
 # It grants nothing. It owns the plans' admission policies, so that uninstalling removes them even
-# when the controllers are dead, and a dry-run update of it shows whether a policy is in effect.
+# when the controllers are dead.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 {{ include "telark.clusterMetadata" (list . "telark-policy-owner") }}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
@@ -56,6 +57,8 @@ type reconciler struct {
 	owners    *ownerKinds
 	ledger    *ledger.Reader
 	snapshots *snapshotter
+	// noMetricsUntil spares a cluster without metrics.k8s.io a request for each workload.
+	noMetricsUntil atomic.Int64
 
 	mu     sync.Mutex
 	memory map[string]memory

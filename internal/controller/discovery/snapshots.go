@@ -9,6 +9,7 @@ import (
 	"github.com/fluxcd/pkg/runtime/conditions"
 
 	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/snapshot"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -57,13 +58,9 @@ func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error
 	if len(r.deltas(p)) > 0 {
 		return errors.New("the application changed before its snapshot was stored")
 	}
-	keys, err := r.Archive.EnsureKeys(ctx)
-	if err != nil {
-		return err
-	}
 	var taken []encoded
 	for _, namespace := range status.Namespaces.Items {
-		next, err := r.encode(p, namespace.Name, keys, status.History.PendingSnapshot, nil)
+		next, err := r.encode(ctx, p, namespace.Name, status.History.PendingSnapshot, nil)
 		if err != nil {
 			return err
 		}
@@ -92,11 +89,10 @@ func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error
 
 // snapshotWith adds a snapshot of the present generation in one namespace, with more objects in it.
 func (r *reconciler) snapshotWith(ctx context.Context, p *pass, namespace string, more []manifest) error {
-	keys, err := r.Archive.EnsureKeys(ctx)
-	if err := errors.Join(err, r.readValues(ctx, p)); err != nil {
+	if err := r.readValues(ctx, p); err != nil {
 		return err
 	}
-	taken, err := r.encode(p, namespace, keys, p.app.Status.History.Generation, more)
+	taken, err := r.encode(ctx, p, namespace, p.app.Status.History.Generation, more)
 	if err == nil {
 		err = r.snapshots.store(ctx, laterTries, p.app.Name, []encoded{taken}, 0)
 	}
@@ -113,7 +109,7 @@ type encoded struct {
 }
 
 // encode makes a snapshot of the objects in a namespace, after the given manifests.
-func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys, generation int64, manifests []manifest) (encoded, error) {
+func (r *reconciler) encode(ctx context.Context, p *pass, namespace string, generation int64, manifests []manifest) (_ encoded, err error) {
 	owners := map[string]string{}
 	for _, o := range p.objects {
 		if o.Owner != nil && o.Namespace == namespace {
@@ -123,6 +119,12 @@ func (r *reconciler) encode(p *pass, namespace string, keys snapshot.Keys, gener
 			manifests = append(manifests, whole)
 		} else if o.Namespace == namespace {
 			manifests = append(manifests, o.Content())
+		}
+	}
+	var keys snapshot.Keys
+	if slices.ContainsFunc(manifests, func(m manifest) bool { return m.GetKind() == inventory.Secret }) {
+		if keys, err = r.Archive.EnsureKeys(ctx); err != nil {
+			return encoded{}, err
 		}
 	}
 	history := p.app.Status.History

@@ -56,6 +56,9 @@ func (r *reconciler) summarise(ctx context.Context, p *pass) {
 		}
 		*list = distinct(*list)
 	}
+	if p.syncRequested() {
+		r.noMetricsUntil.Store(0)
+	}
 	if p.entry != nil || p.syncRequested() {
 		s.Metrics.Workloads = r.measure(ctx, p.objects)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metricsv1beta1 "k8s.io/metrics/pkg/apis/metrics/v1beta1"
 
@@ -47,12 +48,15 @@ func quantities(resources corev1.ResourceList) map[string]string {
 func (r *reconciler) sample(ctx context.Context, o *inventory.Object) v1alpha1.WorkloadUsage {
 	none := v1alpha1.WorkloadUsage{Resources: v1alpha1.UsageTotals{TotalCPU: unavailable, TotalMemory: unavailable}}
 	selector, err := metav1.LabelSelectorAsSelector(o.Workload.PodSelector)
-	if err != nil || o.Workload.PodSelector == nil {
+	if err != nil || o.Workload.PodSelector == nil || time.Now().Unix() < r.noMetricsUntil.Load() {
 		return none
 	}
 	body, err := r.kube.Discovery().RESTClient().Get().MaxRetries(0).SetHeader("Accept", "application/json").
 		AbsPath("/apis", metricsv1beta1.SchemeGroupVersion.String(), "namespaces", o.Namespace, "pods").
 		Param("labelSelector", selector.String()).DoRaw(ctx)
+	if apierrors.IsNotFound(err) {
+		r.noMetricsUntil.Store(time.Now().Add(time.Minute).Unix())
+	}
 	var pods metricsv1beta1.PodMetricsList
 	if err != nil || json.Unmarshal(body, &pods) != nil || len(pods.Items) == 0 {
 		return none

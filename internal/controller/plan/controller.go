@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -29,6 +30,8 @@ import (
 
 // Options configures the controller.
 type Options struct {
+	// Owner names the ClusterRole that owns the policies.
+	Owner    string
 	Platform policy.Platform
 	// Scopes reads from the manager's cache.
 	Scopes scope.Resolver
@@ -40,15 +43,21 @@ type reconciler struct {
 	client   client.Client
 	live     client.Reader
 	enforcer *enforcer
+	crowd    *crowd
+	// probes paces the plans that wait for kube-apiserver, or a crowd of them would keep it from loading their policies.
+	probes *rate.Limiter
 }
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, options Options) error {
-	enforcer, err := newEnforcer(mgr, options.Platform.Owner)
+	enforcer, err := newEnforcer(mgr, options.Owner)
 	if err != nil {
 		return err
 	}
-	r := &reconciler{Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), enforcer: enforcer}
+	r := &reconciler{
+		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), enforcer: enforcer,
+		crowd: &crowd{plans: mgr.GetClient()}, probes: rate.NewLimiter(100, 1),
+	}
 	// No predicate looks at a plan's generation: decisions do not change it.
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.ProtectionPlan{}).
@@ -118,7 +127,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	goal := decide(plan, now)
+	goal := decide(plan, now, r.crowd.lead(ctx, now))
 	outcome, err := r.enforce(ctx, plan, goal, resolved, now)
 	if err != nil {
 		return ctrl.Result{}, err
@@ -135,9 +144,18 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		r.enforcer.repairsRecorded(plan.Name)
 		announceChanges(r.Events, before, plan, outcome.repairs)
 		measure(before, plan, outcome.repairs, now)
+		if isActive(before) && !goal.armed && outcome.failure == nil {
+			// When many windows close at once, none should wait for the tidying up after another.
+			if err := r.enforcer.Unbind(ctx, outcome.retiring...); err != nil {
+				return ctrl.Result{}, err
+			}
+		}
 	}
 	if next.IsZero() {
 		return ctrl.Result{}, nil
+	}
+	if next.Equal(now.Add(probeInterval)) {
+		next = earliest(goal.next, next.Add(r.probes.Reserve().Delay()))
 	}
 	// Timers stop while a machine is suspended and ignore clock changes, so none runs for long.
 	return ctrl.Result{RequeueAfter: min(max(time.Until(next), time.Millisecond), time.Minute)}, nil
@@ -168,7 +186,7 @@ func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 	}
 	if !goal.armed {
 		if isActive(plan) {
-			// Active must be false before the first policy goes, and the status write brings us back.
+			// Active must be false before the first policy goes.
 			err := r.enforcer.checkUnwatched(ctx, plan, nil)
 			return outcome{retiring: plan.Status.RenderedPolicies, repairs: r.enforcer.repairsOf(plan.Name)}, err
 		}

@@ -78,7 +78,12 @@ func (e *enforcer) converge(ctx context.Context, plan *v1alpha1.ProtectionPlan, 
 		}
 		gone := false
 		if o.inEffect() { // A replacement bites before the original goes.
-			if gone, err = e.Retire(ctx, name); err != nil {
+			if slices.Contains(existing, name) {
+				err = e.Remove(ctx, name)
+			} else {
+				gone, err = e.Retire(ctx, name)
+			}
+			if err != nil {
 				return o, err
 			}
 		}
@@ -126,8 +131,8 @@ func (e *enforcer) arm(ctx context.Context, plan *v1alpha1.ProtectionPlan, rende
 	}
 	repaired := slices.ContainsFunc(e.repairsOf(plan.Name), func(t v1alpha1.Tampering) bool { return t.PolicyName == health.PolicyName })
 	switch {
-	case repaired:
-		// A probe sent now could still meet the policy as it was before the tampering.
+	case repaired || finding != "":
+		// A probe sent now is too early for a new policy, and could meet a repaired one as it was before the tampering.
 	case known >= 0 && plan.Status.HealthDetail[known].Ready:
 		health.Ready = true
 	default:

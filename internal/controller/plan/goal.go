@@ -9,10 +9,6 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// lead is how early policies are created. kube-apiserver takes up to a second to load one,
-// and a window must not open late.
-const lead = 2 * time.Second
-
 // A goal is how a plan should stand at one moment.
 type goal struct {
 	phase v1alpha1.PlanPhase
@@ -27,7 +23,7 @@ type goal struct {
 }
 
 // decide takes a plan whose approval status is up to date.
-func decide(plan *v1alpha1.ProtectionPlan, now time.Time) goal {
+func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead time.Duration) goal {
 	g := goal{spec: &plan.Spec}
 	holds, waiting := approval.Holds(plan, now), approval.Waiting(plan, now)
 	if approved := plan.Status.Approval.ApprovedSpec; approved != nil && (holds || !waiting) {
@@ -50,8 +46,10 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time) goal {
 		g.phase, g.next = v1alpha1.PhasePendingApproval, g.window.End
 	case !holds:
 		g.phase = v1alpha1.PhaseTerminated
-	case !g.window.Opened(now.Add(lead)):
-		g.phase, g.next = v1alpha1.PhaseScheduled, g.window.Start.Add(-lead)
+	case !g.window.Opened(now.Add(mostLead)):
+		g.phase, g.next = v1alpha1.PhaseScheduled, g.window.Start.Add(-mostLead)
+	case !g.window.Opened(now.Add(lead)) && !armedFor(plan, g.window):
+		g.phase, g.next = v1alpha1.PhaseScheduled, earliest(g.window.Start.Add(-lead), now.Add(time.Second)) // The lead may grow.
 	case !g.window.Opened(now):
 		g.phase, g.armed, g.next = v1alpha1.PhaseScheduled, true, g.window.Start
 	default:
@@ -64,4 +62,9 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time) goal {
 		g.next = earliest(g.next, expiry)
 	}
 	return g
+}
+
+// armedFor keeps a plan armed when the lead shrinks.
+func armedFor(plan *v1alpha1.ProtectionPlan, w window.Window) bool {
+	return !isActive(plan) && len(plan.Status.HealthDetail) > 0 && plan.Status.Window.StartAt.Equal(wholeSeconds(w.Start))
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fluxcd/pkg/apis/meta"
+	"github.com/fluxcd/pkg/runtime/conditions"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
@@ -42,7 +44,7 @@ type reconciler struct {
 func Setup(mgr ctrl.Manager, store evidence.Store, retention time.Duration) error {
 	r := &reconciler{cache: mgr.GetClient(), store: store, retention: retention}
 	return ctrl.NewControllerManagedBy(mgr).Named("report").
-		For(&v1alpha1.ProtectionPlan{}).
+		Watches(&v1alpha1.ProtectionPlan{}, &handler.EnqueueRequestForObject{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: hasSettled})).
 		Watches(&v1alpha1.Application{}, handler.EnqueueRequestsFromMapFunc(r.plansCovering), builder.WithPredicates(predicate.Funcs{UpdateFunc: hasNews})).
 		WatchesRawSource(source.Func(r.enqueueStored)).
 		WithOptions(controller.Options{
@@ -59,6 +61,12 @@ func (r *reconciler) enqueueStored(ctx context.Context, queue workqueue.TypedRat
 		queue.Add(ctrl.Request{NamespacedName: client.ObjectKey{Namespace: r.store.Namespace, Name: entry.Plan}})
 	}
 	return err
+}
+
+// hasSettled leaves the cluster to the plans while their policies change. A status keeps what the report needs.
+func hasSettled(e event.UpdateEvent) bool {
+	plan := e.ObjectNew.(*v1alpha1.ProtectionPlan)
+	return conditions.GetReason(plan, meta.ReadyCondition) != meta.ProgressingReason || approval.Canceled(plan)
 }
 
 func hasNews(e event.UpdateEvent) bool {

@@ -47,6 +47,8 @@ const (
 
 // Options configures the controller.
 type Options struct {
+	// Owner names the ClusterRole that owns the policies.
+	Owner     string
 	Namespace string
 	Platform  policy.Platform
 	// Live is not cached, and neither are the plans of Judge.
@@ -69,7 +71,7 @@ type reconciler struct {
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, options Options) error {
-	installer, err := enforcement.NewInstaller(mgr, options.Platform.Owner)
+	installer, err := enforcement.NewInstaller(mgr, options.Owner)
 	if err != nil {
 		return err
 	}

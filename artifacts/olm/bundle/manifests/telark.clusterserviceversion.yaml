@@ -900,6 +900,29 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - telark-probe-0
+          - telark-probe-1
+          - telark-probe-2
+          - telark-probe-3
+          - telark-probe-4
+          - telark-probe-5
+          - telark-probe-6
+          - telark-probe-7
+          - telark-probe-8
+          - telark-probe-9
+          - telark-probe-a
+          - telark-probe-b
+          - telark-probe-c
+          - telark-probe-d
+          - telark-probe-e
+          - telark-probe-f
+          resources:
+          - clusterroles
+          verbs:
+          - create
           - patch
         - apiGroups:
           - admissionregistration.k8s.io

@@ -1,0 +1,45 @@
+package plan
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// A window must not open late, so its policies are created early.
+const (
+	// leastLead is for kube-apiserver, which takes up to a second to load a policy.
+	leastLead = 2 * time.Second
+	// leadPerPolicy is for the others that are due then, each of which it compiles twice.
+	leadPerPolicy = 60 * time.Millisecond
+	mostLead      = 30 * time.Second
+)
+
+// crowd counts the policies of the windows that are about to open.
+type crowd struct {
+	plans client.Reader
+
+	mu       sync.Mutex
+	counted  time.Time
+	policies int
+}
+
+func (c *crowd) lead(ctx context.Context, now time.Time) time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var plans v1alpha1.ProtectionPlanList
+	if now.Sub(c.counted) > time.Second/2 && c.plans.List(ctx, &plans, client.UnsafeDisableDeepCopy) == nil {
+		c.counted, c.policies = now, 0
+		for i := range plans.Items {
+			status := &plans.Items[i].Status
+			if start := status.Window.StartAt; status.Phase == v1alpha1.PhaseScheduled && status.Approval.ApprovedSpec != nil && start != nil && start.Sub(now) < mostLead {
+				c.policies += len(status.Approval.ApprovedSpec.Policies)
+			}
+		}
+	}
+	return min(leastLead+time.Duration(max(0, c.policies-10))*leadPerPolicy, mostLead)
+}
