@@ -11,8 +11,6 @@ work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
 
 go test -c -o "$work/integration" ./test/integration
-go list ./... | grep -v /test/integration | xargs go test -count=1 | { grep -v 'no test files' || true; }
-
 export TELARK_BIN=${TELARK_BIN:-$PWD/bin}
 export GOGC=${GOGC:-300} # The control planes spend much of their time collecting garbage.
 cd test/integration
@@ -23,6 +21,8 @@ for ((shard = 0; shard < shards; shard++)); do
   pids+=($!)
 done
 status=0
+# Meanwhile, since the shards begin with the tests that run alone and leave the machine half idle.
+(cd ../.. && go list ./... | grep -v /test/integration | xargs go test -count=1 -p 1 | { grep -v 'no test files' || true; }) || status=1
 for shard in "${!pids[@]}"; do
   wait "${pids[shard]}" || status=1
   echo "test/integration, shard $((shard + 1)) of $shards, after $SECONDS s:"

@@ -25,7 +25,7 @@ func KindFor(gvk schema.GroupVersionKind) Kind {
 	}
 	resource, _ := meta.UnsafeGuessKindToResource(gvk)
 	kind := Kind{GroupVersionResource: resource, Name: gvk.Kind, Custom: true}
-	if _, taken := KindNamed(gvk.Kind); taken { // Such as Knative's Service.
+	if _, taken := KindNamed(gvk.Kind); taken && IsCustom(gvk.Group) { // Such as Knative's Service.
 		kind.Name += "." + gvk.Group
 	}
 	return kind

@@ -22,6 +22,8 @@ type step struct {
 	refused bool
 	// settles has a read repeated until it shows what the controllers are about to write.
 	settles bool
+	// long has the output counted and not shown.
+	long bool
 }
 
 var word = regexp.MustCompile(`'[^']*'|\S+`)
@@ -40,6 +42,9 @@ func play(ctx context.Context, box *sandbox.Sandbox, steps []step) error {
 			output, wrong = s.try(ctx, box)
 			return wrong == nil || !s.settles, nil
 		})
+		if s.long && wrong == nil {
+			output = fmt.Sprintf("(%d lines)\n", strings.Count(output, "\n"))
+		}
 		fmt.Print(output)
 		if wrong != nil {
 			return wrong

@@ -16,7 +16,7 @@ var script = []step{
 	{say: "bob reads it, and approves it.", kubectl: "telark approve holiday --as bob --comment agreed", shows: "block-update"},
 	{say: "A freeze can also recur.", kubectl: "--as alice create -f weekends.yaml", shows: "created"},
 	{kubectl: "wait tplan weekends -n telark --for=condition=Ready"},
-	{kubectl: "telark status", shows: "holiday +█"},
+	{kubectl: "telark calendar", shows: "holiday +.*█"},
 	{say: "Now the cluster itself refuses a release.", kubectl: release, refused: true, shows: `plan "holiday".*block-update.*until`},
 	{say: "Applying what is already there passes, so GitOps tools stay in sync.", kubectl: "apply -f shop.yaml --selector app=frontend", shows: "frontend unchanged"},
 	{say: "In an emergency bob lets her through, for a while and on the record.", kubectl: "telark except holiday --as bob --for-user alice --duration 30m --reason 'wrong price'"},
@@ -37,5 +37,6 @@ var script = []step{
 	{kubectl: "get tapp -n telark -o wide", shows: "deployment +alice .* to frontend:broken", settles: true},
 	{say: "A rollback shows what it will do, and does it.", kubectl: "telark rollback frontend --as alice --to 3 --reason 'bad release' --yes", shows: "frontend:v1"},
 	{say: "The rollback is in the history too, and can itself be rolled back.", kubectl: "get tapp -n telark -o wide", shows: "healthy .* alice .* from frontend:broken to frontend:v1", settles: true},
-	{say: "The freeze left a report for the auditor; -o html makes it a page.", kubectl: "telark report holiday", shows: "(?s)bob.*wrong price.*block-update"},
+	{say: "The freeze left a report for the auditor, as a page of its own.", kubectl: "telark report holiday -o html", shows: "wrong price", long: true},
+	{say: "And as text.", kubectl: "telark report holiday", shows: "(?s)bob.*wrong price.*block-update"},
 }

@@ -3,12 +3,10 @@ package discovery
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/fluxcd/pkg/runtime/conditions"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -126,39 +124,6 @@ func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctr
 	return requests
 }
 
-// A pass is one reconciliation of one application.
-type pass struct {
-	app     *v1alpha1.Application
-	objects []*inventory.Object
-	burst   burst
-	now     time.Time
-	// values holds the whole manifests of ConfigMaps and Secrets, once they have been read.
-	values map[*inventory.Object]manifest
-	// entry is what the pass added to the history, if anything.
-	entry *v1alpha1.ChangeLogEntry
-	// next is when to look again, if ever.
-	next time.Time
-}
-
-func (p *pass) wakeAt(t time.Time) {
-	if !t.IsZero() && (p.next.IsZero() || t.Before(p.next)) {
-		p.next = t
-	}
-}
-
-func (p *pass) result() ctrl.Result {
-	if p.next.IsZero() {
-		return ctrl.Result{}
-	}
-	return ctrl.Result{RequeueAfter: max(time.Until(p.next), time.Millisecond)}
-}
-
-// syncRequested is true when someone waits for this pass.
-func (p *pass) syncRequested() bool {
-	sync := p.app.Status.LastForceSync
-	return sync != nil && (sync.Phase == v1alpha1.SyncQueued || sync.Phase == v1alpha1.SyncRunning)
-}
-
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	p := &pass{app: &v1alpha1.Application{}, now: time.Now()}
 	p.objects, p.burst = r.index.application(request.Name)
@@ -223,28 +188,6 @@ func (r *reconciler) reconcile(ctx context.Context, p *pass) error {
 	r.remember(p.app.Name, &memory{objects: byRef(p.objects), replaced: replaced})
 	r.index.recorded(p.app.Name, p.burst)
 	return nil
-}
-
-func (r *reconciler) announce(p *pass, before *v1alpha1.Application) {
-	switch entry := p.entry; {
-	case entry == nil:
-	case entry.IsIncident:
-		r.Events.Warn(p.app, "Incident", entry.Summary)
-	case len(entry.ContradictsPlans) > 0:
-		r.Events.Warn(p.app, "Drift", entry.Summary)
-	case entry.IsRecovery:
-		r.Events.Tell(p.app, "Recovery", entry.Summary)
-	}
-	if conditions.IsTrue(p.app, v1alpha1.ConditionRollbackReverted) && !conditions.IsTrue(before, v1alpha1.ConditionRollbackReverted) {
-		r.Events.Warn(p.app, v1alpha1.ConditionRollbackReverted, conditions.GetMessage(p.app, v1alpha1.ConditionRollbackReverted))
-	}
-	if sync := p.app.Status.LastForceSync; sync != nil && sync.CompletedAt != nil && before.Status.LastForceSync.CompletedAt == nil {
-		r.Events.Tell(p.app, "Synced", fmt.Sprintf("%s had the application looked at afresh: %q", sync.RequestedBy, sync.Reason))
-	}
-	const snapshotted = v1alpha1.ConditionSnapshotted
-	if reason := conditions.GetReason(p.app, snapshotted); conditions.IsFalse(p.app, snapshotted) && reason != conditions.GetReason(before, snapshotted) {
-		r.Events.Warn(p.app, reason, conditions.GetMessage(p.app, snapshotted))
-	}
 }
 
 func (r *reconciler) recall(name string) memory {

@@ -1,0 +1,83 @@
+package change
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+func (d Delta) findings() []finding {
+	subject := d.Ref.Kind + " " + d.Ref.Name
+	whole := func(how v1alpha1.ChangeType, what string) []finding {
+		meaning := descriptor{class: v1alpha1.ClassResources, severity: medium}
+		if kind, _ := inventory.KindNamed(d.Ref.Kind); kind.Workload {
+			meaning = descriptor{class: v1alpha1.ClassTopology, severity: high}
+		}
+		change := v1alpha1.FieldChange{Object: d.Ref.String(), Field: "resources", ChangeType: how, Description: subject + " " + what}
+		return []finding{{FieldChange: change, descriptor: meaning, author: d.Author}}
+	}
+	switch {
+	case d.Was == "":
+		return whole(v1alpha1.ChangeAdded, "was added")
+	case d.Left:
+		return whole(v1alpha1.ChangeRemoved, "is no longer part of the application")
+	case d.After == nil:
+		return whole(v1alpha1.ChangeRemoved, "was deleted")
+	}
+	var findings []finding
+	for _, difference := range d.differences() {
+		findings = append(findings, d.describe(difference, subject))
+	}
+	return findings
+}
+
+// somewhere is the path of a change whose details went with the earlier manifest.
+const somewhere = "a field"
+
+func (d Delta) differences() []Difference {
+	var differences []Difference
+	wasDigest, wasReplicas := d.Was.Split()
+	digest, replicas := d.After.Fingerprint().Split()
+	if wasDigest != digest && d.Before != nil {
+		// An autoscaler moves the replicas without a snapshot, so only the fingerprint knows them.
+		differences = slices.DeleteFunc(Diff(d.Ref.Kind, d.Before.Content().Object, d.After.Content().Object),
+			func(found Difference) bool { return found.Path == "spec.replicas" && !d.After.Kind.Custom })
+	}
+	if wasDigest != digest && len(differences) == 0 {
+		differences = []Difference{{Path: somewhere, Before: "", After: ""}}
+	}
+	if wasReplicas != replicas {
+		differences = append(differences, Difference{"spec.replicas", wasReplicas, replicas})
+	}
+	return differences
+}
+
+func (d Delta) describe(difference Difference, subject string) finding {
+	meaning, ok := named(d.Ref.Kind, difference.Path)
+	if !ok {
+		meaning = unnamed(d.Ref.Kind, difference.Path, len(d.Author.Plans) > 0)
+	}
+	if difference.Path == somewhere && d.After.HoldsValues() {
+		meaning.class, meaning.severity = v1alpha1.ClassConfig, low
+	}
+	f := finding{FieldChange: v1alpha1.FieldChange{Object: d.Ref.String(), Field: difference.Path, ChangeType: v1alpha1.ChangeUpdated}, descriptor: meaning, author: d.Author}
+	if meaning.class == v1alpha1.ClassScaling && !d.After.Kind.Custom {
+		f.author = d.Scaler
+	}
+	if meaning.public {
+		f.OldValue, f.NewValue = Text(difference.Before), Text(difference.After)
+	}
+	verb := "changed"
+	switch {
+	case difference.Before == nil:
+		f.ChangeType, verb = v1alpha1.ChangeAdded, "added"
+	case difference.After == nil:
+		f.ChangeType, verb = v1alpha1.ChangeRemoved, "removed"
+	case f.NewValue != "" && !strings.ContainsAny(f.NewValue, "{["):
+		verb = "changed from " + f.OldValue + " to " + f.NewValue
+	}
+	f.Description = subject + ": " + meaning.noun + " " + verb
+	return f
+}

@@ -1,0 +1,43 @@
+package discovery
+
+import (
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// A pass is one reconciliation of one application.
+type pass struct {
+	app     *v1alpha1.Application
+	objects []*inventory.Object
+	burst   burst
+	now     time.Time
+	// values holds the whole manifests of ConfigMaps and Secrets, once they have been read.
+	values map[*inventory.Object]manifest
+	// entry is what the pass added to the history, if anything.
+	entry *v1alpha1.ChangeLogEntry
+	// next is when to look again, if ever.
+	next time.Time
+}
+
+func (p *pass) wakeAt(t time.Time) {
+	if !t.IsZero() && (p.next.IsZero() || t.Before(p.next)) {
+		p.next = t
+	}
+}
+
+func (p *pass) result() ctrl.Result {
+	if p.next.IsZero() {
+		return ctrl.Result{}
+	}
+	return ctrl.Result{RequeueAfter: max(time.Until(p.next), time.Millisecond)}
+}
+
+// syncRequested is true when someone waits for this pass.
+func (p *pass) syncRequested() bool {
+	sync := p.app.Status.LastForceSync
+	return sync != nil && (sync.Phase == v1alpha1.SyncQueued || sync.Phase == v1alpha1.SyncRunning)
+}
