@@ -10,9 +10,10 @@ shards=${TELARK_SHARDS:-2}
 work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
 
-go test -c -o "$work/integration" ./test/integration
+go test -ldflags '-s -w' -c -o "$work/integration" ./test/integration
 export TELARK_BIN=${TELARK_BIN:-$PWD/bin}
 export GOGC=${GOGC:-300} # The control planes spend much of their time collecting garbage.
+export ETCD_UNSAFE_NO_FSYNC=true # No test cuts the power.
 cd test/integration
 pids=()
 for ((shard = 0; shard < shards; shard++)); do
@@ -22,7 +23,7 @@ for ((shard = 0; shard < shards; shard++)); do
 done
 status=0
 # Meanwhile, since the shards begin with the tests that run alone and leave the machine half idle.
-(cd ../.. && go list ./... | grep -v /test/integration | xargs go test -count=1 -p 1 | { grep -v 'no test files' || true; }) || status=1
+(cd ../.. && go list ./... | grep -v /test/integration | xargs go test -ldflags '-s -w' -count=1 -p 1 | { grep -v 'no test files' || true; }) || status=1
 for shard in "${!pids[@]}"; do
   wait "${pids[shard]}" || status=1
   echo "test/integration, shard $((shard + 1)) of $shards, after $SECONDS s:"

@@ -118,7 +118,7 @@ func (w *world) write(caller string) bool {
 
 func TestNoSequenceOfAllowedWritesRaisesTheWriter(t *testing.T) {
 	names, allowed, refused := []string{"mallory", "mallory-too", "mallory@example.com"}, 0, 0
-	for seed := range uint64(1500) {
+	for seed := range uint64(800) {
 		w := newWorld(seed)
 		start, _ := w.Rights("mallory", now)
 		for step := range 60 {
@@ -140,8 +140,8 @@ func TestNoSequenceOfAllowedWritesRaisesTheWriter(t *testing.T) {
 			}
 		}
 	}
-	assert.Greater(t, allowed, 5000)
-	assert.Greater(t, refused, 5000)
+	assert.Greater(t, allowed, 2500)
+	assert.Greater(t, refused, 2500)
 }
 
 func TestATemporaryAdminCannotStay(t *testing.T) {

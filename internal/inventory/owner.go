@@ -20,12 +20,12 @@ func IsCustom(group string) bool {
 
 // KindFor returns a kind of the inventory, or else a custom one, whose resource is then a guess.
 func KindFor(gvk schema.GroupVersionKind) Kind {
-	if kind, listed := KindNamed(gvk.Kind); listed && kind.Group == gvk.Group {
+	if kind, listed := KindNamed(gvk.Kind); listed && !IsCustom(gvk.Group) {
 		return kind
 	}
 	resource, _ := meta.UnsafeGuessKindToResource(gvk)
 	kind := Kind{GroupVersionResource: resource, Name: gvk.Kind, Custom: true}
-	if _, taken := KindNamed(gvk.Kind); taken && IsCustom(gvk.Group) { // Such as Knative's Service.
+	if _, taken := KindNamed(gvk.Kind); taken { // Such as Knative's Service.
 		kind.Name += "." + gvk.Group
 	}
 	return kind

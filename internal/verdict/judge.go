@@ -43,7 +43,7 @@ type Judge struct {
 
 // NewJudge returns a judge of the plans in a namespace.
 func NewJudge(plans client.Reader, namespace string, platform policy.Platform) *Judge {
-	return &Judge{plans: plans, namespace: namespace, platform: platform, compiled: lru.New(256)}
+	return &Judge{plans: plans, namespace: namespace, platform: platform, compiled: lru.New(512)}
 }
 
 const namespaceIndex = "coveredNamespace"
@@ -147,9 +147,13 @@ func (j *Judge) policiesOf(plan *v1alpha1.ProtectionPlan) ([]*policy.Compiled, e
 	}
 	policies := make([]*policy.Compiled, len(rendered))
 	for i := range rendered {
-		if policies[i], err = policy.Compile(rendered[i]); err != nil {
+		// A name changes whenever its policy does, which is far less often than the plan's status.
+		if cached, ok := j.compiled.Get(rendered[i].Policy.Name); ok {
+			policies[i] = cached.(*policy.Compiled)
+		} else if policies[i], err = policy.Compile(rendered[i]); err != nil {
 			return nil, err
 		}
+		j.compiled.Add(rendered[i].Policy.Name, policies[i])
 	}
 	j.compiled.Add(key, policies)
 	return policies, nil

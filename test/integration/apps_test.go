@@ -6,9 +6,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
 // app is a handle on an application, and a shell in its namespace.
@@ -99,7 +101,9 @@ func (a app) changes(user, command string) v1alpha1.ChangeLogEntry {
 // synced returns the application once the controllers have looked at it afresh.
 func (a app) synced() *v1alpha1.Application {
 	a.t.Helper()
-	job := kubectl(a.t, home).as("operator").do(a.action("sync", `{"reason":"look again"}`) + " -o jsonpath={.status.lastForceSync.jobId}")
+	request := &v1beta1.ApplicationAction{Spec: v1beta1.ActionSpec{Reason: "look again"}}
+	require.NoError(a.t, clientAs(a.t, "operator").SubResource("sync").Create(a.t.Context(), &v1beta1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: a.name}}, request))
+	job := request.Status.LastForceSync.JobID
 	return a.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
 		require.NotNil(c, status.LastForceSync)
 		assert.Equal(c, job, status.LastForceSync.JobID)

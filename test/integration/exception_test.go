@@ -6,8 +6,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
@@ -104,20 +102,17 @@ func TestABadRequestForAnExceptionIsRefusedWithTheCause(t *testing.T) {
 func TestAWriteCountsAsExceptedOnlyOnceItPasses(t *testing.T) {
 	t.Parallel()
 	namespace := newNamespace(t)
-	p, dave := freeze(t, planSpec(namespace, v1alpha1.BlockCreate)), clientAs(t, "dave", "system:masters")
-	require.NoError(t, clientAs(t, approver).SubResource("exceptions").Create(t.Context(),
-		&v1beta1.ProtectionPlan{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: p.name}}, &v1beta1.PlanException{Spec: v1beta1.PlanExceptionSpec{User: "dave", Reason: "r"}}))
-	tries := 0
-	eventually(t, func(c *assert.CollectT) {
-		tries++
-		assert.NoError(c, dave.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "hotfix"}}))
-	})
-	awaitsSubresource(p, "violations", func(c *assert.CollectT, list *v1beta1.ViolationList) {
-		counts := map[v1beta1.Outcome]int64{}
-		for _, row := range list.Items {
-			counts[row.Outcome] = row.Count
-		}
-		assert.EqualValues(c, tries, counts[v1beta1.OutcomeRefused]+counts[v1beta1.OutcomeExcepted])
-		assert.LessOrEqual(c, counts[v1beta1.OutcomeExcepted], int64(2), "one may have been refused just as the old policy went")
-	})
+	p, dave := freeze(t, planSpec(namespace, v1alpha1.BlockCreate)), kubectl(t, namespace).asPrivileged("dave")
+	// While a finalizer holds the old policy, the exception cannot take effect.
+	old, cluster := p.stored().Status.RenderedPolicies[0], kubectl(t, home)
+	cluster.do(`patch validatingadmissionpolicy/` + old + ` validatingadmissionpolicybinding/` + old + ` --type=merge -p '{"metadata":{"finalizers":["example.com/hold"]}}'`)
+	p.decide("exceptions", &v1beta1.PlanException{Spec: v1beta1.PlanExceptionSpec{User: "dave", Reason: "r"}})
+	p.awaits(func(c *assert.CollectT, got *v1alpha1.ProtectionPlan) { assert.Len(c, got.Status.RenderedPolicies, 2) })
+	dave.refused("create configmap early")
+	p.hasViolations("refused dave CREATE ConfigMap/early block-create 1")
+
+	cluster.do(`patch validatingadmissionpolicy/` + old + ` validatingadmissionpolicybinding/` + old + ` --type=merge -p '{"metadata":{"finalizers":null}}'`)
+	p.settles(v1alpha1.PhaseActive)
+	dave.do("create configmap hotfix")
+	p.hasViolations("refused dave CREATE ConfigMap/early block-create 1", "excepted dave CREATE ConfigMap/hotfix block-create 1")
 }

@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
@@ -52,10 +53,20 @@ type plan struct {
 func newPlan(t *testing.T) plan {
 	p := plan{t, unique("plan")}
 	t.Cleanup(func() {
-		_, _ = kubectl(t, home).try(p.action("cancel", `{}`)) // It may have ended already.
-		kubectl(t, home).do("delete --ignore-not-found --wait=false tplan " + p.name)
+		_ = admin.SubResource("cancel").Create(context.Background(), p.served(), &v1beta1.PlanAction{}) // It may have ended already.
+		require.NoError(t, client.IgnoreNotFound(admin.Delete(context.Background(), p.served())))
 	})
 	return p
+}
+
+func (p plan) served() *v1beta1.ProtectionPlan {
+	return &v1beta1.ProtectionPlan{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: p.name}}
+}
+
+// decide is for setting a test up, which takes a tenth of the time without kubectl.
+func (p plan) decide(subresource string, request client.Object) {
+	p.t.Helper()
+	require.NoError(p.t, clientAs(p.t, approver).SubResource(subresource).Create(p.t.Context(), p.served(), request))
 }
 
 func createPlan(t *testing.T, spec v1alpha1.ProtectionPlanSpec) plan {
@@ -98,12 +109,12 @@ func (p plan) edit(spec string) string {
 
 func (p plan) approve() {
 	p.t.Helper()
-	kubectl(p.t, home).as(approver).do(p.approval())
+	p.decide("approve", &v1beta1.PlanApproval{Spec: v1beta1.PlanApprovalSpec{Decision: v1beta1.DecisionApprove}})
 }
 
 func (p plan) cancel() {
 	p.t.Helper()
-	kubectl(p.t, home).as(approver).do(p.action("cancel", `{"reason":"done"}`))
+	p.decide("cancel", &v1beta1.PlanAction{Spec: v1beta1.ActionSpec{Reason: "done"}})
 	p.settles(v1alpha1.PhaseCanceled)
 }
 
