@@ -93,11 +93,17 @@ func (w *appWorker) checkRollbacks(app *v1alpha1.Application) {
 	}
 }
 
-func (w *appWorker) finish() {
-	app := w.app.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
+func (w *appWorker) checkRollbacksEnd() {
+	w.app.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
 		for _, record := range status.Rollbacks {
 			assert.True(c, record.Finished(), "unfinished: %s", record.ID)
 		}
+	})
+}
+
+func (w *appWorker) finish() {
+	w.checkRollbacksEnd()
+	app := w.app.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
 		live := w.deployment()
 		require.NoError(c, admin.Get(w.t.Context(), client.ObjectKeyFromObject(live), live))
 		assert.Equal(c, []string{live.Spec.Template.Spec.Containers[0].Image}, status.Images, "lost: the last change")

@@ -60,6 +60,9 @@ func TestNothingBreaksUnderFaults(t *testing.T) {
 	if t.Failed() {
 		return
 	}
+	for _, w := range apps {
+		w.checkRollbacksEnd()
+	}
 	s.checkGoroutines(steps)
 	for _, w := range plans {
 		w.finish()
