@@ -62,11 +62,8 @@ func (a *canIAnswer) warn(format string, args ...any) {
 	}
 }
 
-func (c *canI) answer(ctx context.Context, cluster forecast.Cluster, who user.Info, targets []placedManifest, at time.Time) (*canIAnswer, error) {
-	plans, err := forecast.New(cluster, who)
-	if err != nil {
-		return nil, fail(exitNo, "%w", err)
-	}
+func (c *canI) answer(ctx context.Context, cluster forecast.Cluster, who user.Info, targets []placedManifest, at time.Time) (_ *canIAnswer, err error) {
+	plans := forecast.New(cluster, who)
 	a := &canIAnswer{User: who.GetName(), Groups: who.GetGroups(), At: at.UTC().Truncate(time.Second)}
 	if cluster.ReadAt.Sub(at) > time.Minute {
 		a.warn("--at has passed; the answer goes by the plans that are unfinished now")

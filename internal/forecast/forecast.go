@@ -10,6 +10,7 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/window"
@@ -35,22 +36,19 @@ type Forecast struct {
 }
 
 // New returns the forecast for a user.
-func New(cluster Cluster, who user.Info) (*Forecast, error) {
+func New(cluster Cluster, who user.Info) *Forecast {
 	f := &Forecast{now: cluster.ReadAt, user: who, platform: policy.Published(cluster.Config), open: map[time.Time][]opening{}}
 	applications := scope.Resolved{Members: map[string][]string{}}
 	for _, app := range cluster.Applications {
 		for _, ref := range app.Status.Resources {
+			ref.Kind = inventory.BareKind(ref.Kind)
 			applications.Members[app.Name] = append(applications.Members[app.Name], ref.String())
 		}
 	}
 	for i := range cluster.Plans {
-		freezes, err := f.freezesOf(&cluster.Plans[i], applications)
-		if err != nil {
-			return nil, err
-		}
-		f.freezes = append(f.freezes, freezes...)
+		f.freezes = append(f.freezes, f.freezesOf(&cluster.Plans[i], applications)...)
 	}
-	return f, nil
+	return f
 }
 
 // Effect is what an objection does to a write.

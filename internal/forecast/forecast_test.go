@@ -45,9 +45,7 @@ func creating(name string) Write {
 func forecastOf(t *testing.T, plans ...v1alpha1.ProtectionPlan) *Forecast {
 	web := v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Name: "web"}}
 	web.Status.Resources = []v1alpha1.ResourceRef{{Namespace: "shop", Kind: "ConfigMap", Name: "joined"}}
-	f, err := New(Cluster{ReadAt: now, Config: &v1alpha1.TelarkConfig{}, Plans: plans, Applications: []v1alpha1.Application{web}}, User("dev", []string{"team"}))
-	require.NoError(t, err)
-	return f
+	return New(Cluster{ReadAt: now, Config: &v1alpha1.TelarkConfig{}, Plans: plans, Applications: []v1alpha1.Application{web}}, User("dev", []string{"team"}))
 }
 
 func effects(t *testing.T, f *Forecast, name string, at time.Time) (all []Effect) {

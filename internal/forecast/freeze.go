@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,7 +26,7 @@ type freeze struct {
 	present, laterInWindow, laterWindow *ruleset
 }
 
-func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.Resolved) ([]*freeze, error) {
+func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.Resolved) []*freeze {
 	var freezes []*freeze
 	for _, spec := range approval.Unfinished(plan, f.now) {
 		waits := spec != plan.Status.Approval.ApprovedSpec
@@ -39,13 +38,10 @@ func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.R
 		z.plan.Status.Approval.ApprovedSpec = spec
 		grown, afresh := z.plan.DeepCopy(), z.plan.DeepCopy()
 		afresh.Status.Covered = nil
-		var err error
-		if z.schedule, err = window.Of(spec); err == nil {
-			err = cmp.Or(scope.Cover(grown, applications), scope.Cover(afresh, applications))
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the plan %q: %w", plan.Name, err)
-		}
+		// A window that cannot be read counts as open, and fails only the writes that the plan could concern.
+		// A scope that has grown too large stays as it was, as it does in the cluster.
+		z.schedule, _ = window.Of(spec)
+		_, _ = scope.Cover(grown, applications), scope.Cover(afresh, applications)
 		z.laterInWindow = f.rulesetOf(scope.InForce(grown))
 		if z.present, z.laterWindow = z.laterInWindow, z.laterInWindow; spec.Scope.Type == v1alpha1.ScopeApplications {
 			z.laterWindow = f.rulesetOf(scope.InForce(afresh))
@@ -55,7 +51,7 @@ func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.R
 		}
 		freezes = append(freezes, z)
 	}
-	return freezes, nil
+	return freezes
 }
 
 // A ruleset compiles a plan's policies when a write first needs them.
