@@ -42,7 +42,7 @@ func creating(name string) Write {
 	}}}
 }
 
-func forecastOf(t *testing.T, plans ...v1alpha1.ProtectionPlan) *Forecast {
+func forecastOf(plans ...v1alpha1.ProtectionPlan) *Forecast {
 	web := v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Name: "web"}}
 	web.Status.Resources = []v1alpha1.ResourceRef{{Namespace: "shop", Kind: "ConfigMap", Name: "joined"}}
 	return New(Cluster{ReadAt: now, Config: &v1alpha1.TelarkConfig{}, Plans: plans, Applications: []v1alpha1.Application{web}}, User("dev", []string{"team"}))
@@ -69,21 +69,21 @@ func TestOnlyTheSpecInForceRefuses(t *testing.T) {
 	rejected := *tightened.DeepCopy()
 	rejected.Status.Approval.State, rejected.Status.Approval.Digest = v1alpha1.ApprovalRejected, approval.Digest(&rejected.Spec)
 
-	assert.Empty(t, effects(t, forecastOf(t, canceled), "x", now))
-	assert.Equal(t, []Effect{Pending}, effects(t, forecastOf(t, unapproved), "x", now))
-	assert.Equal(t, []Effect{Refused}, effects(t, forecastOf(t, loosened), "x", now))
-	assert.Equal(t, []Effect{Audited, Pending}, effects(t, forecastOf(t, tightened), "x", now))
-	assert.Equal(t, []Effect{Audited}, effects(t, forecastOf(t, rejected), "x", now))
+	assert.Empty(t, effects(t, forecastOf(canceled), "x", now))
+	assert.Equal(t, []Effect{Pending}, effects(t, forecastOf(unapproved), "x", now))
+	assert.Equal(t, []Effect{Refused}, effects(t, forecastOf(loosened), "x", now))
+	assert.Equal(t, []Effect{Audited, Pending}, effects(t, forecastOf(tightened), "x", now))
+	assert.Equal(t, []Effect{Audited}, effects(t, forecastOf(rejected), "x", now))
 }
 
 func TestAnExceptionHoldsUntilItExpires(t *testing.T) {
-	f := forecastOf(t, inForce("a", "", "", excepting))
+	f := forecastOf(inForce("a", "", "", excepting))
 	assert.Equal(t, []Effect{Excepted}, effects(t, f, "x", hour(4).Add(-time.Second)))
 	assert.Equal(t, []Effect{Refused}, effects(t, f, "x", hour(4)))
 }
 
 func TestAnApplicationScopeGrowsWithinAWindowAndStartsAfreshInTheNext(t *testing.T) {
-	f := forecastOf(t, inForce("a", "0 0 * * *", "6h", func(p *v1alpha1.ProtectionPlan) {
+	f := forecastOf(inForce("a", "0 0 * * *", "6h", func(p *v1alpha1.ProtectionPlan) {
 		p.Spec.Scope = v1alpha1.PlanScope{Type: v1alpha1.ScopeApplications, ApplicationRefs: []string{"web"}}
 		p.Status.Covered = []v1alpha1.CoveredApplication{{Name: "web", Resources: []string{"shop/ConfigMap/left"}}}
 	}))
@@ -105,7 +105,7 @@ func TestAWriteIsAllowedOnceAllOverlappingWindowsHaveClosed(t *testing.T) {
 		"permanent":              {inForce("b", "", ""), time.Time{}},
 		"its exception runs out": {inForce("b", "0 0 * * *", "9h", excepting), hour(9)},
 	} {
-		got, err := forecastOf(t, night, c.other).AllowedFrom(t.Context(), []Write{creating("x")}, now)
+		got, err := forecastOf(night, c.other).AllowedFrom(t.Context(), []Write{creating("x")}, now)
 		require.NoError(t, err)
 		assert.Equal(t, c.want, got, name)
 	}
@@ -113,7 +113,7 @@ func TestAWriteIsAllowedOnceAllOverlappingWindowsHaveClosed(t *testing.T) {
 
 func TestAnUnreadObjectMattersOnlyToAPlanThatCouldRefuseIt(t *testing.T) {
 	write := creating("x")
-	plans, err := forecastOf(t,
+	plans, err := forecastOf(
 		inForce("creates", "", ""),
 		inForce("labels-unknown", "", "", func(p *v1alpha1.ProtectionPlan) {
 			p.Spec.Scope = v1alpha1.PlanScope{Type: v1alpha1.ScopeApplications, ApplicationRefs: []string{"web"}}
