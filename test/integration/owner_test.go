@@ -46,7 +46,8 @@ func TestAnOperatorsApplicationGoesBackToItsCustomResource(t *testing.T) {
 
 	back := a.action("rollback", fmt.Sprintf(`{"generation":%d}`, good))
 	a.as("operator").refused(back, "may not update the Database main")
-	results := a.rollsBack(fmt.Sprintf(`{"generation":%d}`, good), v1alpha1.RollbackSuccess).Results
+	record := a.rollsBack(fmt.Sprintf(`{"generation":%d}`, good), v1alpha1.RollbackSuccess)
+	results, restored := record.Results, a.entryOf(record).Generation
 	assert.JSONEq(t, `{"version":"15","replicas":1}`, a.do("get databasen main -o jsonpath={.spec}"))
 	child := results[slices.IndexFunc(results, func(r v1alpha1.RollbackResult) bool { return r.Kind == "Deployment" })]
 	assert.Equal(t, v1alpha1.OutcomeSkipped, child.Outcome, child.Message)
@@ -63,7 +64,8 @@ func TestAnOperatorsApplicationGoesBackToItsCustomResource(t *testing.T) {
 
 	a.records(func() { a.do("delete --cascade=foreground databasen main") })
 	a.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) { assert.Empty(c, status.Resources) })
-	a.rollsBack(fmt.Sprintf(`{"generation":%d}`, good), v1alpha1.RollbackSuccess)
+	// Not to the first generation: a slow cascade makes several, and they can push its snapshot out.
+	a.rollsBack(fmt.Sprintf(`{"generation":%d}`, restored), v1alpha1.RollbackSuccess)
 	assert.Equal(t, "database.operators.example.com/main\n", a.do("get databasen,services.operators.example.com,deploy -o name"))
 }
 
