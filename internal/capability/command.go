@@ -2,20 +2,16 @@
 package capability
 
 import (
-	"github.com/fluxcd/pkg/runtime/leaderelection"
-	"github.com/fluxcd/pkg/runtime/logger"
 	"github.com/spf13/cobra"
 
 	"github.com/telark/apiserver/internal/capability/render"
+	"github.com/telark/apiserver/internal/manager"
 	"github.com/telark/apiserver/internal/version"
 )
 
 type options struct {
-	kubeconfig, namespace         string
-	metricsAddress, healthAddress string
-	platform                      render.Platform
-	leaderElection                leaderelection.Options
-	logger                        logger.Options
+	manager.Options
+	platform render.Platform
 }
 
 // NewCommand returns the command that runs the operator until its context ends.
@@ -32,15 +28,10 @@ The telark chart runs it when capabilities.enabled is set.`,
 		RunE:         func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "The kubeconfig to use outside a cluster.")
-	flags.StringVar(&o.namespace, "namespace", "telark", "The release namespace, which holds the leader's Lease.")
-	flags.StringVar(&o.metricsAddress, "metrics-addr", ":8080", "Where to serve metrics; 0 serves none.")
-	flags.StringVar(&o.healthAddress, "health-addr", ":9440", "Where to serve /healthz and /readyz.")
+	o.BindFlags(flags)
 	flags.StringVar(&o.platform.EngineImage, "engine-image", "ghcr.io/naftiko/ikanos:latest", "The image that runs a Capability.")
 	flags.StringVar(&o.platform.ClusterDomain, "cluster-domain", "cluster.local", "The cluster's DNS domain, for status.endpoint.")
 	flags.StringVar(&o.platform.IngressClass, "ingress-class", "", "The class of the Ingresses. Empty leaves it to the cluster.")
 	flags.StringVar(&o.platform.IngressDomain, "ingress-domain", "", "A public Capability has the host NAME.NAMESPACE.DOMAIN. Empty means localhost.")
-	o.leaderElection.BindFlags(flags)
-	o.logger.BindFlags(flags)
 	return cmd
 }

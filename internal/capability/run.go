@@ -3,34 +3,20 @@ package capability
 import (
 	"context"
 	"errors"
-	"fmt"
 
-	"github.com/fluxcd/pkg/runtime/logger"
-	"github.com/fluxcd/pkg/runtime/probes"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/client-go/tools/clientcmd"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/telark/apiserver/internal/capability/reconciler"
 	"github.com/telark/apiserver/internal/capability/v1alpha3"
+	"github.com/telark/apiserver/internal/manager"
 )
 
 // name is that of the Lease and the field manager.
 const name = "telark-capabilities"
 
 func (o *options) run(ctx context.Context) error {
-	logger.SetLogger(logger.NewLogger(o.logger))
-	mgr, err := o.newManager()
-	if err != nil {
-		return err
-	}
-	probes.SetupChecks(mgr, ctrl.Log)
-	live, err := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: name})
+	mgr, live, err := o.New(manager.Program{Lease: name, FieldOwner: name, AddToScheme: v1alpha3.AddToScheme, Cache: cache.Options{DefaultTransform: trim}})
 	if err != nil {
 		return err
 	}
@@ -38,31 +24,6 @@ func (o *options) run(ctx context.Context) error {
 		return err
 	}
 	return mgr.Start(ctx)
-}
-
-func (o *options) newManager() (ctrl.Manager, error) {
-	config, err := clientcmd.BuildConfigFromFlags("", o.kubeconfig)
-	if err != nil {
-		return nil, fmt.Errorf("finding the cluster; outside one, pass --kubeconfig: %w", err)
-	}
-	config.QPS = -1 // Priority and fairness does the limiting.
-	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha3.AddToScheme(scheme)); err != nil {
-		return nil, err
-	}
-	return ctrl.NewManager(config, ctrl.Options{
-		Scheme:                        scheme,
-		Cache:                         cache.Options{DefaultTransform: trim},
-		Metrics:                       metricsserver.Options{BindAddress: o.metricsAddress},
-		HealthProbeBindAddress:        o.healthAddress,
-		LeaderElection:                o.leaderElection.Enable,
-		LeaderElectionID:              name,
-		LeaderElectionNamespace:       o.namespace,
-		LeaderElectionReleaseOnCancel: o.leaderElection.ReleaseOnCancel,
-		LeaseDuration:                 &o.leaderElection.LeaseDuration,
-		RenewDeadline:                 &o.leaderElection.RenewDeadline,
-		RetryPeriod:                   &o.leaderElection.RetryPeriod,
-	})
 }
 
 // trim keeps only the identity of what is watched by its metadata: kubectl apply copies a Secret's values into an annotation.

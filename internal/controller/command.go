@@ -4,39 +4,32 @@ package controller
 
 import (
 	"context"
-	"fmt"
 	"time"
 
-	"github.com/fluxcd/pkg/runtime/leaderelection"
-	"github.com/fluxcd/pkg/runtime/logger"
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/manager"
 	"github.com/telark/apiserver/internal/olm"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/version"
 )
 
 type options struct {
-	kubeconfig, namespace                          string
-	metricsAddress, healthAddress, observerAddress string
-	approvalSelector                               string
-	operators                                      []string
-	olmSetup                                       string
-	profiling                                      bool
-	sweepInterval                                  time.Duration
-	eventsAddress                                  string
-	retention, reportRetention                     time.Duration
-	snapshotBudget                                 resource.QuantityValue
-	snapshots                                      snapshotstore.Options
-	certificates                                   certs.Options
-	tools                                          gitops.Tools
-	leaderElection                                 leaderelection.Options
-	logger                                         logger.Options
+	manager.Options
+	observerAddress, eventsAddress string
+	approvalSelector               string
+	operators                      []string
+	olmSetup                       string
+	retention, reportRetention     time.Duration
+	sweepInterval                  time.Duration
+	snapshotBudget                 resource.QuantityValue
+	snapshots                      snapshotstore.Options
+	certificates                   certs.Options
+	tools                          gitops.Tools
 }
 
 // NewCommand returns the command that runs the controllers until its context ends.
@@ -55,10 +48,7 @@ The telark chart runs it.`,
 		RunE:         func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "The kubeconfig to use outside a cluster.")
-	flags.StringVar(&o.namespace, "namespace", "telark", "The release namespace, where Telark's objects live.")
-	flags.StringVar(&o.metricsAddress, "metrics-addr", ":8080", "Where to serve metrics; 0 serves none.")
-	flags.StringVar(&o.healthAddress, "health-addr", ":9440", "Where to serve /healthz and /readyz.")
+	o.BindFlags(flags)
 	flags.StringVar(&o.observerAddress, "observer-addr", ":9443", "Where to serve the webhook that sees who writes what.")
 	flags.StringVar(&o.approvalSelector, "approval-namespace-selector", "telark.io/approval=required",
 		"A plan that covers a namespace with these labels needs approval. Empty selects none.")
@@ -67,7 +57,6 @@ The telark chart runs it.`,
 	flags.DurationVar(&o.retention, "application-retention", 7*24*time.Hour, "How long an application and its snapshots are kept after its last workload has gone.")
 	flags.DurationVar(&o.reportRetention, "report-retention", 90*24*time.Hour, "How long a plan's reports are kept after it has been deleted.")
 	flags.StringVar(&o.eventsAddress, "events-addr", "", "The URL of Flux's notification-controller, to which Events are posted too.")
-	flags.BoolVar(&o.profiling, "profiling", false, "Serve /debug/pprof beside the metrics.")
 	flags.DurationVar(&o.sweepInterval, "snapshot-sweep-interval", time.Hour,
 		"How often snapshots that no application lists are looked for. One is kept at least this long, which leaves room for restoring a backup.")
 	flags.Var(&o.snapshotBudget, "snapshot-budget", "How much the snapshots of all applications may take.")
@@ -77,8 +66,6 @@ The telark chart runs it.`,
 	flags.StringVar(&o.olmSetup, "olm-setup", "", "A ConfigMap with the objects that an OLM bundle cannot carry, to apply at start. Only the bundle passes it.")
 	o.certificates.BindFlags(flags)
 	o.snapshots.BindFlags(flags)
-	o.leaderElection.BindFlags(flags)
-	o.logger.BindFlags(flags)
 	return cmd
 }
 
@@ -86,13 +73,13 @@ func (o *options) completeOLMInstall(ctx context.Context) error {
 	if o.olmSetup == "" {
 		return nil
 	}
-	config, err := clientcmd.BuildConfigFromFlags("", o.kubeconfig)
+	config, err := o.Config()
 	if err != nil {
-		return fmt.Errorf("finding the cluster; outside one, pass --kubeconfig: %w", err)
+		return err
 	}
 	live, err := client.New(config, client.Options{})
 	if err != nil {
 		return err
 	}
-	return olm.Setup{Namespace: o.namespace, ConfigMap: o.olmSetup, Deployment: name, Owner: policyOwner}.Apply(ctx, live)
+	return olm.Setup{Namespace: o.Namespace, ConfigMap: o.olmSetup, Deployment: name, Owner: policyOwner}.Apply(ctx, live)
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/fluxcd/pkg/runtime/logger"
-	"github.com/fluxcd/pkg/runtime/probes"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -24,6 +22,7 @@ import (
 	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
+	"github.com/telark/apiserver/internal/manager"
 	"github.com/telark/apiserver/internal/metrics"
 	"github.com/telark/apiserver/internal/observer"
 	"github.com/telark/apiserver/internal/policy"
@@ -42,30 +41,31 @@ const (
 )
 
 func (o *options) run(ctx context.Context) error {
-	logger.SetLogger(logger.NewLogger(o.logger))
-	mgr, err := o.newManager()
+	cached, err := cacheOptions(o.Namespace)
 	if err != nil {
 		return err
 	}
-	probes.SetupChecks(mgr, ctrl.Log)
-	if err := o.setUp(ctx, mgr); err != nil {
+	mgr, live, err := o.New(manager.Program{Lease: name, FieldOwner: fieldOwner, AddToScheme: v1alpha1.AddToScheme, Cache: cached})
+	if err != nil {
+		return err
+	}
+	if err := o.setUp(ctx, mgr, live); err != nil {
 		return err
 	}
 	return mgr.Start(ctx)
 }
 
-func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
+func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Client) error {
 	platform, platformErr := o.platform()
 	selector, selectorErr := scope.ParseApprovalSelector(o.approvalSelector)
 	announcer, recorderErr := announce.New(mgr, name, o.eventsAddress)
 	core, coreErr := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
-	live, liveErr := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: fieldOwner})
-	archive, archiveErr := snapshotstore.Open(live, o.namespace, o.snapshots)
+	archive, archiveErr := snapshotstore.Open(live, o.Namespace, o.snapshots)
 	policies, policiesErr := enforcement.NewInstaller(mgr, policyOwner)
-	if err := errors.Join(policiesErr, platformErr, selectorErr, recorderErr, coreErr, liveErr, archiveErr); err != nil {
+	if err := errors.Join(policiesErr, platformErr, selectorErr, recorderErr, coreErr, archiveErr); err != nil {
 		return err
 	}
-	fingerprintKey, err := certs.SharedKey(ctx, core.Secrets(o.namespace), "telark-fingerprint-key")
+	fingerprintKey, err := certs.SharedKey(ctx, core.Secrets(o.Namespace), "telark-fingerprint-key")
 	if err != nil {
 		return err
 	}
@@ -73,19 +73,19 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 	o.tools.Client = live
 	var (
 		cached   = mgr.GetClient()
-		reports  = evidence.Store{Client: live, Namespace: o.namespace}
-		settings = scope.Settings{Reader: cached, Namespace: o.namespace}
+		reports  = evidence.Store{Client: live, Namespace: o.Namespace}
+		settings = scope.Settings{Reader: cached, Namespace: o.Namespace}
 		parser   = inventory.Parser{Key: fingerprintKey}
-		judge    = verdict.NewJudge(cached, o.namespace, platform)
+		judge    = verdict.NewJudge(cached, o.Namespace, platform)
 		webhook  = &observer.Observer{
 			Parser: parser, Judge: judge, Policies: policies, Mapper: mgr.GetRESTMapper(), Hidden: settings.HiddenNamespaces,
-			Ledger: ledger.NewWriter(cached, o.namespace), Violations: evidence.NewRecorder(reports),
+			Ledger: ledger.NewWriter(cached, o.Namespace), Violations: evidence.NewRecorder(reports),
 		}
 	)
 	return errors.Join(
 		mgr.Add(webhook.Ledger), mgr.Add(webhook.Violations), mgr.Add(metrics.State{Cache: cached}),
 		webhook.Serve(ctx, mgr, o.observerAddress, &certs.Serving{
-			Options: o.certificates, Secrets: core.Secrets(o.namespace), Service: observer.Name, Namespace: o.namespace,
+			Options: o.certificates, Secrets: core.Secrets(o.Namespace), Service: observer.Name, Namespace: o.Namespace,
 		}),
 		judge.Index(ctx, mgr.GetFieldIndexer()),
 		observer.Aim(mgr),
@@ -96,21 +96,21 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager) error {
 		wake.Setup(mgr, policyOwner, o.tools),
 		plan.Setup(mgr, plan.Options{
 			Owner: policyOwner, Platform: platform, Events: announcer,
-			Scopes: scope.Resolver{Reader: cached, Namespace: o.namespace, ApprovalSelector: selector},
+			Scopes: scope.Resolver{Reader: cached, Namespace: o.Namespace, ApprovalSelector: selector},
 		}),
 		discovery.Setup(mgr, discovery.Options{
 			Settings: settings, Retention: o.retention, SnapshotBudget: o.snapshotBudget.Value(), SweepInterval: o.sweepInterval,
 			Parser: parser, Archive: archive, Judge: judge, Tools: o.tools, Events: announcer,
 		}),
 		rollback.Setup(mgr, rollback.Options{
-			Namespace: o.namespace, Owner: policyOwner, Platform: platform, Live: live, Parser: parser, Archive: archive,
-			Judge: verdict.NewJudge(live, o.namespace, platform), Tools: o.tools, Events: announcer,
+			Namespace: o.Namespace, Owner: policyOwner, Platform: platform, Live: live, Parser: parser, Archive: archive,
+			Judge: verdict.NewJudge(live, o.Namespace, platform), Tools: o.tools, Events: announcer,
 		}),
 	)
 }
 
 func (o *options) platform() (policy.Platform, error) {
-	platform := policy.Platform{Controller: policy.ControllerIn(o.namespace), ArgoCD: o.tools.ArgoCDUsers}
+	platform := policy.Platform{Controller: policy.ControllerIn(o.Namespace), ArgoCD: o.tools.ArgoCDUsers}
 	for _, text := range o.operators {
 		operator, err := policy.ParseOperator(text)
 		if err != nil {
