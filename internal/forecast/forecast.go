@@ -10,7 +10,6 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/telark/apiserver/internal/exception"
-	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/window"
@@ -29,7 +28,7 @@ type Cluster struct {
 type Forecast struct {
 	now      time.Time
 	user     user.Info
-	platform policy.Platform
+	compiler *policy.Compiler
 	freezes  []*freeze
 	// open remembers the openings, since every write asks about the same times.
 	open map[time.Time][]opening
@@ -37,13 +36,10 @@ type Forecast struct {
 
 // New returns the forecast for a user.
 func New(cluster Cluster, who user.Info) *Forecast {
-	f := &Forecast{now: cluster.ReadAt, user: who, platform: policy.Published(cluster.Config), open: map[time.Time][]opening{}}
+	f := &Forecast{now: cluster.ReadAt, user: who, compiler: policy.NewCompiler(policy.Published(cluster.Config)), open: map[time.Time][]opening{}}
 	applications := scope.Resolved{Members: map[string][]string{}}
 	for _, app := range cluster.Applications {
-		for _, ref := range app.Status.Resources {
-			ref.Kind = inventory.BareKind(ref.Kind)
-			applications.Members[app.Name] = append(applications.Members[app.Name], ref.String())
-		}
+		applications.Members[app.Name] = scope.MembersOf(&app)
 	}
 	for i := range cluster.Plans {
 		f.freezes = append(f.freezes, f.freezesOf(&cluster.Plans[i], applications)...)

@@ -63,15 +63,9 @@ type ruleset struct {
 	blanket *ruleset
 }
 
-// rulesetOf leaves the exceptions out, so that a write which needs one can be told from the rest.
 func (f *Forecast) rulesetOf(plan policy.Plan) *ruleset {
-	plan.Exceptions = nil
 	return &ruleset{Plan: plan, broken: map[admission.Attributes][]v1alpha1.TemplateID{}, policies: sync.OnceValues(func() ([]*policy.Compiled, error) {
-		rendered, err := f.platform.Render(plan, f.now)
-		compiled := make([]*policy.Compiled, len(rendered))
-		for i := 0; i < len(rendered) && err == nil; i++ {
-			compiled[i], err = policy.Compile(rendered[i])
-		}
+		compiled, err := f.compiler.Strict(plan, f.now)
 		if err != nil {
 			return nil, fmt.Errorf("the plan %q: %w", plan.Name, err)
 		}

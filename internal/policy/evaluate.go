@@ -26,8 +26,7 @@ type Compiled struct {
 	validator validating.Validator
 }
 
-// Compile prepares a policy for evaluation.
-func Compile(rendered Rendered) (*Compiled, error) {
+func compile(rendered Rendered) (*Compiled, error) {
 	compiler, err := cel.NewCompositedCompiler(baseEnvironment())
 	if err != nil {
 		return nil, err

@@ -62,10 +62,7 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 		if len(app.Status.Resources) == 0 {
 			resolved.Missing = append(resolved.Missing, "application "+name)
 		}
-		for _, ref := range app.Status.Resources {
-			ref.Kind = inventory.BareKind(ref.Kind) // As a request names it.
-			resolved.Members[name] = append(resolved.Members[name], ref.String())
-		}
+		resolved.Members[name] = MembersOf(&app)
 		resolved.Namespaces = append(resolved.Namespaces, namespacesOf(resolved.Members[name])...)
 	}
 	slices.Sort(resolved.Namespaces)
@@ -86,6 +83,15 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 		}
 	}
 	return resolved, nil
+}
+
+// MembersOf returns an application's objects as requests name them: namespace/Kind/name.
+func MembersOf(app *v1alpha1.Application) (members []string) {
+	for _, ref := range app.Status.Resources {
+		ref.Kind = inventory.BareKind(ref.Kind)
+		members = append(members, ref.String())
+	}
+	return members
 }
 
 // namespaces returns the labels of those of the named namespaces that exist.

@@ -3,7 +3,6 @@ package plan
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -16,16 +15,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/enforcement"
 	"github.com/telark/apiserver/internal/metrics"
 	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const (
+	probeInterval = 50 * time.Millisecond
+	retryInterval = 5 * time.Second
 )
 
 // Options configures the controller.
@@ -50,12 +54,12 @@ type reconciler struct {
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, options Options) error {
-	enforcer, err := newEnforcer(mgr, options.Owner)
+	installer, err := enforcement.NewInstaller(mgr, options.Owner)
 	if err != nil {
 		return err
 	}
 	r := &reconciler{
-		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), enforcer: enforcer,
+		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), enforcer: &enforcer{Installer: installer},
 		crowd: &crowd{plans: mgr.GetClient()}, probes: rate.NewLimiter(100, 1),
 	}
 	// No predicate looks at a plan's generation: decisions do not change it.
@@ -73,45 +77,6 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		Complete(r)
 }
 
-func (r *reconciler) planOfPolicy(_ context.Context, obj client.Object) []ctrl.Request {
-	name, ok := obj.GetLabels()[policy.PlanLabel]
-	if !ok {
-		return nil
-	}
-	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: r.Scopes.Namespace, Name: name}}}
-}
-
-func mayCoverNamespace(s v1alpha1.PlanScope, name string) bool {
-	return s.Type == v1alpha1.ScopeApplications || slices.Contains(s.Namespaces, name)
-}
-
-func namesApplication(s v1alpha1.PlanScope, name string) bool {
-	return slices.Contains(s.ApplicationRefs, name)
-}
-
-func membersChanged(e event.UpdateEvent) bool {
-	return !slices.Equal(e.ObjectOld.(*v1alpha1.Application).Status.Resources, e.ObjectNew.(*v1alpha1.Application).Status.Resources)
-}
-
-// plansThat wakes the plans whose scope, as requested or as in force, concerns an object.
-func (r *reconciler) plansThat(concerns func(scope v1alpha1.PlanScope, name string) bool) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []ctrl.Request {
-		var plans v1alpha1.ProtectionPlanList
-		if err := r.client.List(ctx, &plans, client.UnsafeDisableDeepCopy); err != nil {
-			ctrl.LoggerFrom(ctx).Error(err, "Cannot list plans")
-		}
-		var requests []ctrl.Request
-		for _, plan := range plans.Items {
-			if slices.ContainsFunc(approval.Unfinished(&plan, time.Now()), func(spec *v1alpha1.ProtectionPlanSpec) bool {
-				return concerns(spec.Scope, obj.GetName())
-			}) {
-				requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&plan)})
-			}
-		}
-		return requests
-	})
-}
-
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	plan := &v1alpha1.ProtectionPlan{}
 	if err := r.client.Get(ctx, request.NamespacedName, plan); apierrors.IsNotFound(err) {
@@ -127,13 +92,12 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	goal := decide(plan, now, r.crowd.lead(ctx, now))
+	goal := decide(plan, now, func() time.Duration { return r.crowd.lead(ctx, now) })
 	outcome, err := r.enforce(ctx, plan, goal, resolved, now)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	next := report(plan, goal, resolved, outcome, now)
-
+	progress := report(plan, goal, resolved, outcome, now)
 	if !equality.Semantic.DeepEqual(before.Status, plan.Status) {
 		// The update carries the resourceVersion, so it cannot overwrite a decision made meanwhile.
 		if err := r.client.Status().Update(ctx, plan); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
@@ -141,7 +105,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		} else if err != nil {
 			return ctrl.Result{}, err
 		}
-		r.enforcer.repairsRecorded(plan.Name)
+		r.enforcer.tampering.recorded(plan.Name)
 		announceChanges(r.Events, before, plan, outcome.repairs)
 		measure(before, plan, outcome.repairs, now)
 		if isActive(before) && !goal.armed && outcome.failure == nil {
@@ -151,14 +115,22 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 			}
 		}
 	}
-	if next.IsZero() {
-		return ctrl.Result{}, nil
+	return r.requeue(goal, progress, now), nil
+}
+
+func (r *reconciler) requeue(g goal, p progress, now time.Time) ctrl.Result {
+	next := g.next
+	switch p {
+	case stalled:
+		next = earliest(next, now.Add(retryInterval))
+	case loading:
+		next = earliest(next, now.Add(probeInterval+r.probes.Reserve().Delay()))
 	}
-	if next.Equal(now.Add(probeInterval)) {
-		next = earliest(goal.next, next.Add(r.probes.Reserve().Delay()))
+	if next.IsZero() {
+		return ctrl.Result{}
 	}
 	// Timers stop while a machine is suspended and ignore clock changes, so none runs for long.
-	return ctrl.Result{RequeueAfter: min(max(time.Until(next), time.Millisecond), time.Minute)}, nil
+	return ctrl.Result{RequeueAfter: min(max(time.Until(next), time.Millisecond), time.Minute)}
 }
 
 // syncApproval brings the approval status up to date, and returns the scope of the spec that counts.
@@ -188,7 +160,7 @@ func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 		if isActive(plan) {
 			// Active must be false before the first policy goes.
 			err := r.enforcer.checkUnwatched(ctx, plan, nil)
-			return outcome{retiring: plan.Status.RenderedPolicies, repairs: r.enforcer.repairsOf(plan.Name)}, err
+			return outcome{retiring: plan.Status.RenderedPolicies, repairs: r.enforcer.tampering.of(plan.Name)}, err
 		}
 		plan.Status.Covered = nil
 		return r.enforcer.converge(ctx, plan, nil)

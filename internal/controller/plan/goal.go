@@ -23,7 +23,7 @@ type goal struct {
 }
 
 // decide takes a plan whose approval status is up to date.
-func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead time.Duration) goal {
+func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead func() time.Duration) goal {
 	g := goal{spec: &plan.Spec}
 	holds, waiting := approval.Holds(plan, now), approval.Waiting(plan, now)
 	if approved := plan.Status.Approval.ApprovedSpec; approved != nil && (holds || !waiting) {
@@ -48,8 +48,8 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead time.Duration) go
 		g.phase = v1alpha1.PhaseTerminated
 	case !g.window.Opened(now.Add(mostLead)):
 		g.phase, g.next = v1alpha1.PhaseScheduled, g.window.Start.Add(-mostLead)
-	case !g.window.Opened(now.Add(lead)) && !armedFor(plan, g.window):
-		g.phase, g.next = v1alpha1.PhaseScheduled, earliest(g.window.Start.Add(-lead), now.Add(time.Second)) // The lead may grow.
+	case !g.window.Opened(now) && !armedFor(plan, g.window) && !g.window.Opened(now.Add(lead())):
+		g.phase, g.next = v1alpha1.PhaseScheduled, earliest(g.window.Start.Add(-lead()), now.Add(time.Second)) // The lead may grow.
 	case !g.window.Opened(now):
 		g.phase, g.armed, g.next = v1alpha1.PhaseScheduled, true, g.window.Start
 	default:
@@ -67,4 +67,11 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead time.Duration) go
 // armedFor keeps a plan armed when the lead shrinks.
 func armedFor(plan *v1alpha1.ProtectionPlan, w window.Window) bool {
 	return !isActive(plan) && len(plan.Status.HealthDetail) > 0 && plan.Status.Window.StartAt.Equal(wholeSeconds(w.Start))
+}
+
+func earliest(optional, other time.Time) time.Time {
+	if !optional.IsZero() && optional.Before(other) {
+		return optional
+	}
+	return other
 }

@@ -34,7 +34,7 @@ func TestPoliciesAreArmedEarlyAndNeverLiftedEarly(t *testing.T) {
 			TimeRange: &v1alpha1.TimeRange{StartAt: start.Format(time.RFC3339), EndAt: end.Format(time.RFC3339)},
 		}}
 		approval.Sync(plan, c.needsApproval, c.now)
-		got := decide(plan, c.now, leastLead)
+		got := decide(plan, c.now, func() time.Duration { return leastLead })
 		assert.Equal(t, c.phase, got.phase, name)
 		assert.Equal(t, c.armed, got.armed, name)
 		assert.True(t, c.next.Equal(got.next), "%s: %s", name, got.next)

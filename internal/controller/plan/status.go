@@ -1,34 +1,29 @@
 package plan
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/fluxcd/pkg/apis/meta"
 	"github.com/fluxcd/pkg/runtime/conditions"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/exception"
 	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
+// progress is how far the cluster is with what a plan calls for.
+type progress int
+
 const (
-	probeInterval = 50 * time.Millisecond
-	// patience is how long a policy may take to come into effect, or to go, before the plan stalls.
-	patience      = 30 * time.Second
-	retryInterval = 5 * time.Second
-	maxTampering  = 20
-	maxPeriods    = 20
+	caughtUp progress = iota
+	loading
+	stalled
 )
 
-// report writes the goal and the outcome into the plan's status, and returns when to look again.
-func report(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o outcome, now time.Time) time.Time {
+// report writes the goal and the outcome into the plan's status.
+func report(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o outcome, now time.Time) progress {
 	plan.Status.ObservedGeneration = plan.Generation
 	reportWindow(plan, g, now)
 	reportApproval(plan, now)
@@ -48,15 +43,15 @@ func report(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o ou
 	case failure != nil:
 		conditions.MarkStalled(plan, meta.FailedReason, "%s", failure)
 		conditions.MarkFalse(plan, meta.ReadyCondition, meta.FailedReason, "%s", failure)
-		return earliest(g.next, now.Add(retryInterval))
+		return stalled
 	case !settled:
 		conditions.Delete(plan, meta.StalledCondition)
 		conditions.MarkFalse(plan, meta.ReadyCondition, meta.ProgressingReason, "Waiting for kube-apiserver to load the change")
-		return now.Add(probeInterval)
+		return loading
 	default:
 		conditions.Delete(plan, meta.StalledCondition)
 		conditions.MarkTrue(plan, meta.ReadyCondition, phaseReasons[plan.Status.Phase], "%s", plan.Status.Reason)
-		return g.next
+		return caughtUp
 	}
 }
 
@@ -66,13 +61,6 @@ var phaseReasons = map[v1alpha1.PlanPhase]string{
 	v1alpha1.PhaseActive:          "Active",
 	v1alpha1.PhaseTerminated:      "Terminated",
 	v1alpha1.PhaseCanceled:        "Canceled",
-}
-
-func earliest(optional, other time.Time) time.Time {
-	if !optional.IsZero() && optional.Before(other) {
-		return optional
-	}
-	return other
 }
 
 func reportWindow(plan *v1alpha1.ProtectionPlan, g goal, now time.Time) {
@@ -98,57 +86,7 @@ func reportWindow(plan *v1alpha1.ProtectionPlan, g goal, now time.Time) {
 // wholeSeconds is a time as a status stores it; any finer and the status would never compare equal.
 func wholeSeconds(t time.Time) *metav1.Time { return new(metav1.NewTime(t).Rfc3339Copy()) }
 
-func reportApproval(plan *v1alpha1.ProtectionPlan, now time.Time) {
-	const condition = v1alpha1.ConditionApproved
-	status := plan.Status.Approval
-	edit := approval.Holds(plan, now) && !approval.InForce(plan)
-	switch {
-	case status.State == "":
-		conditions.MarkTrue(plan, condition, reasonNotRequired, "The plan needs no approval")
-	case status.State == v1alpha1.ApprovalApproved:
-		conditions.MarkTrue(plan, condition, "Approved", "Approved by %s", status.DecidedBy)
-	case status.State == v1alpha1.ApprovalRejected && edit:
-		conditions.MarkFalse(plan, condition, "EditRejected", "%s rejected an edit; the earlier spec stays in force", status.DecidedBy)
-	case status.State == v1alpha1.ApprovalRejected:
-		conditions.MarkFalse(plan, condition, "Rejected", "Rejected by %s", status.DecidedBy)
-	case !approval.Waiting(plan, now):
-		conditions.MarkFalse(plan, condition, "Lapsed", "The plan ended before anyone decided")
-	case edit:
-		conditions.MarkFalse(plan, condition, "EditPending", "An edit by %s waits for approval; the earlier spec stays in force", status.RequestedBy)
-	default:
-		conditions.MarkFalse(plan, condition, "Pending", "The request of %s waits for another person's approval", status.RequestedBy)
-	}
-}
-
-func reportScope(plan *v1alpha1.ProtectionPlan, resolved scope.Resolved) {
-	if len(resolved.Missing) == 0 {
-		conditions.MarkTrue(plan, v1alpha1.ConditionScopeResolved, "Found", "Everything in the scope exists")
-		return
-	}
-	conditions.MarkFalse(plan, v1alpha1.ConditionScopeResolved, "NotFound",
-		"These do not exist yet, and are covered once they do: %s", strings.Join(resolved.Missing, ", "))
-}
-
-func isActive(plan *v1alpha1.ProtectionPlan) bool {
-	return conditions.IsTrue(plan, v1alpha1.ConditionActive)
-}
-
-func reportActive(plan *v1alpha1.ProtectionPlan, g goal, o outcome) {
-	const condition = v1alpha1.ConditionActive
-	replacing := isActive(plan) && len(o.retiring) > 0 && len(o.repairs) == 0
-	switch {
-	case !g.armed && len(o.retiring) > 0:
-		conditions.MarkFalse(plan, condition, reasonLifting, "The policies are being removed")
-	case g.phase != v1alpha1.PhaseActive:
-		conditions.MarkFalse(plan, condition, phaseReasons[g.phase], "%s", describe(plan, g))
-	case len(o.policies) == 0:
-		conditions.MarkFalse(plan, condition, "NothingToCover", "Nothing in the scope exists yet")
-	case o.inEffect() || replacing:
-		conditions.MarkTrue(plan, condition, "InEffect", "%s", describe(plan, g))
-	default:
-		conditions.MarkFalse(plan, condition, reasonArming, "The policies are not yet in effect")
-	}
-}
+const maxPeriods = 20
 
 // reportEnforced keeps the history of the condition Active.
 func reportEnforced(plan *v1alpha1.ProtectionPlan, now time.Time) {
@@ -159,51 +97,5 @@ func reportEnforced(plan *v1alpha1.ProtectionPlan, now time.Time) {
 		periods[last].Until = wholeSeconds(now)
 	case !open && isActive(plan):
 		plan.Status.Enforced = append(periods[max(0, len(periods)+1-maxPeriods):], v1alpha1.Period{From: *wholeSeconds(now)})
-	}
-}
-
-// reportPolicies returns whether the cluster has caught up with the plan, or why it will not.
-func reportPolicies(plan *v1alpha1.ProtectionPlan, o outcome, now time.Time) (settled bool, failure error) {
-	const condition = v1alpha1.ConditionPoliciesHealthy
-	status := &plan.Status
-	status.Tampering = append(status.Tampering, o.repairs...)
-	status.Tampering = status.Tampering[max(0, len(status.Tampering)-maxTampering):]
-	if o.failure != nil {
-		setHealth(status, v1alpha1.PlanHealthDegraded, now)
-		conditions.MarkFalse(plan, condition, meta.FailedReason, "%s", o.failure)
-		return false, o.failure
-	}
-	status.HealthDetail, status.RenderedPolicies = o.policies, nil
-	for _, p := range o.policies {
-		status.RenderedPolicies = append(status.RenderedPolicies, p.PolicyName)
-	}
-	status.RenderedPolicies = slices.Concat(status.RenderedPolicies, o.retiring)
-
-	if o.inEffect() && len(o.retiring) == 0 {
-		if len(o.policies) == 0 {
-			setHealth(status, v1alpha1.PlanHealthUnknown, now)
-			conditions.MarkTrue(plan, condition, "NoPolicies", "The plan calls for no policies now")
-		} else {
-			setHealth(status, v1alpha1.PlanHealthHealthy, now)
-			conditions.MarkTrue(plan, condition, "InEffect", "The policies are as rendered, and in effect")
-		}
-		return true, nil
-	}
-	conditions.MarkFalse(plan, condition, meta.ProgressingReason, "A probe does not yet show the policies as rendered")
-	switch {
-	case now.Sub(conditions.GetLastTransitionTime(plan, condition).Time) > patience:
-		setHealth(status, v1alpha1.PlanHealthDegraded, now)
-		return false, fmt.Errorf("kube-apiserver has not loaded the plan's policies in %s; is its ValidatingAdmissionPolicy plugin on?", patience)
-	case len(o.repairs) > 0:
-		setHealth(status, v1alpha1.PlanHealthDrifted, now)
-	default:
-		setHealth(status, cmp.Or(status.Health, v1alpha1.PlanHealthUnknown), now)
-	}
-	return false, nil
-}
-
-func setHealth(status *v1alpha1.ProtectionPlanStatus, health v1alpha1.PlanHealth, now time.Time) {
-	if status.Health != health {
-		status.Health, status.HealthCheckedAt = health, wholeSeconds(now)
 	}
 }

@@ -1,0 +1,64 @@
+package plan
+
+import (
+	"strings"
+	"time"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+func reportApproval(plan *v1alpha1.ProtectionPlan, now time.Time) {
+	const condition = v1alpha1.ConditionApproved
+	status := plan.Status.Approval
+	edit := approval.Holds(plan, now) && !approval.InForce(plan)
+	switch {
+	case status.State == "":
+		conditions.MarkTrue(plan, condition, reasonNotRequired, "The plan needs no approval")
+	case status.State == v1alpha1.ApprovalApproved:
+		conditions.MarkTrue(plan, condition, "Approved", "Approved by %s", status.DecidedBy)
+	case status.State == v1alpha1.ApprovalRejected && edit:
+		conditions.MarkFalse(plan, condition, "EditRejected", "%s rejected an edit; the earlier spec stays in force", status.DecidedBy)
+	case status.State == v1alpha1.ApprovalRejected:
+		conditions.MarkFalse(plan, condition, "Rejected", "Rejected by %s", status.DecidedBy)
+	case !approval.Waiting(plan, now):
+		conditions.MarkFalse(plan, condition, "Lapsed", "The plan ended before anyone decided")
+	case edit:
+		conditions.MarkFalse(plan, condition, "EditPending", "An edit by %s waits for approval; the earlier spec stays in force", status.RequestedBy)
+	default:
+		conditions.MarkFalse(plan, condition, "Pending", "The request of %s waits for another person's approval", status.RequestedBy)
+	}
+}
+
+func reportScope(plan *v1alpha1.ProtectionPlan, resolved scope.Resolved) {
+	if len(resolved.Missing) == 0 {
+		conditions.MarkTrue(plan, v1alpha1.ConditionScopeResolved, "Found", "Everything in the scope exists")
+		return
+	}
+	conditions.MarkFalse(plan, v1alpha1.ConditionScopeResolved, "NotFound",
+		"These do not exist yet, and are covered once they do: %s", strings.Join(resolved.Missing, ", "))
+}
+
+func isActive(plan *v1alpha1.ProtectionPlan) bool {
+	return conditions.IsTrue(plan, v1alpha1.ConditionActive)
+}
+
+func reportActive(plan *v1alpha1.ProtectionPlan, g goal, o outcome) {
+	const condition = v1alpha1.ConditionActive
+	replacing := isActive(plan) && len(o.retiring) > 0 && len(o.repairs) == 0
+	switch {
+	case !g.armed && len(o.retiring) > 0:
+		conditions.MarkFalse(plan, condition, reasonLifting, "The policies are being removed")
+	case g.phase != v1alpha1.PhaseActive:
+		conditions.MarkFalse(plan, condition, phaseReasons[g.phase], "%s", describe(plan, g))
+	case len(o.policies) == 0:
+		conditions.MarkFalse(plan, condition, "NothingToCover", "Nothing in the scope exists yet")
+	case o.inEffect() || replacing:
+		conditions.MarkTrue(plan, condition, "InEffect", "%s", describe(plan, g))
+	default:
+		conditions.MarkFalse(plan, condition, reasonArming, "The policies are not yet in effect")
+	}
+}

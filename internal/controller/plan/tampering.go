@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// tampering holds each plan's repairs until a status write succeeds: they cannot be seen twice.
+// The work queue gives a plan to one worker at a time.
+type tampering struct {
+	unrecorded sync.Map
+	// watched holds the plans that this leader has looked at.
+	watched sync.Map
+}
+
+func (t *tampering) of(plan string) []v1alpha1.Tampering {
+	stored, _ := t.unrecorded.Load(plan)
+	repairs, _ := stored.([]v1alpha1.Tampering)
+	return slices.Clone(repairs)
+}
+
+func (t *tampering) concerns(plan, policyName string) bool {
+	return slices.ContainsFunc(t.of(plan), func(repair v1alpha1.Tampering) bool { return repair.PolicyName == policyName })
+}
+
+func (t *tampering) isWatched(plan string) bool {
+	_, watched := t.watched.Load(plan)
+	return watched
+}
+
+func (t *tampering) note(plan, policyName, finding string) {
+	if !t.isWatched(plan) {
+		finding += " while no controller was watching, and may have been out of effect for that long"
+	}
+	t.unrecorded.Store(plan, append(t.of(plan), v1alpha1.Tampering{PolicyName: policyName, Finding: finding, RepairedAt: metav1.Now()}))
+}
+
+func (t *tampering) recorded(plan string) { t.unrecorded.Delete(plan) }
+
+func (t *tampering) forget(plan string) {
+	t.unrecorded.Delete(plan)
+	t.watched.Delete(plan)
+}
+
+// checkUnwatched finds tampering with the policies that a new leader has no reason to repair.
+func (e *enforcer) checkUnwatched(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered) error {
+	if e.tampering.isWatched(plan.Name) || !isActive(plan) {
+		return nil
+	}
+	for _, was := range plan.Status.HealthDetail {
+		if !was.Ready || policy.Includes(desired, was.PolicyName) || e.tampering.concerns(plan.Name, was.PolicyName) {
+			continue
+		}
+		if gone, err := e.Gone(ctx, was.PolicyName); err != nil {
+			return err
+		} else if gone {
+			e.tampering.note(plan.Name, was.PolicyName, "it was taken away")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+func (r *reconciler) planOfPolicy(_ context.Context, obj client.Object) []ctrl.Request {
+	name, ok := obj.GetLabels()[policy.PlanLabel]
+	if !ok {
+		return nil
+	}
+	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: r.Scopes.Namespace, Name: name}}}
+}
+
+func mayCoverNamespace(s v1alpha1.PlanScope, name string) bool {
+	return s.Type == v1alpha1.ScopeApplications || slices.Contains(s.Namespaces, name)
+}
+
+func namesApplication(s v1alpha1.PlanScope, name string) bool {
+	return slices.Contains(s.ApplicationRefs, name)
+}
+
+func membersChanged(e event.UpdateEvent) bool {
+	return !slices.Equal(e.ObjectOld.(*v1alpha1.Application).Status.Resources, e.ObjectNew.(*v1alpha1.Application).Status.Resources)
+}
+
+// plansThat wakes the plans whose scope, as requested or as in force, concerns an object.
+func (r *reconciler) plansThat(concerns func(scope v1alpha1.PlanScope, name string) bool) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []ctrl.Request {
+		var plans v1alpha1.ProtectionPlanList
+		if err := r.client.List(ctx, &plans, client.UnsafeDisableDeepCopy); err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "Cannot list plans")
+		}
+		var requests []ctrl.Request
+		for _, plan := range plans.Items {
+			if slices.ContainsFunc(approval.Unfinished(&plan, time.Now()), func(spec *v1alpha1.ProtectionPlanSpec) bool {
+				return concerns(spec.Scope, obj.GetName())
+			}) {
+				requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&plan)})
+			}
+		}
+		return requests
+	})
+}

@@ -1,0 +1,59 @@
+package verdict
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+const namespaceIndex = "coveredNamespace"
+
+// Index has the judge find a namespace's plans without reading them all. Its reader must be that cache.
+func (j *Judge) Index(ctx context.Context, cache client.FieldIndexer) error {
+	j.indexed = true
+	return cache.IndexField(ctx, &v1alpha1.ProtectionPlan{}, namespaceIndex, func(obj client.Object) []string {
+		if plan := obj.(*v1alpha1.ProtectionPlan); plan.Status.Approval.ApprovedSpec != nil {
+			return scope.InForce(plan).Namespaces
+		}
+		return nil
+	})
+}
+
+// Active returns the plans that have been seen in effect in a namespace. They must not be changed.
+func (j *Judge) Active(ctx context.Context, namespace string) ([]v1alpha1.ProtectionPlan, error) {
+	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
+		return meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive)
+	})
+}
+
+// Open returns the plans whose window is open in a namespace, whether or not their policies are in place.
+func (j *Judge) Open(ctx context.Context, namespace string, now time.Time) ([]v1alpha1.ProtectionPlan, error) {
+	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
+		schedule, err := window.Of(plan.Status.Approval.ApprovedSpec)
+		return err == nil && approval.Holds(plan, now) && schedule.Open(now)
+	})
+}
+
+func (j *Judge) covering(ctx context.Context, namespace string, counts func(*v1alpha1.ProtectionPlan) bool) ([]v1alpha1.ProtectionPlan, error) {
+	var list v1alpha1.ProtectionPlanList
+	options := []client.ListOption{client.InNamespace(j.namespace), client.UnsafeDisableDeepCopy}
+	if j.indexed {
+		options = append(options, client.MatchingFields{namespaceIndex: namespace})
+	}
+	err := j.plans.List(ctx, &list, options...)
+	var plans []v1alpha1.ProtectionPlan
+	for i := range list.Items {
+		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && slices.Contains(scope.InForce(plan).Namespaces, namespace) {
+			plans = append(plans, *plan)
+		}
+	}
+	return plans, err
+}
