@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -72,24 +71,4 @@ func (s *session) calendarFrom(ctx context.Context, firstDay time.Time, days int
 		return nil, err
 	}
 	return calendar.Of(listed, time.Now(), firstDay, days), nil
-}
-
-// timeZoneFlag is the flag --time-zone.
-type timeZoneFlag struct{ *time.Location }
-
-func addTimeZone(cmd *cobra.Command) *timeZoneFlag {
-	zone := &timeZoneFlag{time.Local}
-	cmd.Flags().Var(zone, "time-zone", "The zone to show times in, such as Europe/Berlin or UTC")
-	return zone
-}
-
-func (z *timeZoneFlag) Type() string { return "zone" }
-
-func (z *timeZoneFlag) Set(name string) error {
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		return errors.New("must be an IANA time zone, spelt exactly, such as Europe/Berlin or UTC")
-	}
-	z.Location = zone
-	return nil
 }

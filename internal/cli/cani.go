@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 	authenticationv1 "k8s.io/api/authentication/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apiserver/pkg/authentication/user"
 	authenticationclient "k8s.io/client-go/kubernetes/typed/authentication/v1"
 
@@ -27,7 +29,7 @@ type canI struct {
 	deletes                       bool
 }
 
-func newCanI(s *session) *cobra.Command {
+func canICommand(s *session) *cobra.Command {
 	c := &canI{session: s}
 	cmd := &cobra.Command{
 		Use:   "can-i -f FILE|DIR|-",
@@ -110,30 +112,32 @@ func (c *canI) run(ctx context.Context, format *output) error {
 }
 
 func (c *canI) readCluster(ctx context.Context) (forecast.Cluster, error) {
-	var (
-		config v1beta1.TelarkConfig
-		apps   v1beta1.ApplicationList
-	)
+	var config v1beta1.TelarkConfig
 	// In a namespace that is not Telark's this fails, where an empty list of plans would be a yes.
 	if err := c.get(ctx, &config, "telarkconfigs", v1alpha1.TelarkConfigName); err != nil {
 		return forecast.Cluster{}, err
 	}
 	listed, err := c.listPlans(ctx)
+	if err != nil {
+		return forecast.Cluster{}, err
+	}
 	cluster := forecast.Cluster{ReadAt: time.Now(), Config: (*v1alpha1.TelarkConfig)(&config)}
-	needsApplications := false
+	named := sets.New[string]()
 	for _, plan := range listed {
 		cluster.Plans = append(cluster.Plans, v1alpha1.ProtectionPlan(plan))
 		for _, spec := range approval.Unfinished((*v1alpha1.ProtectionPlan)(&plan), cluster.ReadAt) {
-			needsApplications = needsApplications || spec.Scope.Type == v1alpha1.ScopeApplications
+			named.Insert(spec.Scope.ApplicationRefs...)
 		}
 	}
-	if needsApplications && err == nil {
-		err = c.get(ctx, &apps, applications)
+	for name := range named {
+		var app v1beta1.Application
+		if err := c.get(ctx, &app, applications, name); err == nil {
+			cluster.Applications = append(cluster.Applications, v1alpha1.Application(app))
+		} else if !apierrors.IsNotFound(err) {
+			return forecast.Cluster{}, err
+		}
 	}
-	for _, app := range apps.Items {
-		cluster.Applications = append(cluster.Applications, v1alpha1.Application(app))
-	}
-	return cluster, err
+	return cluster, nil
 }
 
 func (c *canI) asker(ctx context.Context) (user.Info, error) {

@@ -7,9 +7,6 @@ import (
 	"github.com/telark/apiserver/internal/manifest"
 )
 
-// fileCommands returns the commands that read files.
-func fileCommands(s *session) []*cobra.Command { return []*cobra.Command{newCanI(s), newValidate(s)} }
-
 func addFilenames(cmd *cobra.Command, paths *[]string) {
 	cmd.Flags().StringArrayVarP(paths, "filename", "f", nil, "A file, a directory, which is read at any depth, or - for standard input; may be repeated")
 	cobra.CheckErr(cmd.MarkFlagRequired("filename"))

@@ -68,3 +68,10 @@ func (s *session) printRows(header []string, rows [][]any, none string) {
 
 // stamp gives a recorded time as the server and the audit log do.
 func stamp(t metav1.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -103,3 +103,11 @@ func (w warnings) HandleWarningHeader(_ int, _, text string) {
 		w.out.Linef("%s %s", terminal.Yellow.Of("Warning:"), text)
 	}
 }
+
+// namespaceFlag is for commands that are printed to be copied.
+func (s *session) namespaceFlag() string {
+	if s.namespace == defaultNamespace {
+		return ""
+	}
+	return " -n " + s.namespace
+}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,7 +10,7 @@ import (
 	"github.com/telark/apiserver/internal/lint"
 )
 
-func newValidate(s *session) *cobra.Command {
+func validateCommand(s *session) *cobra.Command {
 	var paths []string
 	cmd := &cobra.Command{
 		Use:   "validate -f FILE|DIR|-",
@@ -55,11 +54,4 @@ func (s *session) printFindings(report lint.Report) {
 		verdict = terminal.Red.Of("invalid, with " + counted(len(report.Errors), "error"))
 	}
 	s.out.Linef("%s: %s checked, %s of other kinds skipped", verdict, counted(report.Checked, "object"), report.Skipped)
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -49,7 +49,11 @@ func coverage(r *v1beta1.PlanReport) (stretches []stretch) {
 // gaps cuts a gap where its cause changes, so that a late cancellation does not excuse what came before.
 func gaps(r *v1beta1.PlanReport, from, until time.Time) (found []stretch) {
 	cuts := []time.Time{until}
-	for _, at := range []*metav1.Time{firstApproval(r), r.CanceledAt, r.DeletedAt} {
+	events := []*metav1.Time{firstApproval(r), r.DeletedAt}
+	for _, c := range r.Cancellations {
+		events = append(events, &c.At)
+	}
+	for _, at := range events {
 		if at != nil && at.Time.Before(until) {
 			cuts = append(cuts, at.Time)
 		}
@@ -77,21 +81,28 @@ func firstApproval(r *v1beta1.PlanReport) *metav1.Time {
 }
 
 func cause(r *v1beta1.PlanReport, from, until time.Time) string {
-	// A plan that held again after its cancellation was reactivated.
-	reactivated := r.CanceledAt != nil && slices.ContainsFunc(r.Enforced, func(p v1alpha1.Period) bool {
-		return p.From.After(r.CanceledAt.Time) && !p.From.After(from)
-	})
-	switch approved := firstApproval(r); {
+	switch approved, canceler := firstApproval(r), cancelerAt(r, from); {
 	case r.DeletedAt != nil && !from.Before(r.DeletedAt.Time):
 		return "the plan was deleted"
-	case r.CanceledAt != nil && !from.Before(r.CanceledAt.Time) && !reactivated:
-		return r.CanceledBy + " canceled the plan"
+	case canceler != "":
+		return canceler + " canceled the plan"
 	case len(r.Specs) == 0 || approved != nil && !until.After(approved.Time):
 		return "the plan was not approved"
 	case slices.ContainsFunc(r.Tampering, func(t v1alpha1.Tampering) bool { return !t.RepairedAt.Time.Before(from) && !t.RepairedAt.After(until) }):
 		return "its policies were tampered with"
 	}
 	return "its policies were not seen in effect"
+}
+
+// cancelerAt returns who had last canceled the plan by t, unless it has held again since.
+func cancelerAt(r *v1beta1.PlanReport, t time.Time) string {
+	for _, c := range slices.Backward(r.Cancellations) {
+		reactivated := slices.ContainsFunc(r.Enforced, func(p v1alpha1.Period) bool { return p.From.After(c.At.Time) && !p.From.After(t) })
+		if !c.At.After(t) && !reactivated {
+			return c.By
+		}
+	}
+	return ""
 }
 
 func earlier(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }

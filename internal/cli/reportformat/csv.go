@@ -21,9 +21,6 @@ func (d *Document) CSV(out io.Writer) error {
 	r := d.report
 	add("window", [columns]string{colAt: stamp(r.Window.StartAt.Time), colUntil: stampOf(r.Window.EndAt), colWhat: d.Plan + "/" + r.Window.ID, colDetail: d.Verdict})
 	add("generated", [columns]string{colAt: stamp(r.GeneratedAt.Time)})
-	if r.CanceledAt != nil {
-		add("canceled", [columns]string{colAt: stampOf(r.CanceledAt), colWho: r.CanceledBy})
-	}
 	if r.DeletedAt != nil {
 		add("deleted", [columns]string{colAt: stampOf(r.DeletedAt)})
 	}

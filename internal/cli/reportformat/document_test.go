@@ -44,6 +44,7 @@ func saying(t *testing.T, text string) *report {
 		*field = text
 	}
 	r.CanceledAt, r.Enforced = r.Enforced[0].Until, r.Enforced[:1]
+	r.Cancellations = []v1beta1.Cancellation{{At: *r.CanceledAt, By: text, Reason: text}}
 	r.Rollbacks = []v1beta1.ReportedRollback{{By: text, Reason: text, At: c.At}}
 	return r
 }
@@ -81,15 +82,15 @@ func TestEveryFormatSaysWhenEnforcementDidNotHold(t *testing.T) {
 		},
 		"Enforcement did not hold for 7h of the window's 10h.": {
 			func(r *report) {
-				r.Enforced[0].Until, r.CanceledAt, r.CanceledBy, r.DeletedAt = hour(3), hour(4), "bob", hour(6)
+				r.Enforced[0].Until, r.Cancellations, r.DeletedAt = hour(3), []v1beta1.Cancellation{{At: *hour(4), By: "bob"}}, hour(6)
 			},
 			[]string{"1h: its policies were not seen in effect", "2h: bob canceled the plan", "4h: the plan was deleted"},
 		},
 		"Enforcement did not hold for 4h of the window's 10h.": {
 			func(r *report) {
-				r.Enforced, r.CanceledAt, r.CanceledBy = []v1alpha1.Period{held(0, 2), held(3, 7)}, hour(2), "bob"
+				r.Enforced, r.Cancellations = []v1alpha1.Period{held(0, 2), held(3, 7)}, []v1beta1.Cancellation{{At: *hour(2), By: "bob", Reason: "by mistake"}}
 			},
-			[]string{"1h: bob canceled the plan", "3h: its policies were not seen in effect"},
+			[]string{"1h: bob canceled the plan", "by mistake", "3h: its policies were not seen in effect"},
 		},
 		"Enforcement was tampered with during the window's 10h.": {
 			func(r *report) {

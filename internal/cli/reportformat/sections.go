@@ -76,6 +76,14 @@ func (d *Document) specs() section {
 	return s
 }
 
+func (d *Document) cancellations() section {
+	s := section{Title: "Cancellations", kind: "canceled", headings: [columns]string{colAt: "Canceled", colWho: "By", colDetail: "Reason"}}
+	for _, c := range d.report.Cancellations {
+		s.add(true, [columns]string{colAt: stamp(c.At.Time), colWho: c.By, colDetail: c.Reason})
+	}
+	return s
+}
+
 func (d *Document) tampering() section {
 	s := section{Title: "Tampering", kind: "tampering", headings: [columns]string{colAt: "Repaired", colWhat: "Policy", colDetail: "Finding"}}
 	for _, t := range d.report.Tampering {
