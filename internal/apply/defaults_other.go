@@ -1,13 +1,10 @@
 package apply
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
@@ -79,38 +76,6 @@ func inherit(list *corev1.ResourceList, from corev1.ResourceList) {
 	for name, quantity := range from {
 		if _, set := (*list)[name]; !set {
 			(*list)[name] = quantity
-		}
-	}
-}
-
-// keepAssigned puts back what the cluster gave an object, and gives it again if an update leaves it out.
-func keepAssigned(after, before runtime.Object) {
-	switch after := after.(type) {
-	case *corev1.Service:
-		keepAddresses(&after.Spec, &before.(*corev1.Service).Spec)
-	case *corev1.Pod:
-		for _, old := range before.(*corev1.Pod).Spec.Tolerations {
-			byDefault := old.Key == corev1.TaintNodeNotReady || old.Key == corev1.TaintNodeUnreachable
-			if byDefault && !slices.ContainsFunc(after.Spec.Tolerations, func(t corev1.Toleration) bool { return t.Key == old.Key }) {
-				after.Spec.Tolerations = append(after.Spec.Tolerations, old)
-			}
-		}
-	}
-}
-
-func keepAddresses(after, before *corev1.ServiceSpec) {
-	or(&after.ClusterIP, before.ClusterIP)
-	or(&after.HealthCheckNodePort, before.HealthCheckNodePort)
-	or(&after.IPFamilyPolicy, before.IPFamilyPolicy)
-	if len(after.ClusterIPs) == 0 {
-		after.ClusterIPs = before.ClusterIPs
-	}
-	if len(after.IPFamilies) == 0 {
-		after.IPFamilies = before.IPFamilies
-	}
-	for i, port := range after.Ports {
-		if old := slices.IndexFunc(before.Ports, func(p corev1.ServicePort) bool { return p.Name == port.Name }); old >= 0 {
-			or(&after.Ports[i].NodePort, before.Ports[old].NodePort)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -32,14 +31,4 @@ func (k Kind) Convert(content *unstructured.Unstructured) (runtime.Object, error
 		return content.DeepCopy(), nil
 	}
 	return obj, runtime.DefaultUnstructuredConverter.FromUnstructured(content.Object, obj)
-}
-
-// ParseManifest reads a whole manifest, such as a snapshot holds.
-func (p Parser) ParseManifest(manifest *unstructured.Unstructured) (*Object, error) {
-	kind := KindFor(manifest.GroupVersionKind())
-	obj, err := kind.Convert(manifest)
-	if err != nil {
-		return nil, fmt.Errorf("reading %s %s: %w", kind.Name, manifest.GetName(), err)
-	}
-	return p.Parse(kind, obj)
 }

@@ -1,19 +1,11 @@
 package inventory
 
 import (
-	"cmp"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"fmt"
 	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -32,6 +24,8 @@ type Object struct {
 
 	// Manifest is JSON. Where the kind holds values, it has keyed digests in their place.
 	Manifest []byte
+	// Size is about what the whole manifest takes as JSON, values included.
+	Size int
 	// Digest is of the manifest without replicas, which are written and attributed apart.
 	Digest string
 	// Signature is a digest that is the same before admission as after.
@@ -95,78 +89,4 @@ func (f Fingerprint) Split() (digest, replicas string) {
 func (f Fingerprint) Differs(other Fingerprint) bool {
 	key, _, keyed := strings.Cut(string(f), ":")
 	return f != other && (!keyed || strings.HasPrefix(string(other), key+":"))
-}
-
-// Parser reads objects.
-type Parser struct {
-	// Key keeps digests from giving away values that are short enough to guess.
-	Key []byte
-}
-
-// Parse reads an object of the given kind. Those of Kubernetes itself must be typed.
-func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
-	meta, ok := obj.(metav1.Object)
-	if !ok {
-		return nil, fmt.Errorf("a %T is not a %s", obj, kind.Name)
-	}
-	o := &Object{
-		ObjectMeta: metav1.ObjectMeta{Namespace: meta.GetNamespace(), Name: meta.GetName(), UID: meta.GetUID(), ResourceVersion: meta.GetResourceVersion()},
-		Kind:       kind,
-		Labelled:   labelledApplication(meta.GetLabels()),
-	}
-	o.Source, o.Managed = gitops.SourceOf(meta), gitops.Manager(meta)
-	if o.describe(obj); o.LeftOut {
-		return o, nil
-	}
-	for _, owner := range meta.GetOwnerReferences() {
-		o.Follows = append(o.Follows, Local{KindFor(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)).Name, owner.Name})
-	}
-	if owner := OwnerOf(meta); owner.Name != "" {
-		o.Owner = &owner
-	}
-	if o.Workload != nil {
-		o.Labelled = cmp.Or(o.Labelled, labelledApplication(o.Workload.PodLabels), o.Name)
-	}
-	manifest, err := Manifest(kind, obj)
-	if err != nil {
-		return nil, err
-	}
-	return o, p.digest(o, manifest)
-}
-
-func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err error) {
-	keyID := ""
-	if o.HoldsValues() {
-		keyID = p.keyed("key id")[:4] + ":"
-		MapValues(manifest, p.keyed)
-	}
-	if o.Manifest, err = json.Marshal(manifest.Object); err != nil {
-		return err
-	}
-	sum := func() string {
-		encoded, _ := json.Marshal(manifest.Object) // It has just been encoded once.
-		hash := sha256.Sum256(encoded)
-		return keyID + hex.EncodeToString(hash[:8])
-	}
-	if o.Kind.Custom {
-		delete(manifest.Object, "apiVersion") // It may be written at another version than it is read at.
-	} else {
-		unstructured.RemoveNestedField(manifest.Object, "spec", "replicas")
-	}
-	o.Digest = sum()
-	if o.Signature = o.Digest; o.Kind.Name == Service {
-		ports, _, _ := unstructured.NestedFieldNoCopy(manifest.Object, "spec", "ports")
-		listed, _ := ports.([]any)
-		for _, port := range listed {
-			delete(port.(map[string]any), "nodePort")
-		}
-		o.Signature = sum()
-	}
-	return nil
-}
-
-func (p Parser) keyed(value string) string {
-	mac := hmac.New(sha256.New, p.Key)
-	mac.Write([]byte(value))
-	return hex.EncodeToString(mac.Sum(nil)[:12])
 }

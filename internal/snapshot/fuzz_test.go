@@ -50,7 +50,7 @@ func TestASnapshotIsBoundedBothWays(t *testing.T) {
 	require.NoError(t, err)
 
 	_, err = sized(maxBytes).Encode()
-	assert.ErrorContains(t, err, "more than 64 MiB")
+	assert.ErrorContains(t, err, "more than 16 MiB")
 	bomb := zipped(t, append([]byte(`{"application":"`), bytes.Repeat([]byte("a"), maxBytes+1)...))
 	_, err = Decode(bomb, Digest(bomb))
 	assert.ErrorIs(t, err, ErrCorrupt)

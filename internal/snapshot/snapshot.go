@@ -3,15 +3,10 @@
 package snapshot
 
 import (
-	"bytes"
-	"compress/gzip"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,14 +16,21 @@ import (
 
 const (
 	formatVersion = 1
-	// maxBytes bounds a snapshot before compression, and so what reading one can cost.
-	maxBytes = 64 << 20
+	// MaxManifestBytes bounds an application's manifests, and so the memory that a snapshot or a rollback takes.
+	MaxManifestBytes = 16 << 20
+	// maxBytes bounds a snapshot before compression. It leaves room for escapes, and for the sealed Secrets.
+	maxBytes = 2 * MaxManifestBytes
+	// TooLarge is the reason that a condition gives for ErrTooLarge.
+	TooLarge = "TooLarge"
 	// Mask stands for each value of a Secret.
 	Mask = "***"
 )
 
 // ErrCorrupt means that the stored bytes are not the ones that were written.
 var ErrCorrupt = errors.New("the snapshot is corrupt")
+
+// ErrTooLarge means that no snapshot can be taken until the application shrinks.
+var ErrTooLarge = fmt.Errorf("the application's manifests take more than %d MiB; split it with labels", MaxManifestBytes>>20)
 
 // Snapshot is an application as it stood in one namespace.
 type Snapshot struct {
@@ -92,50 +94,4 @@ func (s *Snapshot) Unseal(keys Keys) ([]*unstructured.Unstructured, error) {
 		return nil, fmt.Errorf("%w: its Secrets do not parse", ErrCorrupt)
 	}
 	return append(manifests, secrets...), nil
-}
-
-// compressors are reused, since each takes a megabyte and most snapshots a kilobyte.
-var compressors = sync.Pool{New: func() any { return gzip.NewWriter(io.Discard) }}
-
-// Encode returns the bytes to store.
-func (s *Snapshot) Encode() ([]byte, error) {
-	s.FormatVersion = formatVersion
-	content, err := json.Marshal(s)
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > maxBytes {
-		return nil, fmt.Errorf("the application's manifests in %s take more than %d MiB", s.Namespace, maxBytes>>20)
-	}
-	var blob bytes.Buffer
-	compressor := compressors.Get().(*gzip.Writer)
-	defer compressors.Put(compressor)
-	compressor.Reset(&blob)
-	_, err = compressor.Write(content)
-	err = errors.Join(err, compressor.Close())
-	return blob.Bytes(), err
-}
-
-// Digest identifies stored bytes. Secrets are encrypted in them, so it tells nothing of their values.
-func Digest(blob []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(blob)) }
-
-// Decode reads stored bytes, which must have the given digest.
-func Decode(blob []byte, digest string) (*Snapshot, error) {
-	if actual := Digest(blob); actual != digest {
-		return nil, fmt.Errorf("%w: its digest is %s, but %s was recorded", ErrCorrupt, actual, digest)
-	}
-	var s Snapshot
-	content, err := gzip.NewReader(bytes.NewReader(blob))
-	if err == nil {
-		err = json.NewDecoder(io.LimitReader(content, maxBytes)).Decode(&s)
-	}
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
-	case s.FormatVersion != formatVersion:
-		return nil, fmt.Errorf("the snapshot has format %d, which needs a later release of Telark", s.FormatVersion)
-	case slices.Contains(s.Manifests, nil):
-		return nil, fmt.Errorf("%w: a manifest is empty", ErrCorrupt)
-	}
-	return &s, nil
 }

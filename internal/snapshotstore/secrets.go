@@ -74,8 +74,21 @@ func (s Secrets) Get(ctx context.Context, key string) ([]byte, error) {
 	return blob, nil
 }
 
-// Delete goes by name: a deletecollection would have kube-apiserver read every snapshot.
+// Delete goes by name, since a list has kube-apiserver look at every snapshot. Only what a crash left
+// without its first part is searched for.
 func (s Secrets) Delete(ctx context.Context, key string) error {
+	for i := 0; ; i++ {
+		err := s.Client.Delete(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: partName(key, i)}})
+		if apierrors.IsNotFound(err) && i == 0 {
+			return s.deleteRemains(ctx, key)
+		}
+		if err != nil {
+			return client.IgnoreNotFound(err)
+		}
+	}
+}
+
+func (s Secrets) deleteRemains(ctx context.Context, key string) error {
 	parts, err := s.list(ctx, client.MatchingLabels{keyLabel: key})
 	for i := 0; err == nil && i < len(parts); i++ {
 		err = client.IgnoreNotFound(s.Client.Delete(ctx, &corev1.Secret{ObjectMeta: parts[i].ObjectMeta}))

@@ -56,6 +56,11 @@ spec:
           image: {{ printf "%s/%s:%s" $.Values.image.registry $name ($.Values.image.tag | default $.Chart.AppVersion) | quote }}
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
           resources: {{ toJson $values.resources }}
+          env:
+            # Or garbage alone could take a program past its limit.
+            - name: GOMEMLIMIT
+              valueFrom:
+                resourceFieldRef: {resource: limits.memory, divisor: "1"}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -62,14 +62,6 @@ type reconciler struct {
 	memory map[string]memory
 }
 
-// memory is what the controller knows of an application beyond its status. All of it can be done without.
-type memory struct {
-	// objects are as last recorded, by reference. They spare reading the last snapshot.
-	objects map[string]*inventory.Object
-	// replaced is the resourceVersion that our last write replaced, by which a stale cache is known.
-	replaced string
-}
-
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, options Options) error {
 	kube, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
@@ -188,26 +180,4 @@ func (r *reconciler) reconcile(ctx context.Context, p *pass) error {
 	r.remember(p.app.Name, &memory{objects: byRef(p.objects), replaced: replaced})
 	r.index.recorded(p.app.Name, p.burst)
 	return nil
-}
-
-func (r *reconciler) recall(name string) memory {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.memory[name]
-}
-
-func (r *reconciler) remember(name string, m *memory) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if delete(r.memory, name); m != nil {
-		r.memory[name] = *m
-	}
-}
-
-func byRef(objects []*inventory.Object) map[string]*inventory.Object {
-	indexed := make(map[string]*inventory.Object, len(objects))
-	for _, o := range objects {
-		indexed[o.Ref().String()] = o
-	}
-	return indexed
 }

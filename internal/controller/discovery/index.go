@@ -12,24 +12,6 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-const (
-	// quiet is how long an application must go unwritten before its changes make a generation,
-	// so that one apply of several objects is one.
-	quiet = 750 * time.Millisecond
-	// maxBurst ends a generation all the same.
-	maxBurst = 30 * time.Second
-)
-
-// A burst is a run of writes to an application that is not yet in its history.
-type burst struct{ first, last time.Time }
-
-func (b burst) ends() time.Time {
-	if limit := b.first.Add(maxBurst); limit.Before(b.last.Add(quiet)) {
-		return limit
-	}
-	return b.last.Add(quiet)
-}
-
 // index holds the cluster's objects, grouped into applications.
 type index struct {
 	mu      sync.Mutex
@@ -65,37 +47,6 @@ func (x *index) set(o *inventory.Object, exists bool) {
 	}
 	x.dirty[o.Namespace] = true
 	x.signal()
-}
-
-func (x *index) countOwner(o *inventory.Object, by int) (counts bool) {
-	if o == nil || o.Owner == nil || o.Workload == nil && !o.Kind.Custom {
-		return false
-	}
-	kind := o.Owner.Kind.GroupVersionKind().GroupKind()
-	if x.owned[kind] += by; x.owned[kind] == 0 {
-		delete(x.owned, kind)
-	}
-	return true
-}
-
-func (x *index) ownerKinds() []schema.GroupKind {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return slices.Collect(maps.Keys(x.owned))
-}
-
-// operated returns the applications that have a workload with an owner.
-func (x *index) operated() (names []string) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	for _, groups := range x.groups {
-		for name, members := range groups {
-			if slices.ContainsFunc(members, func(o *inventory.Object) bool { return o.Workload != nil && o.Owner != nil }) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }
 
 // drop forgets the objects of a kind that is no longer watched.
@@ -174,15 +125,6 @@ func (x *index) regroup(hidden []string, now time.Time) []string {
 
 func sameManifest(a, b *inventory.Object) bool { return a.Fingerprint() == b.Fingerprint() }
 
-func (x *index) extendBurst(name string, now time.Time) {
-	b, open := x.bursts[name]
-	if !open {
-		b.first = now
-	}
-	b.last = now
-	x.bursts[name] = b
-}
-
 // application returns an application's objects in order, and the burst of writes that led to them.
 func (x *index) application(name string) ([]*inventory.Object, burst) {
 	x.mu.Lock()
@@ -192,17 +134,6 @@ func (x *index) application(name string) ([]*inventory.Object, burst) {
 		objects = append(objects, x.members[name][namespace]...)
 	}
 	return objects, x.bursts[name]
-}
-
-// recorded ends a burst. Any writes since make the next.
-func (x *index) recorded(name string, b burst) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if current := x.bursts[name]; current == b {
-		delete(x.bursts, name)
-	} else {
-		x.bursts[name] = burst{first: current.last, last: current.last}
-	}
 }
 
 func (x *index) exists(ref v1alpha1.ResourceRef) bool {

@@ -37,15 +37,25 @@ type snapshotter struct {
 	counted time.Time
 }
 
-// store puts new snapshots, after which those of the application count for size bytes.
-func (s *snapshotter) store(ctx context.Context, timeout time.Duration, application string, taken []encoded, size int64) (err error) {
-	if err := s.admit(ctx, application, size); err != nil {
+// A deposit is the new snapshots of one application.
+type deposit struct {
+	application string
+	taken       []encoded
+	// listed is all that the application will have then.
+	listed  []v1alpha1.SnapshotRef
+	timeout time.Duration
+	// forRollback may overdraw the budget, which must not stand in the way of one.
+	forRollback bool
+}
+
+func (s *snapshotter) store(ctx context.Context, d deposit) (err error) {
+	if err := s.admit(ctx, d); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, d.timeout)
 	defer cancel()
-	for i := 0; i < len(taken) && err == nil; i++ {
-		err = s.archive.Put(ctx, taken[i].ref, taken[i].blob)
+	for i := 0; i < len(d.taken) && err == nil; i++ {
+		err = s.archive.Put(ctx, d.taken[i].ref, d.taken[i].blob)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -53,7 +63,7 @@ func (s *snapshotter) store(ctx context.Context, timeout time.Duration, applicat
 	return err
 }
 
-func (s *snapshotter) admit(ctx context.Context, application string, size int64) error {
+func (s *snapshotter) admit(ctx context.Context, d deposit) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.failure != nil && s.probing {
@@ -70,12 +80,13 @@ func (s *snapshotter) admit(ctx context.Context, application string, size int64)
 			s.total += s.sizes[list.Items[i].Name]
 		}
 	}
-	total := s.total + size - s.sizes[application]
-	if total > s.budget && size > 0 {
+	size := sizeOf(d.listed)
+	total := s.total + size - s.sizes[d.application]
+	if total > s.budget && !d.forRollback {
 		return fmt.Errorf("%w of %s; raise snapshots.budget in the chart, or lower snapshots.maxPerApp in the TelarkConfig",
 			errBudget, resource.NewQuantity(s.budget, resource.BinarySI))
 	}
-	s.sizes[application], s.total, s.probing = size, total, s.failure != nil
+	s.sizes[d.application], s.total, s.probing = size, total, s.failure != nil
 	return nil
 }
 

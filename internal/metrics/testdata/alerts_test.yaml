@@ -29,6 +29,7 @@ tests:
       - {series: 'telark_plan_health{plan="broken", health="drifted"}', values: 1+0x30}
       - {series: 'telark_policy_repairs_total{plan="sound"}', values: 0+0x30}
       - {series: 'telark_policy_repairs_total{plan="broken"}', values: 0+0x5 1+0x25}
+      - {series: 'telark_policy_repairs_total{plan="repaired-by-a-new-leader"}', values: _x5 1+0x25}
       - {series: 'telark_plan_approval_due_timestamp_seconds{plan="soon"}', values: 1200+0x30}
       - {series: 'telark_plan_approval_due_timestamp_seconds{plan="later"}', values: 90000+0x30}
       - {series: 'telark_application_hold_timestamp_seconds{application="shop"}', values: 0+0x1500}
@@ -38,6 +39,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="TelarkPoliciesDrifted", plan="broken"}', value: 1}
           - {labels: '{alertname="TelarkPoliciesTamperedWith", plan="broken"}', value: 1}
+          - {labels: '{alertname="TelarkPoliciesTamperedWith", plan="repaired-by-a-new-leader"}', value: 1}
           - {labels: '{alertname="TelarkApprovalStillWaiting", plan="soon"}', value: 1}
       - expr: count by (alertname, application) (ALERTS{alertstate="firing"})
         eval_time: 24h5m

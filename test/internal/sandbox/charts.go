@@ -29,8 +29,7 @@ func (s *Sandbox) installCharts(ctx context.Context, values string) error {
 	if _, err := s.kube.CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); client.IgnoreAlreadyExists(err) != nil {
 		return err
 	}
-	// Nothing listens on a ClusterIP here, and the sandbox dials nothing but loopback.
-	overrides := []string{"--set", "externalName=localhost,apiserver.port=" + s.ports.apiserver + ",controllers.observerPort=" + s.ports.observer}
+	overrides := []string{"--set", s.LoopbackValues()}
 	if values != "" {
 		overrides = append(overrides, "--values", values)
 	}
@@ -38,6 +37,11 @@ func (s *Sandbox) installCharts(ctx context.Context, values string) error {
 		return err
 	}
 	return s.helm(ctx, append([]string{"upgrade", "--install", "--reset-values", "telark", filepath.Join(s.Root, "charts", "telark")}, overrides...)...)
+}
+
+// LoopbackValues keeps kube-apiserver from dialling the chart's Services: nothing listens on a ClusterIP here.
+func (s *Sandbox) LoopbackValues() string {
+	return "externalName=localhost,apiserver.port=" + s.ports.apiserver + ",controllers.observerPort=" + s.ports.observer
 }
 
 // Uninstall removes both releases, and then ends Telark's programs as their pods would end.

@@ -15,6 +15,8 @@ import (
 type Process struct {
 	// Log is the file that takes its output.
 	Log string
+	// MemoryLimit is that of its container, in bytes. Only Go's garbage collector is held to it here.
+	MemoryLimit int64
 
 	path      string
 	args, env []string

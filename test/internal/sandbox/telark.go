@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"slices"
@@ -23,16 +24,16 @@ func (s *Sandbox) Upgrade(ctx context.Context, values string) error {
 	return s.startTelark(ctx)
 }
 
-func (s *Sandbox) startTelark(ctx context.Context) (err error) {
+func (s *Sandbox) startTelark(ctx context.Context) error {
 	if s.APIServer == nil {
 		s.APIServer = s.newProcess("apiserver", s.apiIsServed)
 		s.Controllers = s.newProcess("controllers", answers("http://"+local(s.ports.health)+"/readyz"))
 		s.APIServer.get, s.Controllers.get = s.getFromAPIServer, getFrom(http.DefaultClient, "http://"+local(s.ports.metrics))
 	}
-	if s.APIServer.args, err = s.argsOf(ctx, "telark-apiserver", "--bind-address="+loopback, "--profiling"); err != nil {
+	if err := s.standIn(ctx, s.APIServer, "telark-apiserver", "--bind-address="+loopback, "--profiling"); err != nil {
 		return err
 	}
-	if s.Controllers.args, err = s.argsOf(ctx, "telark-controllers", "--observer-addr="+local(s.ports.observer),
+	if err := s.standIn(ctx, s.Controllers, "telark-controllers", "--observer-addr="+local(s.ports.observer),
 		"--health-addr="+local(s.ports.health), "--metrics-addr="+local(s.ports.metrics), "--profiling"); err != nil {
 		return err
 	}
@@ -48,8 +49,8 @@ func (s *Sandbox) startTelark(ctx context.Context) (err error) {
 	return await(ctx, "the OpenAPI document of telark.io/v1beta1", s.apiIsDescribed, s.APIServer, s.Controllers)
 }
 
-func (s *Sandbox) startCapabilities(ctx context.Context) (err error) {
-	s.Capabilities.args, err = s.argsOf(ctx, "telark-capabilities", "--health-addr="+local(s.ports.capabilitiesHealth), "--metrics-addr=0")
+func (s *Sandbox) startCapabilities(ctx context.Context) error {
+	err := s.standIn(ctx, s.Capabilities, "telark-capabilities", "--health-addr="+local(s.ports.capabilitiesHealth), "--metrics-addr=0")
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
@@ -61,15 +62,19 @@ func (s *Sandbox) startCapabilities(ctx context.Context) (err error) {
 	return s.Capabilities.Start(ctx)
 }
 
-// argsOf returns the arguments of the process that stands in for one of the chart's Deployments.
-func (s *Sandbox) argsOf(ctx context.Context, name string, localArgs ...string) ([]string, error) {
+// standIn gives a process the arguments, the account and the memory limit of one of the chart's Deployments.
+func (s *Sandbox) standIn(ctx context.Context, p *Process, name string, localArgs ...string) error {
 	deployment, err := s.kube.AppsV1().Deployments(Namespace).Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	pod := deployment.Spec.Template.Spec
 	kubeconfig, err := s.serviceAccountKubeconfig(ctx, pod.ServiceAccountName)
-	return slices.Concat(pod.Containers[0].Args, localArgs, []string{"--kubeconfig=" + kubeconfig}), err
+	p.args = slices.Concat(pod.Containers[0].Args, localArgs, []string{"--kubeconfig=" + kubeconfig})
+	if p.MemoryLimit, p.env = pod.Containers[0].Resources.Limits.Memory().Value(), nil; p.MemoryLimit > 0 {
+		p.env = []string{fmt.Sprint("GOMEMLIMIT=", p.MemoryLimit)}
+	}
+	return err
 }
 
 // apiIsServed passes once the built-in objects exist and a client's discovery finds v1beta1.

@@ -1152,6 +1152,11 @@ spec:
                 - --sync-user=system:serviceaccount:kube-system:argocd-manager
                 - --secure-port=8443
                 env:
+                - name: GOMEMLIMIT
+                  valueFrom:
+                    resourceFieldRef:
+                      divisor: "1"
+                      resource: limits.memory
                 - name: POD_NAMESPACE
                   valueFrom:
                     fieldRef:
@@ -1273,6 +1278,11 @@ spec:
                 - --exempt-operator=system:serviceaccount:openshift-operator-lifecycle-manager:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
                 - --olm-setup=telark-setup-4bf76f1153
                 env:
+                - name: GOMEMLIMIT
+                  valueFrom:
+                    resourceFieldRef:
+                      divisor: "1"
+                      resource: limits.memory
                 - name: POD_NAMESPACE
                   valueFrom:
                     fieldRef:

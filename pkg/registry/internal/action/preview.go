@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/telark/apiserver/internal/change"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/restore"
@@ -19,12 +17,6 @@ func (a Applications) preview(ctx context.Context, app *application, steps []res
 		return (step.Writes() || step.Action == v1alpha1.ActionSkip) &&
 			(step.Ref.Kind == inventory.ConfigMap || step.Ref.Kind == inventory.Secret || !slices.Contains(app.Status.Resources, step.Ref))
 	}
-	var others v1alpha1.ApplicationList
-	if slices.ContainsFunc(steps, mayBeShared) {
-		if err := a.Reader.List(ctx, &others, client.InNamespace(app.Namespace)); err != nil {
-			return nil, err
-		}
-	}
 	previews := make([]v1beta1.ObjectPreview, len(steps))
 	for i, step := range steps {
 		p := &previews[i]
@@ -32,17 +24,21 @@ func (a Applications) preview(ctx context.Context, app *application, steps []res
 		if step.Writes() && step.Source().Tool() != "" {
 			p.HeldFrom = step.Source().Tool() + ": " + step.Source().String()
 		}
-		for j := range others.Items {
-			if other := &others.Items[j]; other.Name != app.Name && mayBeShared(step) && uses(other, step.Ref) {
-				p.SharedWith = append(p.SharedWith, other.Name)
-			}
-		}
 		var err error
 		if p.Diff, err = a.diff(ctx, step); err != nil {
 			return nil, err
 		}
 	}
-	return previews, nil
+	if !slices.ContainsFunc(steps, mayBeShared) {
+		return previews, nil
+	}
+	return previews, restore.EachOther(ctx, a.Reader, app, func(other *application) {
+		for i, step := range steps {
+			if uses(other, step.Ref) && mayBeShared(step) {
+				previews[i].SharedWith = append(previews[i].SharedWith, other.Name)
+			}
+		}
+	})
 }
 
 // uses also finds an object that a label gives to another application.

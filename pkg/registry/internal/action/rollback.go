@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/snapshot"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
@@ -86,6 +88,10 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 	target, invalid := findSnapshot(app, sent.Spec)
 	if invalid != nil {
 		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("Rollback").GroupKind(), app.Name, field.ErrorList{invalid})
+	}
+	// The controllers would fail it too, but only after we had read all of it.
+	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); c != nil && c.Reason == snapshot.TooLarge {
+		return a.conflict(app, "the state before the rollback could not be snapshotted: "+c.Message)
 	}
 	hidden, err := scope.Settings{Reader: a.Reader, Namespace: app.Namespace}.HiddenNamespaces(ctx)
 	if err != nil {

@@ -1,17 +1,13 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 
 	"k8s.io/apiextensions-apiserver/pkg/registry/customresource/tableconvertor"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/watch"
 )
 
@@ -22,25 +18,6 @@ func (s *Store[T]) Stored(ctx context.Context, name string) (T, error) {
 
 func (s *Store[T]) Get(ctx context.Context, name string, options *metav1.GetOptions) (runtime.Object, error) {
 	return served(s.do(ctx, s.request(ctx, http.MethodGet).Name(name), options))
-}
-
-func (s *Store[T]) List(ctx context.Context, internal *metainternalversion.ListOptions) (runtime.Object, error) {
-	options, err := listOptions(internal)
-	if err != nil {
-		return nil, err
-	}
-	list := s.NewList()
-	result := withOptions(s.request(ctx, http.MethodGet), options).Do(ctx)
-	body, _ := result.Raw()
-	// Into would read all of it once more, to find its kind.
-	if err := cmp.Or(result.Error(), utiljson.Unmarshal(body, list)); err != nil {
-		return nil, err
-	}
-	list.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{})
-	return list, meta.EachListItem(list, func(item runtime.Object) error {
-		unpack(item.(T))
-		return nil
-	})
 }
 
 func (s *Store[T]) Watch(ctx context.Context, internal *metainternalversion.ListOptions) (watch.Interface, error) {

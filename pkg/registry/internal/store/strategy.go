@@ -1,22 +1,12 @@
 package store
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
-	"maps"
-	"reflect"
-	"slices"
 	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metavalidation "k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/endpoints/request"
-	"k8s.io/apiserver/pkg/warning"
 )
 
 // Strategy is what sets one kind apart. Every function is optional.
@@ -81,85 +71,4 @@ func Caller(ctx context.Context) string {
 		return user.GetName()
 	}
 	return ""
-}
-
-// admit turns the object that a client sent into the one to store, or says all that is wrong with it.
-func (s *Store[T]) admit(ctx context.Context, obj, stored T) error {
-	w := Write[T]{New: obj, Old: stored, User: Caller(ctx), Time: time.Now()}
-	s.restoreServerFields(ctx, w)
-	run(s.strategy.Default, w)
-	if err := s.schema.Default(obj); err != nil {
-		return err
-	}
-
-	errs := slices.Concat(unknownFields(ctx), s.validateMetadata(w))
-	specChanged := w.Creates() || !sameJSON(part(obj, "Spec").Interface(), part(stored, "Spec").Interface())
-	if specChanged && s.strategy.Validate != nil {
-		found, err := s.strategy.Validate(ctx, w)
-		if err != nil {
-			return err
-		}
-		errs = append(errs, found...)
-	}
-	if specChanged {
-		errs = s.schema.Validate(ctx, obj, errs)
-	}
-	if len(errs) > 0 {
-		return s.invalid(obj.GetName(), errs...)
-	}
-
-	if specChanged {
-		run(s.strategy.Stamp, w)
-	}
-	if s.strategy.Annotate != nil {
-		s.strategy.Annotate(ctx, w)
-	}
-	if err := s.backend.CheckMetadata(ctx, obj, stored); err != nil || s.strategy.Authorize == nil {
-		return err
-	}
-	return s.strategy.Authorize(ctx, w)
-}
-
-func (s *Store[T]) restoreServerFields(ctx context.Context, w Write[T]) {
-	inheritPrivate(w.New, w.Old)
-	if status := part(w.New, "Status"); status.IsValid() {
-		status.Set(part(w.Old.DeepCopyObject(), "Status"))
-	}
-	sent, kept := s.strategy.stamps(w.New), s.strategy.stamps(w.Old)
-	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		if *sent[name] != "" && *sent[name] != *kept[name] {
-			warning.AddWarning(ctx, "", fmt.Sprintf("spec.%s is set by the server; the value sent was ignored", name))
-		}
-		*sent[name] = *kept[name]
-	}
-}
-
-func (s *Store[T]) validateMetadata(w Write[T]) field.ErrorList {
-	path := field.NewPath("metadata")
-	errs := metavalidation.ValidateObjectMetaAccessor(w.New, true, metavalidation.NameIsDNSSubdomain, path)
-	if w.Creates() && w.New.GetNamespace() != s.backend.Namespace {
-		errs = append(errs, field.Invalid(path.Child("namespace"), w.New.GetNamespace(),
-			fmt.Sprintf("Telark's objects live in the namespace %q", s.backend.Namespace)))
-	}
-	return errs
-}
-
-func (s *Store[T]) invalid(name string, errs ...*field.Error) error {
-	return apierrors.NewInvalid(schema.GroupKind{Group: s.Resource().Group, Kind: s.schema.CRD.Spec.Names.Kind}, name, errs)
-}
-
-func run[T Object](step func(Write[T]), w Write[T]) {
-	if step != nil {
-		step(w)
-	}
-}
-
-// part returns the Spec or Status of any kind, which Go's generics cannot name.
-func part(obj any, name string) reflect.Value { return reflect.ValueOf(obj).Elem().FieldByName(name) }
-
-// sameJSON tells an empty list from none, as GitOps tools do and semantic equality does not.
-func sameJSON(a, b any) bool {
-	x, errX := json.Marshal(a)
-	y, errY := json.Marshal(b)
-	return errX == nil && errY == nil && bytes.Equal(x, y)
 }

@@ -1,0 +1,39 @@
+package discovery
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+
+	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// maxObjects keeps a status far below etcd's limit.
+const maxObjects = 750
+
+// reportCompleteness trims an application that is too large to track, keeping its workloads.
+func reportCompleteness(p *pass) {
+	const condition = v1alpha1.ConditionComplete
+	switch total, values := len(p.objects), labelValues(p.objects); {
+	case total > maxObjects:
+		slices.SortStableFunc(p.objects, func(a, b *inventory.Object) int { return rank(a) - rank(b) })
+		p.objects = slices.SortedFunc(slices.Values(p.objects[:maxObjects]), inventory.Compare)
+		conditions.MarkFalse(p.app, condition, "TooManyObjects",
+			"The application has %d objects, of which %d are tracked and snapshotted; split it with labels", total, maxObjects)
+	case len(values) > 1:
+		conditions.MarkFalse(p.app, condition, "NameCollision",
+			"%s", change.Clip("These names make one object name, and so one application: "+strings.Join(values, ", ")))
+	default:
+		conditions.MarkTrue(p.app, condition, "Tracked", "Every object is tracked")
+	}
+}
+
+func rank(o *inventory.Object) int {
+	if o.Workload != nil || o.Kind.Custom {
+		return 0
+	}
+	return 1
+}

@@ -1,0 +1,79 @@
+package discovery
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// deltas compares the objects with the fingerprints in the status.
+func (r *reconciler) deltas(p *pass) []change.Delta {
+	var deltas []change.Delta
+	unseen := maps.Clone(p.app.Status.Fingerprints)
+	for _, o := range p.objects {
+		key := o.Ref().String()
+		if was := inventory.Fingerprint(unseen[key]); was.Differs(o.Fingerprint()) {
+			deltas = append(deltas, change.Delta{Ref: o.Ref(), Was: was, After: o})
+		}
+		delete(unseen, key)
+	}
+	for _, key := range slices.Sorted(maps.Keys(unseen)) {
+		if parts := strings.SplitN(key, "/", 3); len(parts) == 3 {
+			ref := v1alpha1.ResourceRef{Namespace: parts[0], Kind: parts[1], Name: parts[2]}
+			deltas = append(deltas, change.Delta{Ref: ref, Was: inventory.Fingerprint(unseen[key]), Left: r.index.exists(ref)})
+		}
+	}
+	return deltas
+}
+
+// findEarlier sets each delta's Before, from memory or else from the last snapshot. Without either
+// a change is still recorded, with less detail.
+func (r *reconciler) findEarlier(ctx context.Context, p *pass, deltas []change.Delta) {
+	remembered, stored := r.recall(p.app.Name).objects, map[string]map[string]*inventory.Object{}
+	for i := range deltas {
+		d := &deltas[i]
+		wanted, _ := d.Was.Split()
+		matches := func(o *inventory.Object) bool { return o != nil && o.Digest == wanted }
+		if d.Before = remembered[d.Ref.String()]; d.Was == "" || matches(d.Before) {
+			continue
+		}
+		if _, tried := stored[d.Ref.Namespace]; !tried {
+			objects, err := r.lastSnapshot(ctx, p.app, d.Ref.Namespace)
+			if stored[d.Ref.Namespace] = byRef(objects); err != nil {
+				ctrl.LoggerFrom(ctx).Error(err, "A change is recorded without its details")
+			}
+		}
+		if d.Before = stored[d.Ref.Namespace][d.Ref.String()]; !matches(d.Before) {
+			d.Before = nil
+		}
+	}
+}
+
+func (r *reconciler) lastSnapshot(ctx context.Context, app *v1alpha1.Application, namespace string) ([]*inventory.Object, error) {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	for _, ref := range slices.Backward(app.Status.Snapshots) {
+		if ref.Namespace != namespace {
+			continue
+		}
+		manifests, err := r.Archive.Manifests(ctx, ref)
+		var objects []*inventory.Object
+		for _, m := range manifests {
+			o, err := r.Parser.ParseManifest(m)
+			if err != nil {
+				return nil, err
+			}
+			objects = append(objects, o)
+		}
+		return objects, err
+	}
+	return nil, nil
+}

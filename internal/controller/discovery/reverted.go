@@ -1,0 +1,53 @@
+package discovery
+
+import (
+	"slices"
+
+	"github.com/fluxcd/pkg/runtime/conditions"
+
+	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// watchRollback reports a rollback as reverted when an object goes back to what it replaced, or
+// changes at all under a hold. Any other change is just the next release.
+func watchRollback(p *pass) {
+	const condition = v1alpha1.ConditionRollbackReverted
+	record := restore.LatestSuccess(&p.app.Status)
+	if record == nil || record.CompletedAt == nil || !conditions.IsFalse(p.app, condition) {
+		return
+	}
+	if until := record.CompletedAt.Add(informerTime); unrecordedRollback(p) != nil && p.now.Before(until) {
+		p.wakeAt(until)
+		return
+	}
+	objects, hold := byRef(p.objects), p.app.Status.Hold
+	for _, result := range restored(&p.app.Status, record) {
+		o := objects[result.String()]
+		if matches(o, result.FingerprintAfter) {
+			continue
+		}
+		wentBack := o == nil && result.FingerprintBefore == "" || matches(o, result.FingerprintBefore)
+		if wentBack || restore.Held(hold, result.ResourceRef) {
+			conditions.MarkTrue(p.app, condition, "Reverted", "%s is no longer as it was restored; see the history for who changed it", result.ResourceRef)
+			return
+		}
+		if hold == nil {
+			conditions.Delete(p.app, condition)
+		}
+	}
+}
+
+// restored returns what the latest rollback wrote, and the last write of each object that is still held.
+func restored(status *v1alpha1.ApplicationStatus, latest *v1alpha1.RollbackRecord) []v1alpha1.RollbackResult {
+	var results []v1alpha1.RollbackResult
+	seen := map[v1alpha1.ResourceRef]bool{}
+	for _, record := range slices.Backward(status.Rollbacks) {
+		for _, result := range record.Results {
+			if result.FingerprintAfter != "" && !seen[result.ResourceRef] && (record.ID == latest.ID || restore.Held(status.Hold, result.ResourceRef)) {
+				results, seen[result.ResourceRef] = append(results, result), true
+			}
+		}
+	}
+	return results
+}

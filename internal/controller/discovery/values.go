@@ -1,0 +1,62 @@
+package discovery
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/snapshot"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// The manifests of many kinds are handled alike, so they are not typed.
+type manifest = *unstructured.Unstructured
+
+// tooLarge is known from the index, before any value takes memory.
+func (p *pass) tooLarge() bool {
+	size := 0
+	for _, o := range p.objects {
+		size += o.Size
+	}
+	return size > snapshot.MaxManifestBytes
+}
+
+// readValues reads the ConfigMaps and Secrets, whose values are not cached. They may be newer than
+// the index, and then they are what the pass records.
+func (r *reconciler) readValues(ctx context.Context, p *pass) error {
+	if p.values != nil || p.tooLarge() {
+		return nil
+	}
+	p.values = map[*inventory.Object]manifest{}
+	var current []*inventory.Object
+	for _, o := range p.objects {
+		if o.HoldsValues() {
+			fresh, whole, err := r.readLive(ctx, o.Kind, o.Ref())
+			if apierrors.IsNotFound(err) {
+				continue
+			} else if err != nil {
+				return err
+			}
+			o, p.values[fresh] = fresh, whole
+		}
+		current = append(current, o)
+	}
+	p.objects = current
+	return nil
+}
+
+func (r *reconciler) readLive(ctx context.Context, kind inventory.Kind, ref v1alpha1.ResourceRef) (*inventory.Object, manifest, error) {
+	live := kind.New().(client.Object)
+	if err := r.live.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, live); err != nil {
+		return nil, nil, err
+	}
+	o, err := r.Parser.Parse(kind, live)
+	if err != nil {
+		return nil, nil, err
+	}
+	whole, err := inventory.Manifest(kind, live)
+	return o, whole, err
+}

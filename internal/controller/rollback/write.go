@@ -1,0 +1,110 @@
+package rollback
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/fluxcd/pkg/ssa"
+	ssaerrors "github.com/fluxcd/pkg/ssa/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+func toWrite(step restore.Step) (*unstructured.Unstructured, error) {
+	return step.Desired(step.Source().Kind == gitops.Kustomization)
+}
+
+func (x *execution) preflight(ctx context.Context, step restore.Step) error {
+	desired, err := toWrite(step)
+	switch {
+	case err != nil:
+		return err
+	case step.Live == nil:
+		err = x.writer.Create(ctx, desired, client.DryRunAll)
+	default:
+		err = x.writer.Update(ctx, desired, client.DryRunAll)
+	}
+	if err != nil {
+		return ssaerrors.NewDryRunErr(err, desired) // It names the object, and quotes no value of a Secret.
+	}
+	// A field that cannot be changed is sometimes kept and not refused, and a webhook may rewrite any.
+	typed, err := step.Kind.Convert(desired)
+	if err == nil {
+		step.Current, err = inventory.Manifest(step.Kind, typed)
+	}
+	if err != nil {
+		return err
+	}
+	return mismatch(step, "would still differ")
+}
+
+func mismatch(step restore.Step, how string) error {
+	if differences := step.Diff(); len(differences) > 0 {
+		return fmt.Errorf("%w: %s %s from the snapshot in %s", errFinal, step.Ref, how, differences[0].Path)
+	}
+	return nil
+}
+
+// write replaces a live object whole. An apply would leave the fields that other managers have added
+// since, unless it took over all of theirs, and then those managers could never remove a field again.
+func (x *execution) write(ctx context.Context, step restore.Step) error {
+	desired, err := toWrite(step)
+	switch {
+	case err != nil:
+	case step.Live == nil:
+		_, err = x.applier.Apply(ctx, desired, ssa.DefaultApplyOptions())
+	default:
+		err = x.writer.Update(ctx, desired)
+	}
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", step.Ref, err)
+	}
+	return x.wrote(step)
+}
+
+// wrote records a write, with the fingerprints by which discovery will know it and its undoing.
+func (x *execution) wrote(step restore.Step) error {
+	restored, err := x.Parser.ParseManifest(step.Target)
+	if err != nil {
+		return err
+	}
+	result := x.result(step.Ref)
+	result.Outcome, result.Message = v1alpha1.OutcomeUpdated, step.Message
+	if result.Action == v1alpha1.ActionCreate {
+		result.Outcome = v1alpha1.OutcomeCreated
+	}
+	// Discovery records nothing while a rollback runs.
+	before := inventory.Fingerprint(x.app.Status.Fingerprints[step.Ref.String()])
+	result.FingerprintBefore, result.FingerprintAfter = string(before), string(restored.Fingerprint())
+	if step.Autoscaled {
+		result.FingerprintBefore, _ = before.Split()
+		result.FingerprintAfter = restored.Digest
+	}
+	return nil
+}
+
+// verify reads everything once more, since success means that the cluster matches the snapshot.
+func (x *execution) verify(ctx context.Context) error {
+	for _, step := range x.steps {
+		// An operator may be rewriting its objects, from the owner that was just restored.
+		if !step.Writes() && step.Action != v1alpha1.ActionNone || step.Owner != "" {
+			continue
+		}
+		step, err := x.planner.Refresh(ctx, step, x.record.IncludeSecrets)
+		if err != nil {
+			return err
+		}
+		if step.Action == v1alpha1.ActionCreate || step.Terminating() {
+			return fmt.Errorf("%w: %s was deleted during the rollback", errFinal, step.Ref)
+		}
+		if err := mismatch(step, "was changed during the rollback, and differs"); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package inventory
+
+import (
+	"cmp"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/telark/apiserver/internal/gitops"
+)
+
+// Parser reads objects.
+type Parser struct {
+	// Key keeps digests from giving away values that are short enough to guess.
+	Key []byte
+}
+
+// Parse reads an object of the given kind. Those of Kubernetes itself must be typed.
+func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
+	meta, ok := obj.(metav1.Object)
+	if !ok {
+		return nil, fmt.Errorf("a %T is not a %s", obj, kind.Name)
+	}
+	o := &Object{
+		ObjectMeta: metav1.ObjectMeta{Namespace: meta.GetNamespace(), Name: meta.GetName(), UID: meta.GetUID(), ResourceVersion: meta.GetResourceVersion()},
+		Kind:       kind,
+		Labelled:   labelledApplication(meta.GetLabels()),
+	}
+	o.Source, o.Managed = gitops.SourceOf(meta), gitops.Manager(meta)
+	if o.describe(obj); o.LeftOut {
+		return o, nil
+	}
+	for _, owner := range meta.GetOwnerReferences() {
+		o.Follows = append(o.Follows, Local{KindFor(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)).Name, owner.Name})
+	}
+	if owner := OwnerOf(meta); owner.Name != "" {
+		o.Owner = &owner
+	}
+	if o.Workload != nil {
+		o.Labelled = cmp.Or(o.Labelled, labelledApplication(o.Workload.PodLabels), o.Name)
+	}
+	manifest, err := Manifest(kind, obj)
+	if err != nil {
+		return nil, err
+	}
+	return o, p.digest(o, manifest)
+}
+
+func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err error) {
+	keyID := ""
+	if o.HoldsValues() {
+		keyID = p.keyed("key id")[:4] + ":"
+		MapValues(manifest, func(value string) string {
+			o.Size += len(value)
+			return p.keyed(value)
+		})
+	}
+	if o.Manifest, err = json.Marshal(manifest.Object); err != nil {
+		return err
+	}
+	o.Size += len(o.Manifest)
+	sum := func() string {
+		encoded, _ := json.Marshal(manifest.Object) // It has just been encoded once.
+		hash := sha256.Sum256(encoded)
+		return keyID + hex.EncodeToString(hash[:8])
+	}
+	if o.Kind.Custom {
+		delete(manifest.Object, "apiVersion") // It may be written at another version than it is read at.
+	} else {
+		unstructured.RemoveNestedField(manifest.Object, "spec", "replicas")
+	}
+	o.Digest = sum()
+	if o.Signature = o.Digest; o.Kind.Name == Service {
+		ports, _, _ := unstructured.NestedFieldNoCopy(manifest.Object, "spec", "ports")
+		listed, _ := ports.([]any)
+		for _, port := range listed {
+			delete(port.(map[string]any), "nodePort")
+		}
+		o.Signature = sum()
+	}
+	return nil
+}
+
+func (p Parser) keyed(value string) string {
+	mac := hmac.New(sha256.New, p.Key)
+	mac.Write([]byte(value))
+	return hex.EncodeToString(mac.Sum(nil)[:12])
+}
+
+// ParseManifest reads a whole manifest, such as a snapshot holds.
+func (p Parser) ParseManifest(manifest *unstructured.Unstructured) (*Object, error) {
+	kind := KindFor(manifest.GroupVersionKind())
+	obj, err := kind.Convert(manifest)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s %s: %w", kind.Name, manifest.GetName(), err)
+	}
+	return p.Parse(kind, obj)
+}

@@ -1,0 +1,108 @@
+package observer
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"gomodules.xyz/jsonpatch/v2"
+	admissionv1 "k8s.io/api/admission/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/ledger"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// A write is a request with its objects decoded. The side that a create or a delete lacks is nil.
+type write struct {
+	*admissionv1.AdmissionRequest
+	kind          inventory.Kind
+	before, after runtime.Object
+}
+
+// observe returns no record for a write that changes nothing that Telark tracks.
+func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest) (*ledger.Record, []jsonpatch.Operation, error) {
+	kind, known := inventory.KindOf(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource})
+	if inventory.IsCustom(request.Resource.Group) && request.SubResource == "" { // It may own a workload.
+		kind, known = inventory.KindFor(schema.GroupVersionKind(request.Kind)), true
+	}
+	hidden, err := o.Hidden(ctx)
+	if err != nil || !known || slices.Contains(hidden, request.Namespace) {
+		return nil, nil, err
+	}
+	w := write{AdmissionRequest: request, kind: kind}
+	if w.before, err = w.decode(request.OldObject.Raw); err != nil {
+		return nil, nil, err
+	}
+	if w.after, err = w.decode(request.Object.Raw); err != nil {
+		return nil, nil, err
+	}
+	record, changes, err := o.describe(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !changes || ptr.Deref(request.DryRun, false) {
+		return nil, w.stamp(stampsOf(w.before)), nil
+	}
+	return &record, w.stamp(map[string]string{
+		inventory.ModifiedByAnnotation:        record.User,
+		inventory.ModifiedAtAnnotation:        record.Time.Format(time.RFC3339),
+		inventory.ModifiedOperationAnnotation: string(request.Operation),
+	}), nil
+}
+
+func (w write) decode(raw []byte) (runtime.Object, error) {
+	switch {
+	case len(raw) == 0:
+		return nil, nil
+	case w.SubResource == "scale":
+		scale := &autoscalingv1.Scale{}
+		return scale, json.Unmarshal(raw, scale)
+	default:
+		return w.kind.Decode(raw)
+	}
+}
+
+// describe returns the record of a write, and whether it changes anything that Telark tracks.
+func (o *Observer) describe(w write) (record ledger.Record, changes bool, err error) {
+	subject := w.after
+	if subject == nil {
+		subject = w.before
+	}
+	record = ledger.Record{
+		Time: time.Now().UTC(), User: w.UserInfo.Username,
+		// The request of a deletecollection has no name.
+		Object: v1alpha1.ResourceRef{Namespace: w.Namespace, Kind: w.kind.Name, Name: subject.(metav1.Object).GetName()}.String(),
+	}
+	if scale, ok := subject.(*autoscalingv1.Scale); ok {
+		record.Replicas = &scale.Spec.Replicas
+		return record, w.before == nil || w.before.(*autoscalingv1.Scale).Spec.Replicas != scale.Spec.Replicas, nil
+	}
+	after, err := o.Parser.Parse(w.kind, subject)
+	if record.Deleted = w.after == nil; err != nil || after.LeftOut || record.Deleted {
+		return record, err == nil && !after.LeftOut, err
+	}
+	var was inventory.Fingerprint
+	if w.before != nil {
+		before, err := o.Parser.Parse(w.kind, w.before)
+		if err != nil {
+			return record, false, err
+		}
+		was, record.Previous = before.Fingerprint(), before.Signature
+	}
+	wasDigest, wasReplicas := was.Split()
+	digest, replicas := after.Fingerprint().Split()
+	if digest != wasDigest {
+		record.Signature = after.Signature
+	}
+	if replicas != wasReplicas {
+		record.Replicas = after.Workload.Replicas
+	}
+	return record, was != after.Fingerprint(), nil
+}

@@ -1,0 +1,68 @@
+package snapshot
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// compressors are reused, since each takes a megabyte and most snapshots a kilobyte. There are two,
+// which also bounds how many large snapshots are in memory as JSON.
+var compressors = func() chan *gzip.Writer {
+	idle := make(chan *gzip.Writer, 2)
+	for range cap(idle) {
+		idle <- gzip.NewWriter(io.Discard)
+	}
+	return idle
+}()
+
+// Encode returns the bytes to store.
+func (s *Snapshot) Encode() ([]byte, error) {
+	compressor := <-compressors
+	defer func() {
+		compressor.Reset(io.Discard) // Or it would keep the blob alive.
+		compressors <- compressor
+	}()
+	s.FormatVersion = formatVersion
+	content, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	if len(content) > maxBytes {
+		return nil, ErrTooLarge
+	}
+	var blob bytes.Buffer
+	compressor.Reset(&blob)
+	_, err = compressor.Write(content)
+	err = errors.Join(err, compressor.Close())
+	return blob.Bytes(), err
+}
+
+// Digest identifies stored bytes. Secrets are encrypted in them, so it tells nothing of their values.
+func Digest(blob []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(blob)) }
+
+// Decode reads stored bytes, which must have the given digest.
+func Decode(blob []byte, digest string) (*Snapshot, error) {
+	if actual := Digest(blob); actual != digest {
+		return nil, fmt.Errorf("%w: its digest is %s, but %s was recorded", ErrCorrupt, actual, digest)
+	}
+	var s Snapshot
+	content, err := gzip.NewReader(bytes.NewReader(blob))
+	if err == nil {
+		err = json.NewDecoder(io.LimitReader(content, maxBytes)).Decode(&s)
+	}
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
+	case s.FormatVersion != formatVersion:
+		return nil, fmt.Errorf("the snapshot has format %d, which needs a later release of Telark", s.FormatVersion)
+	case slices.Contains(s.Manifests, nil):
+		return nil, fmt.Errorf("%w: a manifest is empty", ErrCorrupt)
+	}
+	return &s, nil
+}
