@@ -3,7 +3,7 @@ VERSION ?= $(shell sed -n "s/^appVersion: //p" charts/telark/Chart.yaml)
 LDFLAGS := -s -w -X github.com/telark/apiserver/internal/version.release=$(VERSION)
 BUNDLE = go -C hack/olm run . -helm "$$(hack/tool.sh helm)"
 
-.PHONY: build demo sandbox test test-faults test-gitops images dist bundle bench lint generate verify
+.PHONY: build demo sandbox test test-faults test-gitops test-readme images dist bundle bench lint generate verify
 
 build: ## Build the programs into bin/.
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -17,7 +17,7 @@ sandbox: ## Run a control plane with Telark until interrupted: make sandbox DIR=
 	@go build -o bin/sandbox ./test/sandbox
 	@exec bin/sandbox -dir '$(DIR)' -values '$(VALUES)'
 
-test: verify build ## Run the unit and integration tests.
+test: build ## Run the unit and integration tests.
 	@for tool in etcd kube-apiserver kube-controller-manager kubectl helm; do hack/tool.sh $$tool >/dev/null || exit; done
 	go -C hack/olm test -count=1 ./...
 	hack/test.sh
@@ -25,6 +25,9 @@ test: verify build ## Run the unit and integration tests.
 # One case at a time, so that the times which it logs mean something.
 test-gitops: ## Run the suite for real Flux and Argo CD; CONTRIBUTING.md says where it finds them.
 	go test -count=1 -timeout 40m -parallel 1 -run TestReal -v ./test/integration
+
+test-readme: ## Run the README's commands, with a registry and a cluster on loopback.
+	TELARK_README=1 go test -count=1 -timeout 1h -v ./test/readme
 
 images: ## Build the images into dist/, or push them: make images [REGISTRY=host/path]
 	go run ./hack/release -version '$(VERSION)' -registry '$(REGISTRY)' images

@@ -15,7 +15,7 @@ import (
 const introduction = `# API reference
 
 Generated from the Go types in ` + "`pkg/apis/telark`" + `. Use ` + "`apiVersion: telark.io/v1beta1`" + `, in the release namespace.
-A field in **bold** is required. ` + "`kubectl explain`" + ` shows the same; the [CRDs](../artifacts/crds) have each limit and default.
+A field in **bold** is required. ` + "`kubectl explain`" + ` shows the same; the [CRDs](../artifacts/crds) have each default.
 `
 
 type reference struct {
@@ -37,7 +37,7 @@ func main() {
 	}
 	fmt.Printf("%s\n%s\n", introduction, strings.Join(links, " · "))
 	for _, name := range kinds {
-		r.print("##", name)
+		r.print("##", part{name, storedSchema(title(name))})
 	}
 }
 
@@ -45,10 +45,17 @@ func (r reference) isSubresource(name string) bool {
 	return strings.Contains(r.schemas[name].Description, "subresource")
 }
 
-func (r reference) print(heading, name string) {
+// A part is a type, and its schema in a CRD, where the limits are. That is empty for what is not stored.
+type part struct {
+	name   string
+	stored props
+}
+
+func (r reference) print(heading string, p part) {
+	name := p.name
 	schema := r.schemas[name]
 	fmt.Printf("\n%s %s\n\n%s\n\n| Field | Type | |\n|---|---|---|\n", heading, title(name), cell(schema.Description))
-	var parts []string
+	var parts []part
 	for _, field := range slices.Sorted(maps.Keys(schema.Properties)) {
 		if heading == "##" && slices.Contains([]string{"apiVersion", "kind", "metadata"}, field) {
 			continue
@@ -58,28 +65,28 @@ func (r reference) print(heading, name string) {
 			label = "**" + label + "**"
 		}
 		description, _, _ := strings.Cut(property.Description, "\n\nPossible enum values")
-		fmt.Printf("| %s | %s | %s |\n", label, typeOf(property, &parts), cell(description))
+		fmt.Printf("| %s | %s | %s |\n", label, typeOf(property, p.stored.Properties[field], &parts), cell(description))
 	}
-	for _, part := range parts {
-		if !r.printed[part] {
-			r.printed[part] = true
-			r.print("###", part)
+	for _, p := range parts {
+		if !r.printed[p.name] {
+			r.printed[p.name] = true
+			r.print("###", p)
 		}
 	}
 }
 
 // typeOf adds to parts each type of ours that it names.
-func typeOf(schema spec.Schema, parts *[]string) string {
+func typeOf(schema spec.Schema, stored props, parts *[]part) string {
 	switch name := schema.Ref.String(); {
 	case strings.Contains(name, "telark"):
-		*parts = append(*parts, name)
+		*parts = append(*parts, part{name, stored})
 		return link(name)
 	case name != "":
 		return title(name)
 	case schema.Items != nil:
-		return "list of " + typeOf(*schema.Items.Schema, parts)
+		return "list" + upTo(stored.MaxItems, "items") + " of " + typeOf(*schema.Items.Schema, itemsOf(stored), parts)
 	case schema.AdditionalProperties != nil:
-		return "map of " + typeOf(*schema.AdditionalProperties.Schema, parts)
+		return "map of " + typeOf(*schema.AdditionalProperties.Schema, props{}, parts)
 	case len(schema.Enum) > 0:
 		var values []string
 		for _, value := range schema.Enum {
@@ -87,7 +94,7 @@ func typeOf(schema spec.Schema, parts *[]string) string {
 		}
 		return strings.Join(values, ", ")
 	}
-	return strings.Join(schema.Type, "")
+	return strings.Join(schema.Type, "") + upTo(stored.MaxLength, "characters")
 }
 
 // title tells apart the two types that share a name.

@@ -23,10 +23,7 @@ import (
 )
 
 func TestAPushedImageIsReproducibleAndItsEntrypointRuns(t *testing.T) {
-	binary, err := os.ReadFile("../../bin/controllers")
-	if err != nil {
-		t.Skipf("this test needs make build: %v", err)
-	}
+	binary := []byte("#!/bin/sh\necho controllers version\n") // make test-readme packs the real ones.
 	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	defer server.Close()
 	r, platform := release{version: "1.2.3", registry: server.Listener.Addr().String() + "/telark"}, v1.Platform{OS: "linux", Architecture: runtime.GOARCH}

@@ -26,7 +26,7 @@ var suites = []struct {
 	name string
 	run  func(*bench)
 }{
-	{"writes", (*bench).writes}, {"timing", (*bench).timing}, {"applications", (*bench).applications},
+	{"writes", (*bench).writes}, {"timing", (*bench).timing}, {"applications", (*bench).applications}, {"limits", (*bench).limits},
 }
 
 func run(ctx context.Context) error {
@@ -47,7 +47,7 @@ func run(ctx context.Context) error {
 		}
 	}
 	if len(rows) == 0 && err == nil {
-		return errors.New("BENCH_ONLY matches none of writes, timing and applications")
+		return errors.New("BENCH_ONLY matches none of writes, timing, applications and limits")
 	}
 	return errors.Join(err, rows.print(os.Stdout), rows.save(os.Getenv("BENCH_JSON")))
 }

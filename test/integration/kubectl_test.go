@@ -84,9 +84,13 @@ func (s shell) refused(command string, saying ...string) string {
 	return out
 }
 
+// apply spares kubectl the OpenAPI documents, which take most of its time, unless it needs Telark's.
 func (s shell) apply(manifests string) string {
 	s.t.Helper()
-	return s.reading(manifests).do("apply -f -")
+	if strings.Contains(manifests, "telark.io/v1") {
+		return s.reading(manifests).do("apply -f -")
+	}
+	return s.reading(manifests).do("apply --validate=false --openapi-patch=false -f -")
 }
 
 // awaits waits until the command's output has the text.

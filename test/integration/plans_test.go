@@ -72,7 +72,9 @@ func (p plan) decide(subresource string, request client.Object) {
 func createPlan(t *testing.T, spec v1alpha1.ProtectionPlanSpec) plan {
 	t.Helper()
 	p := newPlan(t)
-	kubectl(t, home).as(author).apply(p.manifest(spec))
+	served := p.served()
+	served.Spec = spec
+	require.NoError(t, clientAs(t, author).Create(t.Context(), served))
 	return p
 }
 

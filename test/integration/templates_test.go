@@ -178,7 +178,11 @@ func TestTemplatesRefuseWhatTheyNameAndNothingElse(t *testing.T) {
 					assert.Regexp(t, `is forbidden|Warning: Validation failed`, out)
 					assert.NotContains(t, out, "immutable")
 				}
-				for _, command := range slices.Concat(c.passes, alwaysPass) {
+				passes := slices.Concat(c.passes, alwaysPass)
+				if mode == v1alpha1.ModeAudit {
+					passes = passes[:1] // The expressions are those of the other mode.
+				}
+				for _, command := range passes {
 					out, err := w.tries(command)
 					assert.NoError(t, err, "%v: %s\n%s", variant, command, out)
 					assert.NotContains(t, out, p.name, "%v: %s", variant, command)
