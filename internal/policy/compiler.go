@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"sync"
 	"time"
 
 	"k8s.io/utils/lru"
@@ -9,13 +10,15 @@ import (
 // Compiler compiles each policy once. It is safe for concurrent use.
 type Compiler struct {
 	Platform
+	// mu keeps a burst of writes from each compiling the same new policy.
+	mu sync.Mutex
 	// byName works because a policy's name changes whenever the policy does.
 	byName *lru.Cache
 }
 
 // NewCompiler returns a compiler for the plans of a platform.
 func NewCompiler(platform Platform) *Compiler {
-	return &Compiler{Platform: platform, byName: lru.New(512)}
+	return &Compiler{Platform: platform, byName: lru.New(512)} // Each takes up to half a megabyte.
 }
 
 // Strict returns a plan's policies without its exceptions, so that a write which needs one can be told from the rest.
@@ -27,14 +30,22 @@ func (c *Compiler) Strict(plan Plan, at time.Time) ([]*Compiled, error) {
 	}
 	policies := make([]*Compiled, len(rendered))
 	for i, r := range rendered {
-		if known, ok := c.byName.Get(r.Policy.Name); ok {
-			policies[i] = known.(*Compiled)
-			continue
-		}
-		if policies[i], err = compile(r); err != nil {
+		if policies[i], err = c.compiled(r); err != nil {
 			return nil, err
 		}
-		c.byName.Add(r.Policy.Name, policies[i])
 	}
 	return policies, nil
+}
+
+func (c *Compiler) compiled(r Rendered) (*Compiled, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if known, ok := c.byName.Get(r.Policy.Name); ok {
+		return known.(*Compiled), nil
+	}
+	compiled, err := compile(r)
+	if err == nil {
+		c.byName.Add(r.Policy.Name, compiled)
+	}
+	return compiled, err
 }

@@ -35,13 +35,13 @@ type Judge struct {
 	namespace string
 	indexed   bool
 	compiler  *policy.Compiler
-	// byVersion spares each write the rendering of its plans.
+	// byVersion spares each write the rendering of its plans. It is small, since it keeps their policies alive.
 	byVersion *lru.Cache
 }
 
 // NewJudge returns a judge of the plans in a namespace.
 func NewJudge(plans client.Reader, namespace string, platform policy.Platform) *Judge {
-	return &Judge{plans: plans, namespace: namespace, compiler: policy.NewCompiler(platform), byVersion: lru.New(512)}
+	return &Judge{plans: plans, namespace: namespace, compiler: policy.NewCompiler(platform), byVersion: lru.New(64)}
 }
 
 // Judge returns the objections of the plans, at most one of each.

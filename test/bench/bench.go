@@ -12,7 +12,6 @@ import (
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -107,8 +106,10 @@ func (b *bench) each(from, to int, do func(i int) error) {
 }
 
 func (b *bench) until(what string, interval time.Duration, reached func() bool) {
-	if err := wait.PollUntilContextTimeout(b.ctx, interval, 20*time.Minute, true, func(context.Context) (bool, error) { return reached(), nil }); err != nil {
-		check(fmt.Errorf("waiting for %s: %w", what, err))
+	for deadline := time.Now().Add(20 * time.Minute); !reached(); b.pause(interval) {
+		if time.Now().After(deadline) {
+			check(errors.New("gave up waiting for " + what))
+		}
 	}
 }
 

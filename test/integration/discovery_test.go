@@ -131,7 +131,7 @@ func TestAnApplicationOutlivesItsWorkloadsForTheRetention(t *testing.T) {
 
 func TestALargeApplicationStaysWithinItsCaps(t *testing.T) {
 	t.Parallel()
-	a := deployApp(t)
+	a := newApp(t)
 	create := func(name string, content []byte) {
 		require.NoError(t, admin.Create(t.Context(), &corev1.ConfigMap{
 			ObjectMeta: metav1.ObjectMeta{Namespace: a.namespace, Name: name, Labels: map[string]string{"app": a.name}},
@@ -144,6 +144,7 @@ func TestALargeApplicationStaysWithinItsCaps(t *testing.T) {
 	for i := range 494 {
 		create(fmt.Sprint("small-", i), []byte{0, byte(i)})
 	}
+	a.apply(a.manifests()) // Last, so that the objects make one generation and not many.
 	got := a.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
 		assert.EqualValues(c, 500, status.ResourceCount)
 		assert.Zero(c, status.History.PendingSnapshot)
@@ -152,7 +153,14 @@ func TestALargeApplicationStaysWithinItsCaps(t *testing.T) {
 	last := got.Status.Snapshots[len(got.Status.Snapshots)-1]
 	assert.True(t, bytes.Contains([]byte(a.do("get --raw "+a.snapshotPath(last.ID))), []byte(toJSON(t, noise))), "the snapshot holds the large value whole")
 
-	for i := range 260 {
+	for i := range 11 {
+		create(fmt.Sprint("large-", i), noise)
+	}
+	a.hasReason("Snapshotted", "TooLarge")
+	a.refused(a.action("rollback", `{"snapshotID":"`+last.ID+`"}`), "more than 16 MiB")
+	assert.Equal(t, v1alpha1.ClassDeployment, a.changes("dan", setImage).ChangeClass, "the history goes on")
+
+	for i := range 240 {
 		create(fmt.Sprint("more-", i), nil)
 	}
 	assert.EqualValues(t, 1, a.hasReason("Complete", "TooManyObjects").Status.ResourceSummary["Deployment"])

@@ -106,7 +106,7 @@ const patience = 75 * time.Second
 
 func eventually(t *testing.T, check func(*assert.CollectT)) {
 	t.Helper()
-	require.EventuallyWithT(t, check, patience, 100*time.Millisecond)
+	require.EventuallyWithT(t, check, patience, 150*time.Millisecond)
 }
 
 func unique(prefix string) string { return prefix + "-" + rand.String(6) }
@@ -174,11 +174,4 @@ func tempFile(t *testing.T, content string) string {
 	path := filepath.Join(t.TempDir(), "file.yaml")
 	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
-}
-
-// withValues runs Telark with more chart values until the test, which must run alone, ends.
-func withValues(t *testing.T, values string) {
-	t.Helper()
-	t.Cleanup(func() { require.NoError(t, box.Upgrade(context.Background(), box.Values)) })
-	require.NoError(t, box.Upgrade(t.Context(), tempFile(t, read(t, box.Values)+values)))
 }

@@ -72,7 +72,7 @@ func TestRolesMode(t *testing.T) {
 	})
 	t.Run("bootstrap", func(t *testing.T) {
 		member(t, person(t, ownerRole)).apply(telarkObject("User", "squatter", "{username: squatter, email: next-admin@example.com}"))
-		require.NoError(t, box.Upgrade(t.Context(), tempFile(t, read(t, box.Values)+"authorization: {mode: roles, bootstrapAdmins: [Root@example.com, next-admin@example.com]}\n")))
+		changeValues(t, "authorization: {mode: roles, bootstrapAdmins: [Root@example.com, next-admin@example.com]}\n")
 		telark.awaits("get tuser root-example-com -o jsonpath={.spec.bootstrap}", "true")
 		member(t, "squatter").refused("get tplan", "needs the level")
 		root := member(t, "Root@example.com")

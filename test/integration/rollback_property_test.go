@@ -87,8 +87,3 @@ func TestRandomEditsRollBackFromSecrets(t *testing.T) {
 		})
 	}
 }
-
-func TestRandomEditsRollBackFromARegistry(t *testing.T) {
-	withValues(t, startRegistry(t).values())
-	rollsBackRandomEdits(t, 4)
-}

@@ -154,7 +154,7 @@ func TestAStoreThatIsFullOrDownCostsNoHistory(t *testing.T) {
 	a.hasReason("Snapshotted", "BudgetReached")
 
 	registry.down.Store(true)
-	withValues(t, registry.values())
+	changeValues(t, registry.values())
 	assert.Equal(t, "ConfigMap settings: key colour changed.", a.changes("dan", editConfig).Summary)
 	assert.Equal(t, []int64{1}, generationsOf(a.hasReason("Snapshotted", "StoreFailed").Status.Snapshots))
 
@@ -164,4 +164,6 @@ func TestAStoreThatIsFullOrDownCostsNoHistory(t *testing.T) {
 	assert.Contains(t, snapshots[1].Path, "oci://"+registry.OCIRepository)
 	assert.Contains(t, a.do("get --raw "+a.snapshotPath(snapshots[1].ID)), "web:v2")
 	assert.Contains(t, a.do("get --raw "+a.snapshotPath(inSecret.ID)), "web:v1")
+
+	t.Run("random edits roll back from the registry", func(t *testing.T) { rollsBackRandomEdits(t, 4) })
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// A first try must not hold up the entry that it belongs to; a second may take its time.
+	// A first try, for each MiB, must not hold up the entry that it belongs to; a second may take its time.
 	firstTry, laterTries = 700 * time.Millisecond, 30 * time.Second
 	retryInterval        = 3 * time.Second
 )
@@ -55,23 +55,21 @@ func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error
 	if len(r.deltas(p)) > 0 {
 		return errors.New("the application changed before its snapshot was stored")
 	}
-	var taken []encoded
+	var (
+		taken []encoded
+		added []v1alpha1.SnapshotRef
+	)
 	for _, namespace := range status.Namespaces.Items {
 		next, err := r.encode(ctx, p, namespace.Name, status.History.PendingSnapshot, nil)
 		if err != nil {
 			return err
 		}
-		taken = append(taken, next)
+		taken, added = append(taken, next), append(added, next.ref)
 	}
-	all := slices.Clone(status.Snapshots)
-	for _, next := range taken {
-		all = append(all, next.ref)
-	}
-	all = retained(status, all, keep)
-
+	all := retained(status, slices.Concat(status.Snapshots, added), keep)
 	d := deposit{application: p.app.Name, taken: taken, listed: all, timeout: laterTries, forRollback: p.rollbackIs(v1alpha1.RollbackPending)}
 	if p.entry != nil && !d.forRollback {
-		d.timeout = firstTry
+		d.timeout = min(firstTry*time.Duration(1+sizeOf(added)>>20), laterTries)
 	}
 	if err := r.snapshots.store(ctx, d); err != nil {
 		return err

@@ -44,7 +44,7 @@ type deposit struct {
 	// listed is all that the application will have then.
 	listed  []v1alpha1.SnapshotRef
 	timeout time.Duration
-	// forRollback may overdraw the budget, which must not stand in the way of one.
+	// forRollback is tried whatever the budget, and whatever became of the others.
 	forRollback bool
 }
 
@@ -66,7 +66,7 @@ func (s *snapshotter) store(ctx context.Context, d deposit) (err error) {
 func (s *snapshotter) admit(ctx context.Context, d deposit) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.failure != nil && s.probing {
+	if s.failure != nil && s.probing && !d.forRollback {
 		return s.failure
 	}
 	if time.Since(s.counted) > retryInterval {

@@ -33,8 +33,11 @@ func (s *Sandbox) installCharts(ctx context.Context, values string) error {
 	if values != "" {
 		overrides = append(overrides, "--values", values)
 	}
-	if err := s.helm(ctx, "upgrade", "--install", "telark-crds", filepath.Join(s.Root, "charts", "telark-crds")); err != nil {
-		return err
+	if !s.hasCRDs { // No value changes them.
+		if err := s.helm(ctx, "upgrade", "--install", "telark-crds", filepath.Join(s.Root, "charts", "telark-crds")); err != nil {
+			return err
+		}
+		s.hasCRDs = true
 	}
 	return s.helm(ctx, append([]string{"upgrade", "--install", "--reset-values", "telark", filepath.Join(s.Root, "charts", "telark")}, overrides...)...)
 }
@@ -47,6 +50,7 @@ func (s *Sandbox) LoopbackValues() string {
 // Uninstall removes both releases, and then ends Telark's programs as their pods would end.
 func (s *Sandbox) Uninstall(ctx context.Context) error {
 	s.Capabilities.Stop() // Or the next install would wait for its Lease to run out.
+	s.hasCRDs = false
 	defer s.APIServer.Stop()
 	defer s.Controllers.Stop()
 	return s.helm(ctx, "uninstall", "telark", "telark-crds")

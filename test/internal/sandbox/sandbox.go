@@ -53,6 +53,7 @@ type Sandbox struct {
 	ports     ports
 	authority certs.Pair
 	kube      kubernetes.Interface
+	hasCRDs   bool
 	cleanups  []func()
 }
 

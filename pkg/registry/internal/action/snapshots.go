@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta/table"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -60,11 +61,18 @@ func served(app *application, ref v1alpha1.SnapshotRef) v1beta1.Snapshot {
 	}
 }
 
+// unpacked bounds how many snapshots are in memory at once: the largest takes some 100 MiB there.
+var unpacked = semaphore.NewWeighted(3)
+
 func (s snapshots) one(ctx context.Context, app *application, id string) (runtime.Object, error) {
 	i := slices.IndexFunc(app.Status.Snapshots, func(ref v1alpha1.SnapshotRef) bool { return ref.ID == id })
 	if i < 0 {
 		return nil, failure(http.StatusNotFound, metav1.StatusReasonNotFound, fmt.Sprintf("%s has no snapshot %q; %s", app.Name, id, existing(app)))
 	}
+	if err := unpacked.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer unpacked.Release(1)
 	stored, err := s.Archive.Load(ctx, app.Status.Snapshots[i])
 	if err != nil {
 		return nil, storeError(err)
