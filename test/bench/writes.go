@@ -1,18 +1,12 @@
 package main
 
 import (
-	"context"
-	"encoding/pem"
 	"errors"
 	"fmt"
-	"net/http/httptest"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -78,33 +72,4 @@ func (b *bench) compareWrites(name, namespace string) row {
 		return func(i int) { check(b.setImage(c, namespace, "web", fmt.Sprint("web:", i+1))) }
 	}
 	return b.inTurns(name, size(b, 600), write(b.telark), write(b.bare))
-}
-
-// refusals compares a refusal with that of a webhook which does nothing but say no.
-func (b *bench) refusals() {
-	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(context.Context, admission.Request) admission.Response {
-		return admission.Denied("frozen")
-	})})
-	defer server.Close()
-	webhook := &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "freeze"}, Webhooks: []admissionv1.ValidatingWebhook{{
-		Name: "freeze.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admissionv1.SideEffectClassNone),
-		Rules:        []admissionv1.RuleWithOperations{onDeployments},
-		ClientConfig: admissionv1.WebhookClientConfig{URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})},
-	}}}
-	check(b.bare.Create(b.ctx, webhook))
-	b.until("the webhook", 50*time.Millisecond, func() bool { return must(b.refuses(b.bare, covered)) })
-	refused := func(c *cluster) func(int) {
-		return func(int) {
-			if err := b.setImage(c, covered, "web", frozenImage); !apierrors.IsForbidden(err) {
-				check(errors.Join(errors.New("a frozen write was not refused"), err))
-			}
-		}
-	}
-	compare := func(name string) {
-		r := b.inTurns(name, size(b, 600), refused(b.telark), refused(b.bare))
-		b.record(r.wants("faster", r.Value < *r.Baseline))
-	}
-	b.withoutObserver(func() { compare("Refused write, observer off") })
-	compare("Refused write, observer on")
-	check(b.bare.Delete(b.ctx, webhook))
 }

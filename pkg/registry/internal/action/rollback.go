@@ -100,10 +100,10 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 	if slices.Contains(hidden, target.Namespace) {
 		return a.conflict(app, fmt.Sprintf("the namespace %s is among the TelarkConfig's excludedNamespaces, so a rollback there could not be recorded", target.Namespace))
 	}
-	if err := unpacked.Acquire(ctx, 1); err != nil {
+	if err := planning.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer unpacked.Release(1)
+	defer planning.Release(1)
 	steps, err := restore.Planner{Reader: a.Reader, Archive: a.Archive}.Plan(ctx, app, target, sent.Spec.IncludeSecrets)
 	if err = cmp.Or(err, restore.CheckReach(steps)); errors.Is(err, restore.ErrOutOfReach) {
 		return a.conflict(app, err.Error())

@@ -22,6 +22,10 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
+// The largest snapshot takes some 100 MiB in a request, so few are unpacked at once. The two are apart,
+// so that no slow reader holds up a rollback.
+var reading, planning = semaphore.NewWeighted(2), semaphore.NewWeighted(2)
+
 // Snapshots serves applications/snapshots, and applications/snapshots/ID.
 func (a Applications) Snapshots() rest.Storage { return snapshots{Applications: a} }
 
@@ -61,18 +65,15 @@ func served(app *application, ref v1alpha1.SnapshotRef) v1beta1.Snapshot {
 	}
 }
 
-// unpacked bounds how many snapshots are in memory at once: the largest takes some 100 MiB there.
-var unpacked = semaphore.NewWeighted(3)
-
 func (s snapshots) one(ctx context.Context, app *application, id string) (runtime.Object, error) {
 	i := slices.IndexFunc(app.Status.Snapshots, func(ref v1alpha1.SnapshotRef) bool { return ref.ID == id })
 	if i < 0 {
 		return nil, failure(http.StatusNotFound, metav1.StatusReasonNotFound, fmt.Sprintf("%s has no snapshot %q; %s", app.Name, id, existing(app)))
 	}
-	if err := unpacked.Acquire(ctx, 1); err != nil {
+	if err := reading.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer unpacked.Release(1)
+	context.AfterFunc(ctx, func() { reading.Release(1) }) // Sending the answer takes as much memory as making it.
 	stored, err := s.Archive.Load(ctx, app.Status.Snapshots[i])
 	if err != nil {
 		return nil, storeError(err)
