@@ -3,7 +3,7 @@ VERSION ?= $(shell sed -n "s/^appVersion: //p" charts/telark/Chart.yaml)
 LDFLAGS := -s -w -X github.com/telark/apiserver/internal/version.release=$(VERSION)
 BUNDLE = go -C hack/olm run . -helm "$$(hack/tool.sh helm)"
 
-.PHONY: build demo sandbox test test-faults test-gitops test-readme images dist bundle bench lint generate verify
+.PHONY: build demo sandbox test test-faults test-gitops test-race test-readme vulncheck images dist bundle bench lint generate verify
 
 build: ## Build the programs into bin/.
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -25,6 +25,15 @@ test: build ## Run the unit and integration tests.
 # One case at a time, so that the times which it logs mean something.
 test-gitops: ## Run the suite for real Flux and Argo CD; CONTRIBUTING.md says where it finds them.
 	go test -count=1 -timeout 40m -parallel 1 -run TestReal -v ./test/integration
+
+test-race: ## Run the integration tests against programs built with the race detector.
+	rm -f bin/race/report.*
+	go build -race -ldflags '$(LDFLAGS)' -o bin/race/ ./cmd/...
+	TELARK_BIN='$(CURDIR)/bin/race' GORACE='log_path=$(CURDIR)/bin/race/report atexit_sleep_ms=0' go test -count=1 -timeout 1h -parallel 6 ./test/integration
+	@! cat bin/race/report.* 2>/dev/null
+
+vulncheck:
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 $(if $(VULNDB),-db '$(VULNDB)') ./...
 
 test-readme: ## Run the README's commands, with a registry and a cluster on loopback.
 	TELARK_README=1 go test -count=1 -timeout 1h -v ./test/readme
