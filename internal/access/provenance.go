@@ -68,7 +68,7 @@ func (w Writer) String() string {
 // RecordWrite notes on obj who writes it. For a new one, old is empty. It returns the references
 // that the write adds to what does not exist.
 func (d *Directory) RecordWrite(obj, old metav1.Object, by Writer) (missing []Ref) {
-	p, refs, oldRefs := provenanceOf(old), RefsOf(obj), RefsOf(old)
+	p, refs, oldRefs := provenanceOf(old), refsOf(obj), refsOf(old)
 	if old.GetUID() == "" {
 		p.Creator = by.String()
 	}
@@ -98,7 +98,7 @@ func (d *Directory) RecordWrite(obj, old metav1.Object, by Writer) (missing []Re
 // Withdraw takes a reference out of holder, and reports whether that changed it. One that a GitOps
 // tool keeps stays, since the tool would put it back; if its target is going, it is reserved for that tool.
 func Withdraw(holder metav1.Object, ref Ref, deleted bool) (changed bool) {
-	list, p := RefLists(holder)[ref.Resource], provenanceOf(holder)
+	list, p := refLists(holder)[ref.Resource], provenanceOf(holder)
 	switch {
 	case list == nil || !slices.Contains(*list, ref.Name):
 		return false

@@ -38,8 +38,8 @@ func Finalizer(obj metav1.Object) string {
 	return map[string]string{Users: "telark.io/user-cleanup", Groups: "telark.io/group-cleanup", Roles: "telark.io/role-cleanup"}[RefTo(obj).Resource]
 }
 
-// RefLists points at an object's lists of references, by the resource that they refer to.
-func RefLists(obj metav1.Object) map[string]*[]string {
+// refLists points at an object's lists of references, by the resource that they refer to.
+func refLists(obj metav1.Object) map[string]*[]string {
 	switch holder := obj.(type) {
 	case *v1alpha1.User:
 		return map[string]*[]string{Roles: &holder.Spec.RoleRefs, Groups: &holder.Spec.GroupRefs}
@@ -50,9 +50,9 @@ func RefLists(obj metav1.Object) map[string]*[]string {
 	}
 }
 
-// RefsOf returns what an object refers to, sorted and once each.
-func RefsOf(obj metav1.Object) (refs []Ref) {
-	lists := RefLists(obj)
+// refsOf returns what an object refers to, sorted and once each.
+func refsOf(obj metav1.Object) (refs []Ref) {
+	lists := refLists(obj)
 	for _, resource := range slices.Sorted(maps.Keys(lists)) {
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(*lists[resource]))) {
 			refs = append(refs, Ref{resource, name})

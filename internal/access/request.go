@@ -31,8 +31,8 @@ func (r Rights) CheckRequest(verb, resource, subresource string) error {
 func (r Rights) CheckChange(obj, old metav1.Object) error {
 	resource := RefTo(obj).Resource
 	var errs []error
-	for target, list := range RefLists(obj) {
-		if before := *RefLists(old)[target]; containsAll(before, *list) && containsAll(*list, before) {
+	for target, list := range refLists(obj) {
+		if before := *refLists(old)[target]; containsAll(before, *list) && containsAll(*list, before) {
 			continue
 		}
 		if errs = append(errs, r.Check(To("attach", resource))); target != Roles {

@@ -31,7 +31,7 @@ func editsOf(plan *v1alpha1.ProtectionPlan) edits {
 	}
 	// The plan was written past the API server; its stamps are the best evidence there is.
 	guessed := edits{By: plan.Spec.CreatedBy, At: plan.CreationTimestamp, Editors: map[string]int64{}}
-	for _, name := range append(Authors(plan), plan.Spec.CreatedBy, plan.Spec.LastUpdatedBy) {
+	for _, name := range append(authorsOf(plan), plan.Spec.CreatedBy, plan.Spec.LastUpdatedBy) {
 		if name != "" {
 			guessed.Editors[name] = plan.Generation
 		}
@@ -49,14 +49,14 @@ func latestGeneration(plan *v1alpha1.ProtectionPlan) int64 {
 // For a new plan, old is empty. It notes every name that each has now, so that giving one up later frees nobody.
 func RecordEdit(plan, old *v1alpha1.ProtectionPlan, user string, now time.Time, aliases func(string) []string) {
 	material := old.UID == "" || Digest(&plan.Spec) != Digest(&old.Spec)
-	if !material && slices.Equal(Authors(plan), Authors(old)) {
+	if !material && slices.Equal(authorsOf(plan), authorsOf(old)) {
 		return
 	}
 	record, generation := editsOf(old), latestGeneration(old)+1
 	maps.DeleteFunc(record.Editors, func(_ string, edited int64) bool {
 		return edited <= old.Status.Approval.ApprovedGeneration
 	})
-	editors := Authors(plan)
+	editors := authorsOf(plan)
 	if material {
 		record.By, record.At, editors = user, metav1.NewTime(now), append(editors, user)
 	}
@@ -81,8 +81,8 @@ func Editors(plan *v1alpha1.ProtectionPlan) []string {
 	return slices.Compact(editors)
 }
 
-// Authors returns the people that the plan's authors annotation names.
-func Authors(plan *v1alpha1.ProtectionPlan) []string {
+// authorsOf returns the people that the plan's authors annotation names.
+func authorsOf(plan *v1alpha1.ProtectionPlan) []string {
 	var authors []string
 	for name := range strings.SplitSeq(plan.Annotations[v1alpha1.AuthorsAnnotation], ",") {
 		if name = strings.TrimSpace(name); name != "" {

@@ -50,7 +50,7 @@ type grouping struct {
 }
 
 func (g grouping) addWorkload(o *Object) {
-	application := ApplicationName(o.Labelled)
+	application := applicationName(o.Labelled)
 	g.members[application], g.resolved[o.Local()] = nil, []string{application}
 	for _, used := range o.Workload.Uses {
 		g.users[used] = append(g.users[used], application)
@@ -77,8 +77,8 @@ func (g grouping) applicationsOf(local Local) []string {
 		return applications
 	}
 	if o.Labelled != "" {
-		if _, exists := g.members[ApplicationName(o.Labelled)]; exists {
-			return []string{ApplicationName(o.Labelled)}
+		if _, exists := g.members[applicationName(o.Labelled)]; exists {
+			return []string{applicationName(o.Labelled)}
 		}
 	}
 	g.resolved[local] = nil // Owners may form a circle.
@@ -108,7 +108,7 @@ func (g grouping) selectedBy(selector map[string]string) []string {
 	var applications []string
 	for _, o := range candidates {
 		if labels.ValidatedSetSelector(selector).Matches(labels.Set(o.Workload.PodLabels)) {
-			applications = append(applications, ApplicationName(o.Labelled))
+			applications = append(applications, applicationName(o.Labelled))
 		}
 	}
 	return applications

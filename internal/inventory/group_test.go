@@ -51,7 +51,7 @@ func TestObjectsJoinByLabelElseByReference(t *testing.T) {
 
 func TestLabelValuesBecomeValidNames(t *testing.T) {
 	for value, want := range map[string]string{"web": "web", "My_App": "my-app", "api.v2": "api.v2", "a._b.c": "a--b-c", "a..b": "a--b"} {
-		assert.Equal(t, want, ApplicationName(value))
+		assert.Equal(t, want, applicationName(value))
 	}
 }
 

@@ -25,8 +25,8 @@ func labelledApplication(labels map[string]string) string {
 	return cmp.Or(labels[NameLabel], labels[PartOfLabel], instance, labels[AppLabel])
 }
 
-// ApplicationName turns a label's value, or a workload's name, into a valid object name.
-func ApplicationName(value string) string {
+// applicationName turns a label's value, or a workload's name, into a valid object name.
+func applicationName(value string) string {
 	name := strings.ReplaceAll(strings.ToLower(value), "_", "-")
 	if len(validation.IsDNS1123Subdomain(name)) > 0 { // A dot stands beside a dash or another dot.
 		return strings.ReplaceAll(name, ".", "-")
