@@ -73,6 +73,8 @@ func (b *bench) freezeOperator() (_ admissionv1.WebhookClientConfig, stop func()
 	}
 	kubectl("", "create", "-f", os.Getenv("FREEZE_OPERATOR_CRDS"))
 	kubectl("", "wait", "--for=condition=Established", "-f", os.Getenv("FREEZE_OPERATOR_CRDS"))
+	// Or its controller would rewrite the freeze's status without pause, and slow its own webhook.
+	kubectl("", "patch", "crd", "changefreezes.freeze-operator.io", "--type=json", "-p", `[{"op": "remove", "path": "/spec/versions/0/subresources"}]`)
 	kubectl(changeFreeze, "create", "-f", "-")
 
 	authority := must(certs.NewAuthority("bench", time.Now(), 24*time.Hour))
