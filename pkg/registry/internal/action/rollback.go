@@ -90,7 +90,7 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("Rollback").GroupKind(), app.Name, field.ErrorList{invalid})
 	}
 	// The controllers would fail it too, but only after we had read all of it.
-	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); c != nil && c.Reason == snapshot.TooLarge {
+	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); app.Status.History.PendingSnapshot != 0 && c != nil && c.Reason == snapshot.TooLarge {
 		return a.conflict(app, "the state before the rollback could not be snapshotted: "+c.Message)
 	}
 	hidden, err := scope.Settings{Reader: a.Reader, Namespace: app.Namespace}.HiddenNamespaces(ctx)
