@@ -25,12 +25,12 @@ plant() {
 
 plant 'lost: ' pkg/registry/internal/action/action.go \
   's/UpdateStatus(ctx, parent, dryRun)/UpdateStatus(ctx, parent, map[bool][]string{true: {"All"}}[v.kind == "PlanException"])/'
-plant 'twice: ' internal/exception/grant.go 's/append(status.Exceptions, e)/append(status.Exceptions, e, e)/'
+plant 'twice: ' internal/freeze/exception/grant.go 's/append(status.Exceptions, e)/append(status.Exceptions, e, e)/'
 plant 'admitted: ' internal/controller/plan/enforcer.go 's/health.Ready, err = e.InEffect(ctx, rendered)/health.Ready = true/'
-plant 'unapproved: ' internal/scope/covered.go 's/spec := plan.Status.Approval.ApprovedSpec/spec := \&plan.Spec/'
+plant 'unapproved: ' internal/freeze/scope/covered.go 's/spec := plan.Status.Approval.ApprovedSpec/spec := \&plan.Spec/'
 plant 'unreadable: ' internal/controller/discovery/snapshotter.go 's/err = s.archive.Put(/_ = s.archive.Put(/'
 plant 'unfinished: ' internal/controller/discovery/controller.go 's/r.startRollback(ctx, p)//'
-plant 'leaked: policies' internal/enforcement/installer.go '/Delete(ctx, &admissionv1.ValidatingAdmissionPolicy{/d'
+plant 'leaked: policies' internal/freeze/enforcement/installer.go '/Delete(ctx, &admissionv1.ValidatingAdmissionPolicy{/d'
 plant 'leaked: snapshots' internal/snapshotstore/oci.go 's/^func (o OCI) Delete(.*/& if key != "" { return nil };/'
 plant 'leaked: goroutines' pkg/registry/internal/store/read.go 's/defer close(events)/defer func() { close(events); select {} }()/'
 exit $status

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -21,7 +21,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/telark/apiserver/internal/certs"
-	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/version"
 	"github.com/telark/apiserver/pkg/registry"

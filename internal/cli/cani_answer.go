@@ -11,7 +11,7 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/telark/apiserver/internal/apply"
-	"github.com/telark/apiserver/internal/forecast"
+	"github.com/telark/apiserver/internal/freeze/forecast"
 	"github.com/telark/apiserver/internal/manifest"
 )
 

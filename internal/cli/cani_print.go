@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
-	"github.com/telark/apiserver/internal/forecast"
+	"github.com/telark/apiserver/internal/freeze/forecast"
 )
 
 var outcomeStyles = map[forecast.Effect]terminal.Style{

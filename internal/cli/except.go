@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
-	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )

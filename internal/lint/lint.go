@@ -11,8 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/telark/apiserver/internal/approval"
-	"github.com/telark/apiserver/internal/category"
+	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/category"
 	"github.com/telark/apiserver/internal/manifest"
 	"github.com/telark/apiserver/internal/settings"
 	"github.com/telark/apiserver/internal/validation"

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

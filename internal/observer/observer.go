@@ -13,11 +13,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/telark/apiserver/internal/enforcement"
 	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/freeze/enforcement"
+	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
-	"github.com/telark/apiserver/internal/verdict"
 )
 
 // Observer handles admission requests.

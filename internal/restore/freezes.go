@@ -11,8 +11,8 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/utils/ptr"
 
-	"github.com/telark/apiserver/internal/exception"
-	"github.com/telark/apiserver/internal/verdict"
+	"github.com/telark/apiserver/internal/freeze/exception"
+	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

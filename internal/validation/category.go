@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/telark/apiserver/internal/category"
+	"github.com/telark/apiserver/internal/freeze/category"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
-	"github.com/telark/apiserver/internal/category"
+	"github.com/telark/apiserver/internal/freeze/category"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

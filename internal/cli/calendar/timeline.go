@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
-	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 

@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/freeze/exception"
 )
 
 type timeline struct {

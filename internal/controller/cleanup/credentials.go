@@ -8,7 +8,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

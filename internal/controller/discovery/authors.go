@@ -9,9 +9,9 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
-	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -20,12 +20,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/ledger"
-	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/internal/snapshotstore"
-	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 
-	"github.com/telark/apiserver/internal/approval"
-	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -18,12 +18,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
-	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/controller/announce"
-	"github.com/telark/apiserver/internal/enforcement"
+	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/enforcement"
+	"github.com/telark/apiserver/internal/freeze/policy"
+	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/internal/metrics"
-	"github.com/telark/apiserver/internal/policy"
-	"github.com/telark/apiserver/internal/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

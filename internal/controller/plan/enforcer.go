@@ -9,8 +9,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/enforcement"
-	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/freeze/enforcement"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/fluxcd/pkg/apis/meta"
 	"github.com/fluxcd/pkg/runtime/conditions"
 
-	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/controller/announce"
-	"github.com/telark/apiserver/internal/exception"
+	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -3,9 +3,9 @@ package plan
 import (
 	"time"
 
-	"github.com/telark/apiserver/internal/approval"
-	"github.com/telark/apiserver/internal/exception"
-	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/exception"
+	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

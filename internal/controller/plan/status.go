@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/internal/evidence"
-	"github.com/telark/apiserver/internal/exception"
-	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/freeze/exception"
+	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
-	"github.com/telark/apiserver/internal/approval"
-	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/telark/apiserver/internal/crdwatch"
 	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops"
-	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 

@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 
-	"github.com/telark/apiserver/internal/approval"
 	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

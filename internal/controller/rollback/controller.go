@@ -24,15 +24,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/telark/apiserver/internal/controller/announce"
-	"github.com/telark/apiserver/internal/enforcement"
+	"github.com/telark/apiserver/internal/freeze/enforcement"
+	"github.com/telark/apiserver/internal/freeze/policy"
+	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/metrics"
-	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/internal/snapshot"
 	"github.com/telark/apiserver/internal/snapshotstore"
-	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/gitops"
-	"github.com/telark/apiserver/internal/policy"
 	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )

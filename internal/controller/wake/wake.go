@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/telark/apiserver/internal/enforcement"
+	"github.com/telark/apiserver/internal/freeze/enforcement"
 	"github.com/telark/apiserver/internal/gitops"
 )
 

@@ -16,10 +16,10 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/internal/snapshotstore"
-	"github.com/telark/apiserver/internal/verdict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"

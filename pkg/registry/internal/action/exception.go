@@ -17,9 +17,9 @@ import (
 	apirequest "k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
 
-	"github.com/telark/apiserver/internal/approval"
-	"github.com/telark/apiserver/internal/exception"
-	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/exception"
+	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )

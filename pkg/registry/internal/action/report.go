@@ -15,7 +15,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 
 	"github.com/telark/apiserver/internal/evidence"
-	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 

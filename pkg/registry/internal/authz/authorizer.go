@@ -17,7 +17,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 
 	"github.com/telark/apiserver/internal/access"
-	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 

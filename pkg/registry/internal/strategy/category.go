@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/approval"
-	"github.com/telark/apiserver/internal/category"
+	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/category"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"

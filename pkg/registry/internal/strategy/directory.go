@@ -10,7 +10,7 @@ import (
 	"k8s.io/apiserver/pkg/warning"
 
 	"github.com/telark/apiserver/internal/access"
-	"github.com/telark/apiserver/internal/category"
+	"github.com/telark/apiserver/internal/freeze/category"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/authz"
 	"github.com/telark/apiserver/pkg/registry/internal/store"

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apiserver/pkg/warning"
 
 	"github.com/telark/apiserver/internal/access"
-	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/authz"

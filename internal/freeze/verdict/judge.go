@@ -11,9 +11,9 @@ import (
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/exception"
-	"github.com/telark/apiserver/internal/policy"
-	"github.com/telark/apiserver/internal/scope"
+	"github.com/telark/apiserver/internal/freeze/exception"
+	"github.com/telark/apiserver/internal/freeze/policy"
+	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

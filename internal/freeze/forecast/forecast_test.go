@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/telark/apiserver/internal/approval"
+	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apiserver/pkg/admission"
 
-	"github.com/telark/apiserver/internal/window"
+	"github.com/telark/apiserver/internal/freeze/window"
 )
 
 // How far AllowedFrom looks ahead.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

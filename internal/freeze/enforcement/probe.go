@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/net"
 	rbacv1apply "k8s.io/client-go/applyconfigurations/rbac/v1"
 
-	"github.com/telark/apiserver/internal/policy"
+	"github.com/telark/apiserver/internal/freeze/policy"
 )
 
 // InEffect reports whether kube-apiserver applies the policy in the mode that it was rendered for.
