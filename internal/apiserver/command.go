@@ -22,7 +22,7 @@ import (
 
 	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/freeze/exception"
-	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/version"
 	"github.com/telark/apiserver/pkg/registry"
 )

@@ -11,8 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/telark/apiserver/internal/change"
 	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )

@@ -9,14 +9,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/ledger"
+	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/managed"
 )
 
 // cacheOptions selects only Telark's own objects. Discovery has informers of its own for the rest.
 func cacheOptions(namespace string) (cache.Options, error) {
 	rendered := labels.SelectorFromSet(managed.Labels(nil))
-	segments, err := labels.Parse(ledger.Label)
+	segments, err := labels.Parse(authorlog.Label)
 	return cache.Options{
 		DefaultNamespaces: map[string]cache.Config{namespace: {}},
 		DefaultTransform:  cache.TransformStripManagedFields(),

@@ -12,9 +12,9 @@ import (
 
 	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/manager"
 	"github.com/telark/apiserver/internal/olm"
-	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/internal/version"
 )
 

@@ -23,12 +23,12 @@ import (
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/internal/freeze/verdict"
+	"github.com/telark/apiserver/internal/history/authorlog"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/ledger"
 	"github.com/telark/apiserver/internal/manager"
 	"github.com/telark/apiserver/internal/metrics"
 	"github.com/telark/apiserver/internal/observer"
-	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -79,7 +79,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 		judge    = verdict.NewJudge(cached, o.Namespace, platform)
 		webhook  = &observer.Observer{
 			Parser: parser, Judge: judge, Policies: policies, Mapper: mgr.GetRESTMapper(), Hidden: settings.HiddenNamespaces,
-			Ledger: ledger.NewWriter(cached, o.Namespace), Violations: evidence.NewRecorder(reports),
+			Ledger: authorlog.NewWriter(cached, o.Namespace), Violations: evidence.NewRecorder(reports),
 		}
 	)
 	return errors.Join(

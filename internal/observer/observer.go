@@ -16,15 +16,15 @@ import (
 	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/freeze/enforcement"
 	"github.com/telark/apiserver/internal/freeze/verdict"
+	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/ledger"
 )
 
 // Observer handles admission requests.
 type Observer struct {
 	Parser     inventory.Parser
 	Judge      *verdict.Judge
-	Ledger     *ledger.Writer
+	Ledger     *authorlog.Writer
 	Violations *evidence.Recorder
 	Policies   *enforcement.Installer
 	Mapper     meta.RESTMapper
@@ -68,7 +68,7 @@ func (o *Observer) offThePath(do func()) {
 	}()
 }
 
-func (o *Observer) record(record *ledger.Record, verdicts []verdict.Verdict) error {
+func (o *Observer) record(record *authorlog.Record, verdicts []verdict.Verdict) error {
 	if record == nil {
 		return nil
 	}

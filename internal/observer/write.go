@@ -14,8 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
+	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/ledger"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -27,7 +27,7 @@ type write struct {
 }
 
 // observe returns no record for a write that changes nothing that Telark tracks.
-func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest) (*ledger.Record, []jsonpatch.Operation, error) {
+func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest) (*authorlog.Record, []jsonpatch.Operation, error) {
 	kind, known := inventory.KindOf(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource})
 	if inventory.IsCustom(request.Resource.Group) && request.SubResource == "" { // It may own a workload.
 		kind, known = inventory.KindFor(schema.GroupVersionKind(request.Kind)), true
@@ -70,12 +70,12 @@ func (w write) decode(raw []byte) (runtime.Object, error) {
 }
 
 // describe returns the record of a write, and whether it changes anything that Telark tracks.
-func (o *Observer) describe(w write) (record ledger.Record, changes bool, err error) {
+func (o *Observer) describe(w write) (record authorlog.Record, changes bool, err error) {
 	subject := w.after
 	if subject == nil {
 		subject = w.before
 	}
-	record = ledger.Record{
+	record = authorlog.Record{
 		Time: time.Now().UTC(), User: w.UserInfo.Username,
 		// The request of a deletecollection has no name.
 		Object: v1alpha1.ResourceRef{Namespace: w.Namespace, Kind: w.kind.Name, Name: subject.(metav1.Object).GetName()}.String(),

@@ -18,7 +18,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/internal/freeze/verdict"
-	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/action"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/registry"
 
-	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 )
 
 // ociRegistry is go-containerregistry's, on loopback, behind TLS and a password.

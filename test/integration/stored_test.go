@@ -16,8 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/ledger"
-	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/history/authorlog"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -59,7 +59,7 @@ func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
 	}
 	assert.Equal(t, map[string]bool{"secret": true, "oci": true}, stores)
 
-	view, err := ledger.NewReader(admin, home).View(t.Context())
+	view, err := authorlog.NewReader(admin, home).View(t.Context())
 	require.NoError(t, err)
 	assert.Contains(t, toJSON(t, view.Of("stored/Deployment/web")), `"user":"erin"`)
 

@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/authentication/user"
 
-	"github.com/telark/apiserver/internal/change"
 	"github.com/telark/apiserver/internal/freeze/verdict"
+	"github.com/telark/apiserver/internal/history/authorlog"
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/ledger"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -39,14 +39,14 @@ func (r *reconciler) attribute(ctx context.Context, p *pass, deltas []change.Del
 		if d.Before != nil {
 			recorded = d.Before.Signature
 		}
-		d.Author = authorOf(records, recorded, func(record ledger.Record) bool {
+		d.Author = authorOf(records, recorded, func(record authorlog.Record) bool {
 			if d.After == nil {
 				return record.Deleted && !d.Left
 			}
 			return record.Signature == d.After.Signature
 		})
 		if d.After != nil && d.After.Workload != nil && d.After.Workload.Replicas != nil {
-			d.Scaler = authorOf(records, recorded, func(record ledger.Record) bool {
+			d.Scaler = authorOf(records, recorded, func(record authorlog.Record) bool {
 				return record.Replicas != nil && *record.Replicas == *d.After.Workload.Replicas
 			})
 		}
@@ -61,12 +61,12 @@ func (r *reconciler) attribute(ctx context.Context, p *pass, deltas []change.Del
 
 // credible drops the records that belong to earlier generations. It keeps that of a write which a
 // plan refused only if we saw the object change right then, as it does when a policy is tampered with.
-func credible(p *pass, records []ledger.Record) []ledger.Record {
+func credible(p *pass, records []authorlog.Record) []authorlog.Record {
 	var since time.Time
 	if last := p.app.Status.History.LastModifiedAt; last != nil {
 		since = last.Add(-admissionTime)
 	}
-	return slices.DeleteFunc(records, func(record ledger.Record) bool {
+	return slices.DeleteFunc(records, func(record authorlog.Record) bool {
 		during := record.Time.After(p.burst.first.Add(-admissionTime)) && record.Time.Before(p.burst.last)
 		return record.Time.Before(since) || record.Refused && !during
 	})
@@ -75,8 +75,8 @@ func credible(p *pass, records []ledger.Record) []ledger.Record {
 // authorOf takes the latest record that explains the change, and one that was let through before one that was not.
 // It then follows the writes that this one built on, back to the recorded signature: so a later,
 // harmless write by someone else hides neither an author nor a plan.
-func authorOf(records []ledger.Record, recorded string, explains func(ledger.Record) bool) change.Author {
-	i := slices.IndexFunc(records, func(r ledger.Record) bool { return !r.Refused && explains(r) })
+func authorOf(records []authorlog.Record, recorded string, explains func(authorlog.Record) bool) change.Author {
+	i := slices.IndexFunc(records, func(r authorlog.Record) bool { return !r.Refused && explains(r) })
 	if i < 0 {
 		i = slices.IndexFunc(records, explains)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 
-	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )

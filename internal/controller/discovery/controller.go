@@ -23,9 +23,9 @@ import (
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/history/authorlog"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/ledger"
-	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -53,7 +53,7 @@ type reconciler struct {
 	kube      kubernetes.Interface
 	index     *index
 	owners    *ownerKinds
-	ledger    *ledger.Reader
+	ledger    *authorlog.Reader
 	snapshots *snapshotter
 	// noMetricsUntil spares a cluster without metrics.k8s.io a request for each workload.
 	noMetricsUntil atomic.Int64
@@ -78,7 +78,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	}
 	r := &reconciler{
 		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), kube: kube, index: newIndex(),
-		ledger: ledger.NewReader(mgr.GetClient(), options.Settings.Namespace), memory: map[string]memory{},
+		ledger: authorlog.NewReader(mgr.GetClient(), options.Settings.Namespace), memory: map[string]memory{},
 		snapshots: &snapshotter{archive: options.Archive, applications: mgr.GetClient(), budget: options.SnapshotBudget, sweepInterval: options.SweepInterval},
 	}
 	if err := mgr.Add(r.snapshots); err != nil {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/snapshot"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )

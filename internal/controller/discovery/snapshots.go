@@ -8,9 +8,9 @@ import (
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 
-	"github.com/telark/apiserver/internal/change"
-	"github.com/telark/apiserver/internal/snapshot"
-	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/history/change"
+	"github.com/telark/apiserver/internal/history/snapshot"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -14,7 +14,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/snapshotstore"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -28,11 +28,11 @@ import (
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/history/snapshot"
+	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/metrics"
 	"github.com/telark/apiserver/internal/restore"
-	"github.com/telark/apiserver/internal/snapshot"
-	"github.com/telark/apiserver/internal/snapshotstore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )

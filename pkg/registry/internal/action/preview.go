@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/telark/apiserver/internal/change"
+	"github.com/telark/apiserver/internal/history/change"
+	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/restore"
-	"github.com/telark/apiserver/internal/snapshot"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )

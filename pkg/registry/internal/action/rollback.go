@@ -19,8 +19,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/restore"
-	"github.com/telark/apiserver/internal/snapshot"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/snapshot"
+	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -1,6 +1,6 @@
-// Package ledger keeps who wrote what, as the observer saw it, in a capped set of ConfigMaps.
+// Package authorlog keeps who wrote what, as the observer saw it, in a capped set of ConfigMaps.
 // It is best-effort: a write that no observer saw has no record, and the oldest records are dropped.
-package ledger
+package authorlog
 
 import "time"
 

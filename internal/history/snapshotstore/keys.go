@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/managed"
-	"github.com/telark/apiserver/internal/snapshot"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/static"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
-	"github.com/telark/apiserver/internal/snapshot"
+	"github.com/telark/apiserver/internal/history/snapshot"
 )
 
 const (
