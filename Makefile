@@ -1,6 +1,6 @@
 VERSION ?= $(shell sed -n "s/^appVersion: //p" charts/telark/Chart.yaml)
 # Without debug information a link takes a third of the time; stack traces keep their lines.
-LDFLAGS := -s -w -X github.com/telark/apiserver/internal/version.release=$(VERSION)
+LDFLAGS := -s -w -X github.com/telark/apiserver/internal/platform/version.release=$(VERSION)
 BUNDLE = go -C hack/olm run . -helm "$$(hack/tool.sh helm)"
 
 .PHONY: build demo sandbox test test-faults test-gitops test-race test-readme vulncheck images dist bundle bench lint generate verify

@@ -51,7 +51,7 @@ func (r release) compile(system, architecture string, programs ...string) (map[s
 		}
 		path := filepath.Join("bin", system+"_"+architecture, name)
 		cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", path,
-			"-ldflags", "-s -w -X github.com/telark/apiserver/internal/version.release="+r.version, "./cmd/"+program)
+			"-ldflags", "-s -w -X github.com/telark/apiserver/internal/platform/version.release="+r.version, "./cmd/"+program)
 		cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture), os.Stderr
 		err := cmd.Run()
 		if err == nil {

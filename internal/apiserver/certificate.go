@@ -9,7 +9,7 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	apiregistrationclient "k8s.io/kube-aggregator/pkg/client/clientset_generated/clientset/typed/apiregistration/v1"
 
-	"github.com/telark/apiserver/internal/certs"
+	"github.com/telark/apiserver/internal/platform/certs"
 )
 
 // The chart creates the Service and the APIService under these names.

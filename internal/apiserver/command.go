@@ -20,10 +20,10 @@ import (
 	"k8s.io/apiserver/pkg/util/compatibility"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
-	"github.com/telark/apiserver/internal/version"
+	"github.com/telark/apiserver/internal/platform/certs"
+	"github.com/telark/apiserver/internal/platform/version"
 	"github.com/telark/apiserver/pkg/registry"
 )
 

@@ -5,8 +5,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/telark/apiserver/internal/capability/render"
-	"github.com/telark/apiserver/internal/manager"
-	"github.com/telark/apiserver/internal/version"
+	"github.com/telark/apiserver/internal/platform/manager"
+	"github.com/telark/apiserver/internal/platform/version"
 )
 
 type options struct {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/telark/apiserver/internal/capability/reconciler"
 	"github.com/telark/apiserver/internal/capability/v1alpha3"
-	"github.com/telark/apiserver/internal/manager"
+	"github.com/telark/apiserver/internal/platform/manager"
 )
 
 // name is that of the Lease and the field manager.

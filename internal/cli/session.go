@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
-	"github.com/telark/apiserver/internal/version"
+	"github.com/telark/apiserver/internal/platform/version"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/telark/apiserver/internal/version"
+	"github.com/telark/apiserver/internal/platform/version"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 

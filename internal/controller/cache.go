@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/history/authorlog"
-	"github.com/telark/apiserver/internal/managed"
+	"github.com/telark/apiserver/internal/platform/managed"
 )
 
 // cacheOptions selects only Telark's own objects. Discovery has informers of its own for the rest.

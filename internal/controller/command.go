@@ -10,12 +10,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
-	"github.com/telark/apiserver/internal/manager"
 	"github.com/telark/apiserver/internal/olm"
-	"github.com/telark/apiserver/internal/version"
+	"github.com/telark/apiserver/internal/platform/certs"
+	"github.com/telark/apiserver/internal/platform/manager"
+	"github.com/telark/apiserver/internal/platform/version"
 )
 
 type options struct {

@@ -9,7 +9,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/certs"
 	"github.com/telark/apiserver/internal/controller/announce"
 	"github.com/telark/apiserver/internal/controller/cleanup"
 	"github.com/telark/apiserver/internal/controller/config"
@@ -26,9 +25,10 @@ import (
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/manager"
-	"github.com/telark/apiserver/internal/metrics"
 	"github.com/telark/apiserver/internal/observer"
+	"github.com/telark/apiserver/internal/platform/certs"
+	"github.com/telark/apiserver/internal/platform/manager"
+	"github.com/telark/apiserver/internal/platform/metrics"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/managed"
+	"github.com/telark/apiserver/internal/platform/managed"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 

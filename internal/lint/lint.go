@@ -14,7 +14,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/category"
 	"github.com/telark/apiserver/internal/manifest"
-	"github.com/telark/apiserver/internal/settings"
+	"github.com/telark/apiserver/internal/platform/settings"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )

@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/telark/apiserver/internal/certs"
+	"github.com/telark/apiserver/internal/platform/certs"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

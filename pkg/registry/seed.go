@@ -14,7 +14,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/telark/apiserver/internal/freeze/category"
-	"github.com/telark/apiserver/internal/settings"
+	"github.com/telark/apiserver/internal/platform/settings"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"

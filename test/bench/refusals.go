@@ -17,7 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/telark/apiserver/internal/certs"
+	"github.com/telark/apiserver/internal/platform/certs"
 	"github.com/telark/apiserver/test/internal/sandbox"
 )
 

@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/telark/apiserver/internal/capability/render"
-	"github.com/telark/apiserver/internal/crdwatch"
+	"github.com/telark/apiserver/internal/platform/crdwatch"
 )
 
 var serviceMonitors = render.ServiceMonitorKind.GroupVersion().WithResource("servicemonitors")

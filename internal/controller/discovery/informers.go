@@ -21,8 +21,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/telark/apiserver/internal/crdwatch"
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/platform/crdwatch"
 )
 
 // regroupInterval is the least time between two groupings, so that a storm of events costs few.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/telark/apiserver/internal/metrics"
+	"github.com/telark/apiserver/internal/platform/metrics"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

@@ -11,10 +11,10 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/telark/apiserver/internal/crdwatch"
 	"github.com/telark/apiserver/internal/evidence"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/platform/crdwatch"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 

@@ -31,7 +31,7 @@ import (
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/metrics"
+	"github.com/telark/apiserver/internal/platform/metrics"
 	"github.com/telark/apiserver/internal/restore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )

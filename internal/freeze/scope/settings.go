@@ -6,7 +6,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/settings"
+	"github.com/telark/apiserver/internal/platform/settings"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

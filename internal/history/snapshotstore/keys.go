@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/history/snapshot"
-	"github.com/telark/apiserver/internal/managed"
+	"github.com/telark/apiserver/internal/platform/managed"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 

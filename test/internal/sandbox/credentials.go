@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/telark/apiserver/internal/certs"
+	"github.com/telark/apiserver/internal/platform/certs"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/scope"
-	"github.com/telark/apiserver/internal/settings"
+	"github.com/telark/apiserver/internal/platform/settings"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/authz"
 	"github.com/telark/apiserver/pkg/registry/internal/store"

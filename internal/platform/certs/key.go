@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
-	"github.com/telark/apiserver/internal/managed"
+	"github.com/telark/apiserver/internal/platform/managed"
 )
 
 // SharedKey returns the random key in the named Secret, which the first replica to ask creates.
