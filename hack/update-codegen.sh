@@ -21,6 +21,6 @@ done
 "$controller_gen" crd paths=./internal/capability/v1alpha3 output:stdout | kept_on_uninstall >charts/telark/capabilities/crds.yaml
 
 "$openapi_gen" --go-header-file /dev/null --report-filename /dev/null \
-  --output-dir internal/openapi --output-pkg "$(go list -m)/internal/openapi" \
+  --output-dir internal/apiserver/openapi --output-pkg "$(go list -m)/internal/apiserver/openapi" \
   --output-file zz_generated.openapi.go --output-model-name-file zz_generated.model_name.go \
   "${apimachinery[@]/#/--readonly-pkg=}" "${apimachinery[@]}" ./pkg/apis/...

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-generated=(pkg/apis internal/openapi internal/capability/v1alpha3 artifacts/crds charts/telark-crds/templates charts/telark/capabilities)
+generated=(pkg/apis internal/apiserver/openapi internal/capability/v1alpha3 artifacts/crds charts/telark-crds/templates charts/telark/capabilities)
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 tar -cf - go.mod go.sum hack "${generated[@]}" | tar -xf - -C "$copy"

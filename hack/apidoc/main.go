@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
-	"github.com/telark/apiserver/internal/openapi"
+	"github.com/telark/apiserver/internal/apiserver/openapi"
 )
 
 const introduction = `# API reference

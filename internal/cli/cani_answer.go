@@ -10,9 +10,9 @@ import (
 
 	"k8s.io/apiserver/pkg/authentication/user"
 
-	"github.com/telark/apiserver/internal/apply"
+	"github.com/telark/apiserver/internal/cli/apply"
+	"github.com/telark/apiserver/internal/cli/manifest"
 	"github.com/telark/apiserver/internal/freeze/forecast"
-	"github.com/telark/apiserver/internal/manifest"
 )
 
 // canIAnswer is the output of can-i.

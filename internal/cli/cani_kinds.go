@@ -13,8 +13,8 @@ import (
 	"k8s.io/client-go/openapi3"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
-	"github.com/telark/apiserver/internal/apply"
-	"github.com/telark/apiserver/internal/manifest"
+	"github.com/telark/apiserver/internal/cli/apply"
+	"github.com/telark/apiserver/internal/cli/manifest"
 )
 
 // kindCatalog asks only about the groups that the manifests use, and keeps no cache that could be stale.

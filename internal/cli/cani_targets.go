@@ -17,8 +17,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
-	"github.com/telark/apiserver/internal/apply"
-	"github.com/telark/apiserver/internal/manifest"
+	"github.com/telark/apiserver/internal/cli/apply"
+	"github.com/telark/apiserver/internal/cli/manifest"
 )
 
 const parallelReads = 8

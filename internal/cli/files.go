@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/telark/apiserver/internal/cli/manifest"
 	"github.com/telark/apiserver/internal/cli/terminal"
-	"github.com/telark/apiserver/internal/manifest"
 )
 
 func addFilenames(cmd *cobra.Command, paths *[]string) {

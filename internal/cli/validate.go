@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/telark/apiserver/internal/cli/lint"
 	"github.com/telark/apiserver/internal/cli/terminal"
-	"github.com/telark/apiserver/internal/lint"
 )
 
 func validateCommand(s *session) *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/controller/olm"
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
-	"github.com/telark/apiserver/internal/olm"
 	"github.com/telark/apiserver/internal/platform/certs"
 	"github.com/telark/apiserver/internal/platform/manager"
 	"github.com/telark/apiserver/internal/platform/version"

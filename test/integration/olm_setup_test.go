@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/telark/apiserver/internal/olm"
+	"github.com/telark/apiserver/internal/controller/olm"
 )
 
 // rehearsal applies as a dry-run, since the chart's objects have the same names, and keeps the answers.

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const monitoring = "../../charts/telark/monitoring/"
+const monitoring = "../../../charts/telark/monitoring/"
 
 func TestTheAlertsFireWhenTheyShould(t *testing.T) {
 	if _, err := exec.LookPath("promtool"); err != nil {

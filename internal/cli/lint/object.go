@@ -16,7 +16,7 @@ import (
 	"k8s.io/apiserver/pkg/storage/names"
 	kubejson "sigs.k8s.io/json"
 
-	"github.com/telark/apiserver/internal/manifest"
+	"github.com/telark/apiserver/internal/cli/manifest"
 	"github.com/telark/apiserver/internal/validation"
 )
 

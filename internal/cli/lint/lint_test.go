@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/telark/apiserver/internal/manifest"
+	"github.com/telark/apiserver/internal/cli/manifest"
 )
 
 const plan = `apiVersion: telark.io/v1beta1

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/telark/apiserver/internal/manifest"
+	"github.com/telark/apiserver/internal/cli/manifest"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
