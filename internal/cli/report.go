@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/telark/apiserver/internal/cli/reportformat"
+	"github.com/telark/apiserver/internal/evidence/render"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
@@ -31,8 +31,8 @@ func reportCommand(s *session) *cobra.Command {
 }
 
 func (r *reporting) run(ctx context.Context, plan string) error {
-	write, isDocument := map[string]func(*reportformat.Document, io.Writer) error{
-		"markdown": (*reportformat.Document).Markdown, "csv": (*reportformat.Document).CSV, "html": (*reportformat.Document).HTML,
+	write, isDocument := map[string]func(*render.Document, io.Writer) error{
+		"markdown": (*render.Document).Markdown, "csv": (*render.Document).CSV, "html": (*render.Document).HTML,
 	}[r.output.format]
 	if r.list && isDocument {
 		return errors.New("--list takes -o json or -o yaml only")
@@ -49,9 +49,9 @@ func (r *reporting) run(ctx context.Context, plan string) error {
 	case r.list:
 		return r.output.print(r.out, report.Windows, func() { r.printWindows(&report) })
 	case isDocument:
-		return write(reportformat.Of(&report), r.out)
+		return write(render.Of(&report), r.out)
 	}
-	return r.output.print(r.out, report, func() { reportformat.Of(&report).Print(r.out) })
+	return r.output.print(r.out, report, func() { render.Of(&report).Print(r.out) })
 }
 
 func (r *reporting) printWindows(report *v1beta1.PlanReport) {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/telark/apiserver/internal/cli/reportformat"
 	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/evidence/render"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
@@ -34,7 +34,7 @@ func (s *session) printViolations(plan string, violations []v1beta1.Violation) {
 		if v.Outcome == v1beta1.OutcomeRefused {
 			style = terminal.Red
 		}
-		rows = append(rows, []any{stamp(v.LastAt), v.Count, v.User, v.Operation, reportformat.Object(v.Attempt), v.Rule, style.Of(reportformat.Outcome(v.Attempt))})
+		rows = append(rows, []any{stamp(v.LastAt), v.Count, v.User, v.Operation, render.Object(v.Attempt), v.Rule, style.Of(render.Outcome(v.Attempt))})
 	}
 	s.printRows([]string{"LAST TRIED", "COUNT", "USER", "OPERATION", "OBJECT", "RULE", "OUTCOME"}, rows, plan+" has no recorded violations.")
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/telark/apiserver/internal/controller/discovery"
 	"github.com/telark/apiserver/internal/controller/observer"
 	"github.com/telark/apiserver/internal/controller/plan"
-	"github.com/telark/apiserver/internal/controller/report"
+	"github.com/telark/apiserver/internal/controller/reporting"
 	"github.com/telark/apiserver/internal/controller/rollback"
 	"github.com/telark/apiserver/internal/controller/wake"
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/enforcement"
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
@@ -73,13 +73,13 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 	o.tools.Client = live
 	var (
 		cached   = mgr.GetClient()
-		reports  = evidence.Store{Client: live, Namespace: o.Namespace}
+		reports  = report.Store{Client: live, Namespace: o.Namespace}
 		settings = scope.Settings{Reader: cached, Namespace: o.Namespace}
 		parser   = inventory.Parser{Key: fingerprintKey}
 		judge    = verdict.NewJudge(cached, o.Namespace, platform)
 		webhook  = &observer.Observer{
 			Parser: parser, Judge: judge, Policies: policies, Mapper: mgr.GetRESTMapper(), Hidden: settings.HiddenNamespaces,
-			Ledger: authorlog.NewWriter(cached, o.Namespace), Violations: evidence.NewRecorder(reports),
+			Ledger: authorlog.NewWriter(cached, o.Namespace), Violations: report.NewRecorder(reports),
 		}
 	)
 	return errors.Join(
@@ -91,8 +91,8 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 		observer.Aim(mgr),
 		cleanup.Setup(mgr),
 		config.Setup(mgr, v1alpha1.ClusterExemptions{Operators: platform.Operators, ArgoCDUsers: platform.ArgoCD}),
-		report.Setup(mgr, reports, o.reportRetention),
-		report.FluxRefusals{Tools: o.tools, Judge: judge, Recorder: webhook.Violations}.Setup(mgr),
+		reporting.Setup(mgr, reports, o.reportRetention),
+		reporting.FluxRefusals{Tools: o.tools, Judge: judge, Recorder: webhook.Violations}.Setup(mgr),
 		wake.Setup(mgr, policyOwner, o.tools),
 		plan.Setup(mgr, plan.Options{
 			Owner: policyOwner, Platform: platform, Events: announcer,

@@ -13,7 +13,7 @@ import (
 
 	rbacclient "k8s.io/client-go/kubernetes/typed/rbac/v1"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
@@ -69,7 +69,7 @@ func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores,
 
 	plans := action.Plans{
 		Store: serve(s, "protectionplans", strategy.ProtectionPlan(cluster, roles)), Scopes: scopes, Cluster: cluster, Roles: roles,
-		Evidence: evidence.Store{Client: reader, Namespace: config.Namespace}, MaxException: cmp.Or(config.MaxExceptionDuration, exception.DefaultDuration),
+		Evidence: report.Store{Client: reader, Namespace: config.Namespace}, MaxException: cmp.Or(config.MaxExceptionDuration, exception.DefaultDuration),
 	}
 	s.storage["protectionplans/approve"] = plans.Approve()
 	s.storage["protectionplans/cancel"] = plans.Cancel()

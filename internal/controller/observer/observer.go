@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/enforcement"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/history/authorlog"
@@ -25,7 +25,7 @@ type Observer struct {
 	Parser     inventory.Parser
 	Judge      *verdict.Judge
 	Ledger     *authorlog.Writer
-	Violations *evidence.Recorder
+	Violations *report.Recorder
 	Policies   *enforcement.Installer
 	Mapper     meta.RESTMapper
 	// Hidden returns the namespaces that Telark leaves alone.

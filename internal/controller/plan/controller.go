@@ -97,7 +97,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	progress := report(plan, goal, resolved, outcome, now)
+	progress := reportStatus(plan, goal, resolved, outcome, now)
 	if !equality.Semantic.DeepEqual(before.Status, plan.Status) {
 		// The update carries the resourceVersion, so it cannot overwrite a decision made meanwhile.
 		if err := r.client.Status().Update(ctx, plan); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {

@@ -7,7 +7,7 @@ import (
 	"github.com/fluxcd/pkg/runtime/conditions"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -22,8 +22,8 @@ const (
 	stalled
 )
 
-// report writes the goal and the outcome into the plan's status.
-func report(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o outcome, now time.Time) progress {
+// reportStatus writes the goal and the outcome into the plan's status.
+func reportStatus(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o outcome, now time.Time) progress {
 	plan.Status.ObservedGeneration = plan.Generation
 	reportWindow(plan, g, now)
 	reportApproval(plan, now)
@@ -80,7 +80,7 @@ func reportWindow(plan *v1alpha1.ProtectionPlan, g goal, now time.Time) {
 	if unbroken || before.StartAt.Equal(plan.Status.Window.StartAt) {
 		plan.Status.Window.ReportID = before.ReportID
 	}
-	plan.Status.Window.ReportID = evidence.For(plan).Window.ID
+	plan.Status.Window.ReportID = report.For(plan).Window.ID
 }
 
 // wholeSeconds is a time as a status stores it; any finer and the status would never compare equal.

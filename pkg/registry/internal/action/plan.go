@@ -16,7 +16,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 
 	"github.com/telark/apiserver/internal/access"
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/internal/validation"
@@ -35,7 +35,7 @@ type Plans struct {
 	Scopes   scope.Resolver
 	Cluster  strategy.Cluster
 	Roles    *authz.Roles
-	Evidence evidence.Store
+	Evidence report.Store
 	// MaxException is the longest that an exception may last.
 	MaxException time.Duration
 }

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -42,30 +42,30 @@ func (r reports) Get(ctx context.Context, name string, _ runtime.Object) (runtim
 	}
 	entry := entries[len(entries)-1]
 	if id, ok := itemID(ctx); ok {
-		i := slices.IndexFunc(entries, func(e evidence.Entry) bool { return e.Window.ID == id })
+		i := slices.IndexFunc(entries, func(e report.Entry) bool { return e.Window.ID == id })
 		if i < 0 {
 			return nil, failure(http.StatusNotFound, metav1.StatusReasonNotFound,
 				fmt.Sprintf("%s has no report %q; the latest is %s, and lists the others", name, id, entry.Window.ID))
 		}
 		entry = entries[i]
 	}
-	report, err := r.load(ctx, entry, parent)
+	answer, err := r.load(ctx, entry, parent)
 	if err != nil {
 		return nil, err
 	}
-	report.GeneratedAt, report.CreationTimestamp = metav1.Now(), metav1.NewTime(entry.Began)
+	answer.GeneratedAt, answer.CreationTimestamp = metav1.Now(), metav1.NewTime(entry.Began)
 	if parent != nil && parent.UID == entry.PlanUID && !entry.Closed {
-		evidence.NotePlan(report, parent, report.GeneratedAt.Time) // The controllers may be behind, or down.
+		report.NotePlan(answer, parent, answer.GeneratedAt.Time) // The controllers may be behind, or down.
 	}
 	for _, e := range entries {
-		report.Windows = append(report.Windows, e.Window)
+		answer.Windows = append(answer.Windows, e.Window)
 	}
-	return report, nil
+	return answer, nil
 }
 
 // evidenceOf returns a plan, or nil if it has been deleted, and at least one entry. The last is the
 // plan's own even if nothing is stored for it.
-func (p Plans) evidenceOf(ctx context.Context, name string) (*plan, []evidence.Entry, error) {
+func (p Plans) evidenceOf(ctx context.Context, name string) (*plan, []report.Entry, error) {
 	parent, missing := p.Store.Stored(ctx, name)
 	if missing != nil && (!apierrors.IsNotFound(missing) || request.NamespaceValue(ctx) != p.Evidence.Namespace || len(name) > 63) {
 		return nil, nil, missing
@@ -79,16 +79,16 @@ func (p Plans) evidenceOf(ctx context.Context, name string) (*plan, []evidence.E
 	case missing != nil:
 		return nil, entries, nil
 	}
-	own := slices.DeleteFunc(slices.Clone(entries), func(e evidence.Entry) bool { return e.PlanUID != parent.UID })
+	own := slices.DeleteFunc(slices.Clone(entries), func(e report.Entry) bool { return e.PlanUID != parent.UID })
 	if len(own) == 0 {
-		own = append(own, evidence.EntryOf(evidence.For(parent)))
+		own = append(own, report.EntryOf(report.For(parent)))
 	}
-	return parent, append(slices.DeleteFunc(entries, func(e evidence.Entry) bool { return e.PlanUID == parent.UID }), own...), nil
+	return parent, append(slices.DeleteFunc(entries, func(e report.Entry) bool { return e.PlanUID == parent.UID }), own...), nil
 }
 
-func (p Plans) load(ctx context.Context, entry evidence.Entry, parent *plan) (*v1beta1.PlanReport, error) {
+func (p Plans) load(ctx context.Context, entry report.Entry, parent *plan) (*v1beta1.PlanReport, error) {
 	if entry.Began.IsZero() {
-		return evidence.For(parent), nil
+		return report.For(parent), nil
 	}
 	return p.Evidence.Load(ctx, entry)
 }

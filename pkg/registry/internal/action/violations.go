@@ -11,7 +11,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/warning"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
@@ -38,13 +38,13 @@ func (v violations) Get(ctx context.Context, name string, _ *metav1.GetOptions) 
 		if entry.PlanUID != entries[len(entries)-1].PlanUID {
 			continue
 		}
-		report, err := v.load(ctx, entry, parent)
+		stored, err := v.load(ctx, entry, parent)
 		if err != nil {
 			return nil, err
 		}
-		evidence.AddViolations(&all, report)
+		report.AddViolations(&all, stored)
 	}
-	list := &v1beta1.ViolationList{Items: []v1beta1.Violation{}, Dropped: all.Dropped[evidence.Violations]}
+	list := &v1beta1.ViolationList{Items: []v1beta1.Violation{}, Dropped: all.Dropped[report.Violations]}
 	for _, attempt := range all.Violations {
 		list.Items = append(list.Items, v1beta1.Violation{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.GroupVersion.String(), Kind: "Violation"},

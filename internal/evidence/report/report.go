@@ -1,6 +1,6 @@
-// Package evidence keeps a report for each window of a plan. A report copies what it needs from the
+// Package report keeps a report for each window of a plan. A report copies what it needs from the
 // plan and the applications while the window is open, since their lists are short and they may be deleted.
-package evidence
+package report
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package report
+package reporting
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -44,7 +44,7 @@ func (r *reconciler) plansCovering(ctx context.Context, obj client.Object) (requ
 	}
 	for i := range plans.Items {
 		plan := &plans.Items[i]
-		if spec := plan.Status.Approval.ApprovedSpec; spec != nil && plan.Status.TerminatedAt == nil && evidence.Concerns(spec.Scope, obj.(*v1alpha1.Application)) {
+		if spec := plan.Status.Approval.ApprovedSpec; spec != nil && plan.Status.TerminatedAt == nil && report.Concerns(spec.Scope, obj.(*v1alpha1.Application)) {
 			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(plan)})
 		}
 	}

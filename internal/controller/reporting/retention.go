@@ -1,4 +1,4 @@
-package report
+package reporting
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
@@ -16,16 +16,16 @@ const maxWindows = 100
 
 // surplus returns the reports that there is no room for. Those past the retention go first, and then the
 // least of a loss, so that no run of windows which one person can make pushes out an approved one.
-func (r *reconciler) surplus(entries []evidence.Entry, current evidence.Entry, now time.Time) map[string]bool {
-	weight := func(e evidence.Entry) int {
+func (r *reconciler) surplus(entries []report.Entry, current report.Entry, now time.Time) map[string]bool {
+	weight := func(e report.Entry) int {
 		if e.Window.EndAt != nil && now.Sub(e.Window.EndAt.Time) > r.retention {
 			return 0
 		}
 		return e.Weight
 	}
 	surplus := map[string]bool{}
-	ranked := slices.DeleteFunc(slices.Clone(entries), func(e evidence.Entry) bool { return e.Window.ID == current.Window.ID || !e.Closed })
-	slices.SortStableFunc(ranked, func(a, b evidence.Entry) int { return cmp.Compare(weight(a), weight(b)) })
+	ranked := slices.DeleteFunc(slices.Clone(entries), func(e report.Entry) bool { return e.Window.ID == current.Window.ID || !e.Closed })
+	slices.SortStableFunc(ranked, func(a, b report.Entry) int { return cmp.Compare(weight(a), weight(b)) })
 	for _, e := range ranked[:max(0, len(ranked)-maxWindows)] {
 		surplus[e.Window.ID] = true
 	}
@@ -33,12 +33,12 @@ func (r *reconciler) surplus(entries []evidence.Entry, current evidence.Entry, n
 }
 
 // retain returns when the report of a deleted plan is due to go.
-func (r *reconciler) retain(ctx context.Context, entry evidence.Entry, now time.Time) (time.Time, error) {
+func (r *reconciler) retain(ctx context.Context, entry report.Entry, now time.Time) (time.Time, error) {
 	if entry.DeletedAt == nil {
 		entry.Closed = true
-		return now.Add(r.retention + time.Second), r.store.Update(ctx, entry, func(report *v1beta1.PlanReport) {
-			evidence.Close(report, now)
-			report.DeletedAt = &metav1.Time{Time: now}
+		return now.Add(r.retention + time.Second), r.store.Update(ctx, entry, func(stored *v1beta1.PlanReport) {
+			report.Close(stored, now)
+			stored.DeletedAt = &metav1.Time{Time: now}
 		})
 	}
 	if due := entry.DeletedAt.Add(r.retention); due.After(now) {

@@ -1,4 +1,4 @@
-package reportformat
+package render
 
 import (
 	"slices"

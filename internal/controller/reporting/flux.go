@@ -1,4 +1,4 @@
-package report
+package reporting
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops"
 	"github.com/telark/apiserver/internal/platform/crdwatch"
@@ -23,7 +23,7 @@ import (
 type FluxRefusals struct {
 	Tools    gitops.Tools
 	Judge    *verdict.Judge
-	Recorder *evidence.Recorder
+	Recorder *report.Recorder
 }
 
 // Setup has the leader watch Kustomizations while Flux is installed.

@@ -1,5 +1,5 @@
-// Package reportformat turns a plan's report into what people read: text, Markdown, CSV and HTML.
-package reportformat
+// Package render turns a plan's report into what people read: text, Markdown, CSV and HTML.
+package render
 
 import (
 	"cmp"

@@ -1,5 +1,5 @@
-// Package report keeps the plans' reports up to date, and removes them after their retention.
-package report
+// Package reporting keeps the plans' reports up to date, and removes them after their retention.
+package reporting
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/telark/apiserver/internal/evidence"
+	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
@@ -28,12 +28,12 @@ const grace = 10 * time.Second
 
 type reconciler struct {
 	cache     client.Reader
-	store     evidence.Store
+	store     report.Store
 	retention time.Duration
 }
 
 // Setup adds the controller to a manager. Retention counts from a plan's deletion.
-func Setup(mgr ctrl.Manager, store evidence.Store, retention time.Duration) error {
+func Setup(mgr ctrl.Manager, store report.Store, retention time.Duration) error {
 	r := &reconciler{cache: mgr.GetClient(), store: store, retention: retention}
 	return ctrl.NewControllerManagedBy(mgr).Named("report").
 		Watches(&v1alpha1.ProtectionPlan{}, &handler.EnqueueRequestForObject{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: hasSettled})).
@@ -55,8 +55,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	current := evidence.EntryOf(evidence.For(plan))
-	isCurrent := func(e evidence.Entry) bool { return e.Window.ID == current.Window.ID }
+	current := report.EntryOf(report.For(plan))
+	isCurrent := func(e report.Entry) bool { return e.Window.ID == current.Window.ID }
 	if !slices.ContainsFunc(entries, isCurrent) && hasOpened(plan, current, now) {
 		entries = append(entries, current)
 	}
@@ -86,7 +86,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 }
 
 // hasOpened is false until the plan's status shows a window of the spec in force.
-func hasOpened(plan *v1alpha1.ProtectionPlan, current evidence.Entry, now time.Time) bool {
+func hasOpened(plan *v1alpha1.ProtectionPlan, current report.Entry, now time.Time) bool {
 	if last := len(plan.Status.Enforced) - 1; last >= 0 && !plan.Status.Enforced[last].From.Before(&current.Window.StartAt) {
 		return true
 	}
@@ -95,7 +95,7 @@ func hasOpened(plan *v1alpha1.ProtectionPlan, current evidence.Entry, now time.T
 }
 
 // update returns when to look again for late news.
-func (r *reconciler) update(ctx context.Context, entry evidence.Entry, plan *v1alpha1.ProtectionPlan, current bool, now time.Time) (next time.Time, err error) {
+func (r *reconciler) update(ctx context.Context, entry report.Entry, plan *v1alpha1.ProtectionPlan, current bool, now time.Time) (next time.Time, err error) {
 	var apps v1alpha1.ApplicationList
 	if err := r.cache.List(ctx, &apps, client.UnsafeDisableDeepCopy); err != nil {
 		return next, err
@@ -109,11 +109,11 @@ func (r *reconciler) update(ctx context.Context, entry evidence.Entry, plan *v1a
 		next = end.Add(grace)
 	}
 	entry.Closed = !current && !next.After(now)
-	return next, r.store.Update(ctx, entry, func(report *v1beta1.PlanReport) {
-		evidence.NotePlan(report, plan, now)
-		evidence.NoteApplications(report, plan, apps.Items)
+	return next, r.store.Update(ctx, entry, func(stored *v1beta1.PlanReport) {
+		report.NotePlan(stored, plan, now)
+		report.NoteApplications(stored, plan, apps.Items)
 		if entry.Closed {
-			evidence.Close(report, now)
+			report.Close(stored, now)
 		}
 	})
 }
