@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/telark/apiserver/internal/freeze/window"
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -92,12 +92,12 @@ func RoleEnd(role *v1alpha1.AccessRole) time.Time {
 	}
 	var ends []time.Time
 	if validity.ExpiresAt != "" {
-		end, _ := window.ParseTime(validity.ExpiresAt)
+		end, _ := timetext.ParseTime(validity.ExpiresAt)
 		ends = append(ends, end)
 	}
 	if hours := validity.DurationHours; hours != nil && *hours > 0 {
 		// The stamp survives a restore from a backup, which the object's own time does not.
-		created, err := window.ParseTime(role.Spec.CreationDate)
+		created, err := timetext.ParseTime(role.Spec.CreationDate)
 		if err != nil {
 			created = role.CreationTimestamp.Time
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/platform/safetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
@@ -46,7 +46,7 @@ func (c candidates) complete(cmd *cobra.Command, args []string, prefix string) (
 	defer cancel()
 	for _, candidate := range c(ctx, args) {
 		if strings.HasPrefix(candidate, prefix) {
-			matches = append(matches, terminal.Safe(candidate))
+			matches = append(matches, safetext.Safe(candidate))
 		}
 	}
 	return matches, cobra.ShellCompDirectiveNoFileComp

@@ -15,7 +15,7 @@ import (
 
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/forecast"
-	"github.com/telark/apiserver/internal/freeze/window"
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -71,7 +71,7 @@ and with a higher code if it cannot find out.`,
 }
 
 func (c *canI) run(ctx context.Context, format *output) error {
-	at, err := window.ParseTime(c.when)
+	at, err := timetext.ParseTime(c.when)
 	if c.when != "" && err != nil {
 		return fail(exitUsage, "--at %w", err)
 	}

@@ -51,7 +51,7 @@ func (r *reporting) run(ctx context.Context, plan string) error {
 	case isDocument:
 		return write(render.Of(&report), r.out)
 	}
-	return r.output.print(r.out, report, func() { render.Of(&report).Print(r.out) })
+	return r.output.print(r.out, report, func() { r.out.Report(render.Of(&report)) })
 }
 
 func (r *reporting) printWindows(report *v1beta1.PlanReport) {

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/controller/olm"
-	"github.com/telark/apiserver/internal/gitops"
+	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/platform/certs"
 	"github.com/telark/apiserver/internal/platform/manager"
@@ -29,7 +29,7 @@ type options struct {
 	snapshotBudget                 resource.QuantityValue
 	snapshots                      snapshotstore.Options
 	certificates                   certs.Options
-	tools                          gitops.Tools
+	tools                          gitopsclient.Tools
 }
 
 // NewCommand returns the command that runs the controllers until its context ends.

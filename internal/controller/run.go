@@ -13,6 +13,7 @@ import (
 	"github.com/telark/apiserver/internal/controller/cleanup"
 	"github.com/telark/apiserver/internal/controller/config"
 	"github.com/telark/apiserver/internal/controller/discovery"
+	"github.com/telark/apiserver/internal/controller/gauges"
 	"github.com/telark/apiserver/internal/controller/observer"
 	"github.com/telark/apiserver/internal/controller/plan"
 	"github.com/telark/apiserver/internal/controller/reporting"
@@ -21,14 +22,13 @@ import (
 	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/enforcement"
 	"github.com/telark/apiserver/internal/freeze/policy"
-	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/platform/certs"
 	"github.com/telark/apiserver/internal/platform/manager"
-	"github.com/telark/apiserver/internal/platform/metrics"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -57,7 +57,7 @@ func (o *options) run(ctx context.Context) error {
 
 func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Client) error {
 	platform, platformErr := o.platform()
-	selector, selectorErr := scope.ParseApprovalSelector(o.approvalSelector)
+	selector, selectorErr := scopelookup.ParseApprovalSelector(o.approvalSelector)
 	announcer, recorderErr := announce.New(mgr, name, o.eventsAddress)
 	core, coreErr := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	archive, archiveErr := snapshotstore.Open(live, o.Namespace, o.snapshots)
@@ -74,7 +74,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 	var (
 		cached   = mgr.GetClient()
 		reports  = report.Store{Client: live, Namespace: o.Namespace}
-		settings = scope.Settings{Reader: cached, Namespace: o.Namespace}
+		settings = scopelookup.Settings{Reader: cached, Namespace: o.Namespace}
 		parser   = inventory.Parser{Key: fingerprintKey}
 		judge    = verdict.NewJudge(cached, o.Namespace, platform)
 		webhook  = &observer.Observer{
@@ -83,7 +83,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 		}
 	)
 	return errors.Join(
-		mgr.Add(webhook.Ledger), mgr.Add(webhook.Violations), mgr.Add(metrics.State{Cache: cached}),
+		mgr.Add(webhook.Ledger), mgr.Add(webhook.Violations), mgr.Add(gauges.State{Cache: cached}),
 		webhook.Serve(ctx, mgr, o.observerAddress, &certs.Serving{
 			Options: o.certificates, Secrets: core.Secrets(o.Namespace), Service: observer.Name, Namespace: o.Namespace,
 		}),
@@ -96,7 +96,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 		wake.Setup(mgr, policyOwner, o.tools),
 		plan.Setup(mgr, plan.Options{
 			Owner: policyOwner, Platform: platform, Events: announcer,
-			Scopes: scope.Resolver{Reader: cached, Namespace: o.Namespace, ApprovalSelector: selector},
+			Scopes: scopelookup.Resolver{Reader: cached, Namespace: o.Namespace, ApprovalSelector: selector},
 		}),
 		discovery.Setup(mgr, discovery.Options{
 			Settings: settings, Retention: o.retention, SnapshotBudget: o.snapshotBudget.Value(), SweepInterval: o.sweepInterval,

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -29,7 +29,7 @@ var Bookkeeping = []string{
 
 // Incidental reports whether an annotation is about the live object, and so no part of a manifest.
 func Incidental(annotation string) bool {
-	return slices.Contains(Bookkeeping, annotation) || gitops.Pauses(annotation) || annotation == "deprecated.daemonset.template.generation" ||
+	return slices.Contains(Bookkeeping, annotation) || marks.Pauses(annotation) || annotation == "deprecated.daemonset.template.generation" ||
 		slices.ContainsFunc([]string{"pv.kubernetes.io/", "volume.kubernetes.io/", "volume.beta.kubernetes.io/storage-provisioner"},
 			func(prefix string) bool { return strings.HasPrefix(annotation, prefix) })
 }

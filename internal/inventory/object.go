@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -47,7 +47,7 @@ type Object struct {
 
 	Workload *Workload
 	Managed  v1alpha1.Managed
-	Source   gitops.Source
+	Source   marks.Source
 }
 
 // Ref names the object.

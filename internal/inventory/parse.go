@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 )
 
 // Parser reads objects.
@@ -33,7 +33,7 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 		Kind:       kind,
 		Labelled:   labelledApplication(meta.GetLabels()),
 	}
-	o.Source, o.Managed = gitops.SourceOf(meta), gitops.Manager(meta)
+	o.Source, o.Managed = marks.SourceOf(meta), marks.Manager(meta)
 	if o.describe(obj); o.LeftOut {
 		return o, nil
 	}

@@ -8,7 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/internal/access"
-	"github.com/telark/apiserver/internal/freeze/window"
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -61,7 +61,7 @@ func RoleChange(spec, old *v1alpha1.AccessRoleSpec) field.ErrorList {
 
 // OptionalTime refuses a time that is given and cannot be read.
 func OptionalTime(path *field.Path, text string) field.ErrorList {
-	if _, err := window.ParseTime(text); text != "" && err != nil {
+	if _, err := timetext.ParseTime(text); text != "" && err != nil {
 		return field.ErrorList{field.Invalid(path, text, err.Error())}
 	}
 	return nil

@@ -6,16 +6,17 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/telark/apiserver/internal/freeze/window"
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 func timeRange(path *field.Path, r v1alpha1.TimeRange) field.ErrorList {
 	var errs field.ErrorList
-	start, err := window.ParseTime(r.StartAt)
+	start, err := timetext.ParseTime(r.StartAt)
 	if err != nil {
 		errs = append(errs, field.Invalid(path.Child("startAt"), r.StartAt, err.Error()))
 	}
-	end, err := window.ParseTime(r.EndAt)
+	end, err := timetext.ParseTime(r.EndAt)
 	if err != nil {
 		errs = append(errs, field.Invalid(path.Child("endAt"), r.EndAt, err.Error()))
 	}

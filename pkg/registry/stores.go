@@ -16,7 +16,7 @@ import (
 	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/freeze/policy"
-	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/validation"
@@ -36,7 +36,7 @@ type stores struct {
 }
 
 func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores, error) {
-	selector, err := scope.ParseApprovalSelector(config.ApprovalNamespaceSelector)
+	selector, err := scopelookup.ParseApprovalSelector(config.ApprovalNamespaceSelector)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores,
 		return nil, err
 	}
 	cluster := strategy.Cluster{Reader: reader, Namespace: config.Namespace}
-	scopes := scope.Resolver{Reader: reader, Namespace: config.Namespace, ApprovalSelector: selector}
+	scopes := scopelookup.Resolver{Reader: reader, Namespace: config.Namespace, ApprovalSelector: selector}
 
 	roles, err := newRoles(config, backend)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/platform/safetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -153,7 +154,7 @@ func export(t *testing.T, at time.Time, plans ...plan) (string, map[string]*ics.
 	require.True(t, strings.HasSuffix(out.String(), "END:VCALENDAR\r\n"))
 	for line := range strings.SplitSeq(out.String(), "\r\n") {
 		assert.LessOrEqual(t, len(line), 75)
-		assert.True(t, utf8.ValidString(line) && !strings.ContainsFunc(line, terminal.Unsafe), "%q", line)
+		assert.True(t, utf8.ValidString(line) && !strings.ContainsFunc(line, safetext.Unsafe), "%q", line)
 	}
 	parsed, err := ics.ParseCalendar(strings.NewReader(out.String()))
 	require.NoError(t, err)

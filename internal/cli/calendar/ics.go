@@ -10,7 +10,7 @@ import (
 	ics "github.com/arran4/golang-ical"
 	"k8s.io/utils/ptr"
 
-	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/platform/safetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -64,12 +64,12 @@ func (c *Calendar) describe(event *ics.VEvent, e Entry, w Window) {
 	}
 	lines = append(append(lines, e.Notes...), strings.Split(ptr.Deref(e.spec.Description, ""), "\n")...)
 	for i, line := range lines {
-		lines[i] = terminal.Safe(strings.TrimSuffix(line, "\r"))
+		lines[i] = safetext.Safe(strings.TrimSuffix(line, "\r"))
 	}
 	event.SetDtStampTime(c.Now)
 	event.SetStartAt(cmp.Or(w.Start, e.plan.CreationTimestamp.Time))
 	event.SetEndAt(end)
-	event.SetSummary(title + ": " + terminal.Safe(cmp.Or(e.spec.Name, e.Name)))
+	event.SetSummary(title + ": " + safetext.Safe(cmp.Or(e.spec.Name, e.Name)))
 	event.SetDescription(strings.TrimSpace(strings.Join(lines, "\n")))
 	event.SetStatus(status)
 	event.SetTimeTransparency(ics.TransparencyTransparent) // A freeze makes nobody busy.

@@ -9,6 +9,8 @@ import (
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
+
+	"github.com/telark/apiserver/internal/platform/safetext"
 )
 
 // JSON prints a value as JSON, in which unsafe characters are escaped.
@@ -54,7 +56,7 @@ func MarshalYAML(value any) ([]byte, error) {
 
 // quoteUnsafe uses double quotes, since YAML has escapes only within those.
 func quoteUnsafe(node *yamlv3.Node) {
-	if strings.ContainsFunc(node.Value, Unsafe) {
+	if strings.ContainsFunc(node.Value, safetext.Unsafe) {
 		node.Style = yamlv3.DoubleQuotedStyle
 	}
 	for _, child := range node.Content {
@@ -66,7 +68,7 @@ func quoteUnsafe(node *yamlv3.Node) {
 func escaped(document []byte) []byte {
 	safe := make([]byte, 0, len(document))
 	for _, r := range string(document) {
-		if r != '\n' && Unsafe(r) {
+		if r != '\n' && safetext.Unsafe(r) {
 			safe = fmt.Appendf(safe, `\u%04x`, r)
 		} else {
 			safe = append(safe, string(r)...)

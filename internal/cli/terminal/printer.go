@@ -9,6 +9,8 @@ import (
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 	"k8s.io/cli-runtime/pkg/printers"
+
+	"github.com/telark/apiserver/internal/platform/safetext"
 )
 
 // Printer prints lines in which no argument can act on the terminal.
@@ -31,7 +33,7 @@ func (p *Printer) Linef(format string, args ...any) { p.Promptf(format+"\n", arg
 func (p *Printer) Promptf(format string, args ...any) {
 	texts := make([]any, len(args))
 	for i, arg := range args {
-		texts[i] = render(arg, p.colour)
+		texts[i] = display(arg, p.colour)
 	}
 	_, _ = p.Write(fmt.Appendf(nil, format, texts...)) // Err reports it.
 }
@@ -54,7 +56,7 @@ func (p *Printer) Table(header []string, rows [][]any) {
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
-			line.WriteString(render(cell, p.colour) + strings.Repeat(" ", widths[i]-widthOf(cell)+2))
+			line.WriteString(display(cell, p.colour) + strings.Repeat(" ", widths[i]-widthOf(cell)+2))
 		}
 		_, _ = io.WriteString(p, strings.TrimRight(line.String(), " ")+"\n") // Err reports it.
 	}
@@ -84,22 +86,22 @@ func (p *Printer) Width() int {
 // The width must not depend on the locale, or a timeline's blocks would count double in some.
 var columns = runewidth.Condition{StrictEmojiNeutral: true}
 
-func widthOf(cell any) int { return columns.StringWidth(render(cell, false)) }
+func widthOf(cell any) int { return columns.StringWidth(display(cell, false)) }
 
-func render(value any, colour bool) string {
+func display(value any, colour bool) string {
 	switch value := value.(type) {
 	case Span:
 		if colour && value.Style != "" && value.Text != "" {
-			return "\x1b[" + string(value.Style) + "m" + Safe(value.Text) + "\x1b[0m"
+			return "\x1b[" + string(value.Style) + "m" + safetext.Safe(value.Text) + "\x1b[0m"
 		}
-		return Safe(value.Text)
+		return safetext.Safe(value.Text)
 	case []Span:
 		var joined strings.Builder
 		for _, span := range value {
-			joined.WriteString(render(span, colour))
+			joined.WriteString(display(span, colour))
 		}
 		return joined.String()
 	default:
-		return Safe(fmt.Sprint(value))
+		return safetext.Safe(fmt.Sprint(value))
 	}
 }

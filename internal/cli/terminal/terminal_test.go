@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
+
+	"github.com/telark/apiserver/internal/platform/safetext"
 )
 
 func TestTextCannotActOnATerminal(t *testing.T) {
@@ -42,5 +44,5 @@ func TestDocumentsAreSafeAndLoseNothing(t *testing.T) {
 	require.NoError(t, yaml.Unmarshal([]byte(asYAML.String()), &fromYAML))
 	assert.Equal(t, value, fromJSON)
 	assert.Equal(t, value, fromYAML)
-	assert.False(t, strings.ContainsFunc(strings.ReplaceAll(asJSON.String()+asYAML.String(), "\n", ""), Unsafe))
+	assert.False(t, strings.ContainsFunc(strings.ReplaceAll(asJSON.String()+asYAML.String(), "\n", ""), safetext.Unsafe))
 }

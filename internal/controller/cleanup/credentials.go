@@ -8,7 +8,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/freeze/window"
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -40,7 +40,7 @@ func (s sessions) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	if err := s.client.Get(ctx, request.NamespacedName, &session); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	switch end, err := window.ParseTime(session.Spec.ExpiresTimestamp); {
+	switch end, err := timetext.ParseTime(session.Spec.ExpiresTimestamp); {
 	case err != nil:
 		return ctrl.Result{}, nil // It has no end.
 	case time.Now().Before(end):

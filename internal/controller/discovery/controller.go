@@ -20,9 +20,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/telark/apiserver/internal/controller/announce"
-	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/freeze/verdict"
-	"github.com/telark/apiserver/internal/gitops"
+	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
@@ -31,7 +31,7 @@ import (
 
 // Options configures the controller.
 type Options struct {
-	Settings scope.Settings
+	Settings scopelookup.Settings
 	// Retention is how long an application is kept after its last workload has gone.
 	Retention time.Duration
 	// SnapshotBudget is how many bytes all snapshots together may take.
@@ -42,7 +42,7 @@ type Options struct {
 	Parser  inventory.Parser
 	Archive *snapshotstore.Archive
 	Judge   *verdict.Judge
-	Tools   gitops.Tools
+	Tools   gitopsclient.Tools
 	Events  announce.Recorder
 }
 

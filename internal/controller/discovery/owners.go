@@ -8,7 +8,7 @@ import (
 	"github.com/fluxcd/pkg/runtime/conditions"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -35,17 +35,17 @@ func managerOf(objects []*inventory.Object) v1alpha1.Managed {
 	for _, o := range objects {
 		if o.Workload != nil && o.Owner != nil {
 			top, tracked := topOwner(o, objects)
-			managed := v1alpha1.Managed{By: gitops.Operator}
-			if tracked != nil && tracked.Managed.By != gitops.Manual {
+			managed := v1alpha1.Managed{By: marks.Operator}
+			if tracked != nil && tracked.Managed.By != marks.Manual {
 				managed = tracked.Managed
 			}
 			managed.Owner = v1alpha1.OwnerRef{APIGroup: top.Kind.Group, Kind: inventory.BareKind(top.Kind.Name), Name: top.Name}
 			return managed
 		}
 	}
-	managed := v1alpha1.Managed{By: gitops.Manual}
+	managed := v1alpha1.Managed{By: marks.Manual}
 	for _, o := range objects {
-		if o.Workload != nil && managed.By == gitops.Manual {
+		if o.Workload != nil && managed.By == marks.Manual {
 			managed = cmp.Or(o.Managed, managed)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/telark/apiserver/internal/history/change"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -35,7 +35,7 @@ func retained(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotR
 // usedByRollback returns the snapshot that a rollback is about to restore, and the one that would undo
 // it for as long as it is the latest change.
 func usedByRollback(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef) []string {
-	switch record := restore.Latest(status); {
+	switch record := state.Latest(status); {
 	case record == nil || len(snapshots) == 0:
 	case !record.Finished():
 		return []string{record.TargetSnapshotID, record.SnapshotBefore}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -13,7 +13,7 @@ import (
 // changes at all under a hold. Any other change is just the next release.
 func watchRollback(p *pass) {
 	const condition = v1alpha1.ConditionRollbackReverted
-	record := restore.LatestSuccess(&p.app.Status)
+	record := state.LatestSuccess(&p.app.Status)
 	if record == nil || record.CompletedAt == nil || !conditions.IsFalse(p.app, condition) {
 		return
 	}
@@ -28,7 +28,7 @@ func watchRollback(p *pass) {
 			continue
 		}
 		wentBack := o == nil && result.FingerprintBefore == "" || matches(o, result.FingerprintBefore)
-		if wentBack || restore.Held(hold, result.ResourceRef) {
+		if wentBack || state.Held(hold, result.ResourceRef) {
 			conditions.MarkTrue(p.app, condition, "Reverted", "%s is no longer as it was restored; see the history for who changed it", result.ResourceRef)
 			return
 		}
@@ -44,7 +44,7 @@ func restored(status *v1alpha1.ApplicationStatus, latest *v1alpha1.RollbackRecor
 	seen := map[v1alpha1.ResourceRef]bool{}
 	for _, record := range slices.Backward(status.Rollbacks) {
 		for _, result := range record.Results {
-			if result.FingerprintAfter != "" && !seen[result.ResourceRef] && (record.ID == latest.ID || restore.Held(status.Hold, result.ResourceRef)) {
+			if result.FingerprintAfter != "" && !seen[result.ResourceRef] && (record.ID == latest.ID || state.Held(status.Hold, result.ResourceRef)) {
 				results, seen[result.ResourceRef] = append(results, result), true
 			}
 		}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -26,7 +26,7 @@ const (
 )
 
 func (p *pass) rollbackIs(status v1alpha1.RollbackStatus) bool {
-	latest := restore.Latest(&p.app.Status)
+	latest := state.Latest(&p.app.Status)
 	return latest != nil && latest.Status == status
 }
 
@@ -47,7 +47,7 @@ func (p *pass) settlesAt() time.Time {
 	switch {
 	case !p.hurried():
 		return p.burst.ends()
-	case p.rollbackIs(v1alpha1.RollbackPending) && p.now.Sub(restore.Latest(&p.app.Status).TriggeredAt.Time) < 2*time.Second:
+	case p.rollbackIs(v1alpha1.RollbackPending) && p.now.Sub(state.Latest(&p.app.Status).TriggeredAt.Time) < 2*time.Second:
 		return p.burst.last.Add(ledgerTime)
 	default:
 		return time.Time{}
@@ -59,7 +59,7 @@ func (r *reconciler) startRollback(ctx context.Context, p *pass) {
 	if !p.rollbackIs(v1alpha1.RollbackPending) {
 		return
 	}
-	record := restore.Latest(&p.app.Status)
+	record := state.Latest(&p.app.Status)
 	var (
 		strays []manifest
 		err    error
@@ -70,7 +70,7 @@ func (r *reconciler) startRollback(ctx context.Context, p *pass) {
 		err = r.snapshotWith(ctx, p, record.Namespace, strays)
 	}
 	if err != nil {
-		restore.Finish(record, v1alpha1.RollbackFailed, "the state before it could not be snapshotted: "+err.Error())
+		state.Finish(record, v1alpha1.RollbackFailed, "the state before it could not be snapshotted: "+err.Error())
 		return
 	}
 	record.Status, record.StartedAt = v1alpha1.RollbackInProgress, new(metav1.NewTime(p.now))
@@ -103,7 +103,7 @@ func (r *reconciler) readStrays(ctx context.Context, p *pass, record *v1alpha1.R
 
 // unrecordedRollback returns the latest rollback if it wrote something that is not yet in the history.
 func unrecordedRollback(p *pass) *v1alpha1.RollbackRecord {
-	latest := restore.Latest(&p.app.Status)
+	latest := state.Latest(&p.app.Status)
 	if latest == nil || latest.CompletedAt == nil ||
 		!slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool { return r.FingerprintAfter != "" }) {
 		return nil

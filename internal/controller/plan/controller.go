@@ -23,6 +23,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/enforcement"
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/platform/metrics"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -38,7 +39,7 @@ type Options struct {
 	Owner    string
 	Platform policy.Platform
 	// Scopes reads from the manager's cache.
-	Scopes scope.Resolver
+	Scopes scopelookup.Resolver
 	Events announce.Recorder
 }
 

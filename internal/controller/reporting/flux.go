@@ -13,7 +13,8 @@ import (
 
 	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/verdict"
-	"github.com/telark/apiserver/internal/gitops"
+	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/platform/crdwatch"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -21,7 +22,7 @@ import (
 // FluxRefusals takes violations from the status of Kustomizations. Flux gets no further than a
 // dry-run, and the observer records none.
 type FluxRefusals struct {
-	Tools    gitops.Tools
+	Tools    gitopsclient.Tools
 	Judge    *verdict.Judge
 	Recorder *report.Recorder
 }
@@ -37,13 +38,13 @@ func (f FluxRefusals) Setup(mgr ctrl.Manager) error {
 		return err
 	}
 	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
-		crdwatch.While(ctx, crds, gitops.Kustomizations.GroupResource(), func(ctx context.Context) { f.watch(ctx, objects) })
+		crdwatch.While(ctx, crds, gitopsclient.Kustomizations.GroupResource(), func(ctx context.Context) { f.watch(ctx, objects) })
 		return nil
 	}))
 }
 
 func (f FluxRefusals) watch(ctx context.Context, objects dynamic.Interface) {
-	informer := dynamicinformer.NewFilteredDynamicInformer(objects, gitops.Kustomizations, "", 0, nil, nil).Informer()
+	informer := dynamicinformer.NewFilteredDynamicInformer(objects, gitopsclient.Kustomizations, "", 0, nil, nil).Informer()
 	// Both fail only once an informer has started.
 	_ = informer.SetTransform(func(obj any) (any, error) {
 		if kustomization, ok := obj.(*unstructured.Unstructured); ok {
@@ -66,8 +67,8 @@ func (f FluxRefusals) watch(ctx context.Context, objects dynamic.Interface) {
 }
 
 func (f FluxRefusals) record(ctx context.Context, before, after *unstructured.Unstructured) {
-	refusal, refused := gitops.DryRunRefusalOf(after)
-	if earlier, _ := gitops.DryRunRefusalOf(before); !refused || earlier == refusal {
+	refusal, refused := gitopsclient.DryRunRefusalOf(after)
+	if earlier, _ := gitopsclient.DryRunRefusalOf(before); !refused || earlier == refusal {
 		return
 	}
 	plans, err := f.Judge.Active(ctx, refusal.Object.Namespace)
@@ -78,7 +79,7 @@ func (f FluxRefusals) record(ctx context.Context, before, after *unstructured.Un
 		if plans[i].Name == refusal.Plan {
 			f.Recorder.Record(&plans[i], v1beta1.Attempt{
 				User: f.Tools.FluxUser(after), Operation: "APPLY", Object: refusal.Object, Rule: refusal.Rule, Outcome: v1beta1.OutcomeRefused,
-				Source: gitops.Source{Kind: gitops.Kustomization, Namespace: after.GetNamespace(), Name: after.GetName()}.String(),
+				Source: marks.Source{Kind: marks.Kustomization, Namespace: after.GetNamespace(), Name: after.GetName()}.String(),
 			})
 		}
 	}

@@ -27,12 +27,13 @@ import (
 	"github.com/telark/apiserver/internal/freeze/enforcement"
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/verdict"
-	"github.com/telark/apiserver/internal/gitops"
+	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/platform/metrics"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/planner"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -56,14 +57,14 @@ type Options struct {
 	Judge   *verdict.Judge
 	Parser  inventory.Parser
 	Archive *snapshotstore.Archive
-	Tools   gitops.Tools
+	Tools   gitopsclient.Tools
 	Events  announce.Recorder
 }
 
 type reconciler struct {
 	Options
 	cached    client.Reader
-	planner   restore.Planner
+	planner   planner.Planner
 	writer    client.Client
 	applier   *ssa.ResourceManager
 	installer *enforcement.Installer
@@ -77,7 +78,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	}
 	writer := client.WithFieldOwner(options.Live, fieldOwner)
 	r := &reconciler{
-		Options: options, cached: mgr.GetClient(), planner: restore.Planner{Reader: options.Live, Archive: options.Archive},
+		Options: options, cached: mgr.GetClient(), planner: planner.Planner{Reader: options.Live, Archive: options.Archive},
 		writer: writer, applier: ssa.NewResourceManager(writer, nil, ssa.Owner{Field: fieldOwner}), installer: installer,
 	}
 	holder := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, obj client.Object) []ctrl.Request {
@@ -101,7 +102,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 }
 
 func inProgress(app *v1alpha1.Application) *v1alpha1.RollbackRecord {
-	if latest := restore.Latest(&app.Status); latest != nil && latest.Status == v1alpha1.RollbackInProgress {
+	if latest := state.Latest(&app.Status); latest != nil && latest.Status == v1alpha1.RollbackInProgress {
 		return latest
 	}
 	return nil
@@ -137,11 +138,11 @@ func (r *reconciler) run(ctx context.Context, app *v1alpha1.Application) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err == nil:
-		restore.Finish(x.record, v1alpha1.RollbackSuccess, "")
+		state.Finish(x.record, v1alpha1.RollbackSuccess, "")
 	case errors.Is(err, errAborted):
-		restore.Finish(x.record, v1alpha1.RollbackAborted, "")
+		state.Finish(x.record, v1alpha1.RollbackAborted, "")
 	case final(err) || started == nil || time.Since(started.Time) > patience:
-		restore.Finish(x.record, v1alpha1.RollbackFailed, err.Error())
+		state.Finish(x.record, v1alpha1.RollbackFailed, err.Error())
 	default:
 		return err
 	}
@@ -152,7 +153,7 @@ func (r *reconciler) run(ctx context.Context, app *v1alpha1.Application) error {
 var errFinal = errors.New("cannot roll back")
 
 func final(err error) bool {
-	return slices.ContainsFunc([]error{errFinal, restore.ErrFrozen, snapshot.ErrCorrupt, snapshotstore.ErrNotFound}, func(target error) bool { return errors.Is(err, target) }) ||
+	return slices.ContainsFunc([]error{errFinal, planner.ErrFrozen, snapshot.ErrCorrupt, snapshotstore.ErrNotFound}, func(target error) bool { return errors.Is(err, target) }) ||
 		apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) || meta.IsNoMatchError(err)
 }
 
@@ -162,7 +163,7 @@ func (r *reconciler) finish(ctx context.Context, app *v1alpha1.Application, reco
 		return err
 	}
 	if err := updateStatus(ctx, r.Live, app, func() {
-		if latest := restore.Latest(&app.Status); latest != nil && latest.ID == record.ID {
+		if latest := state.Latest(&app.Status); latest != nil && latest.ID == record.ID {
 			record.AbortedBy = latest.AbortedBy
 			*latest, app.Status.Hold = *record, kept
 		}

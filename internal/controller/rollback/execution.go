@@ -11,7 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/history/change"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/planner"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -22,7 +23,7 @@ type execution struct {
 	*reconciler
 	app    *v1alpha1.Application
 	record *v1alpha1.RollbackRecord
-	steps  []restore.Step
+	steps  []planner.Step
 }
 
 func (x *execution) execute(ctx context.Context) error {
@@ -64,7 +65,7 @@ func (x *execution) plan(ctx context.Context) (err error) {
 				return err
 			}
 		case !step.Writes():
-			*result = restore.Result(step)
+			*result = planner.Result(step)
 		}
 	}
 	return err
@@ -83,7 +84,7 @@ func (x *execution) checkAbort(ctx context.Context) error {
 	if err := x.cached.Get(ctx, client.ObjectKeyFromObject(x.app), &cached, client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
-	if latest := restore.Latest(&cached.Status); x.record.AbortedBy != "" || latest != nil && latest.ID == x.record.ID && latest.AbortedBy != "" {
+	if latest := state.Latest(&cached.Status); x.record.AbortedBy != "" || latest != nil && latest.ID == x.record.ID && latest.AbortedBy != "" {
 		return errAborted
 	}
 	return nil
@@ -91,7 +92,7 @@ func (x *execution) checkAbort(ctx context.Context) error {
 
 // each runs do for the steps that write. After a conflict it reads the object again: a workload's
 // status changes all the time.
-func (x *execution) each(do func(context.Context, restore.Step) error) func(context.Context) error {
+func (x *execution) each(do func(context.Context, planner.Step) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		for i := range x.steps {
 			step := &x.steps[i]

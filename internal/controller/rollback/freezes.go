@@ -7,12 +7,12 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/planner"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 func (x *execution) checkFreezes(ctx context.Context) error {
-	return restore.CheckFreezes(ctx, x.Judge, x.record, x.record.ExemptGroups, x.steps)
+	return planner.CheckFreezes(ctx, x.Judge, x.record, x.record.ExemptGroups, x.steps)
 }
 
 const maxPlanRollbacks = 20

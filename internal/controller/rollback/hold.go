@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/policy"
-	"github.com/telark/apiserver/internal/gitops"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/gitops/marks"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -20,7 +20,7 @@ import (
 func (x *execution) hold(ctx context.Context) error {
 	var added []v1alpha1.HeldObject
 	for _, step := range x.steps {
-		if step.Writes() && step.Source().Tool() != "" && !restore.Held(x.app.Status.Hold, step.Ref) {
+		if step.Writes() && step.Source().Tool() != "" && !state.Held(x.app.Status.Hold, step.Ref) {
 			source := x.Tools.Locate(step.Source())
 			added = append(added, v1alpha1.HeldObject{ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Tool: source.Tool(), Source: v1alpha1.ResourceRef(source), RollbackID: x.record.ID})
 		}
@@ -64,8 +64,8 @@ func oneForEachSource(objects []v1alpha1.HeldObject) []v1alpha1.HeldObject {
 
 func (r *reconciler) suspend(ctx context.Context, objects []v1alpha1.HeldObject, options ...client.ApplyOption) error {
 	for _, o := range oneForEachSource(objects) {
-		if o.Source.Kind == gitops.HelmRelease {
-			if err := r.Tools.Suspend(ctx, gitops.Source(o.Source), o.Namespace, options...); err != nil {
+		if o.Source.Kind == marks.HelmRelease {
+			if err := r.Tools.Suspend(ctx, marks.Source(o.Source), o.Namespace, options...); err != nil {
 				return err
 			}
 		}
@@ -99,7 +99,7 @@ func (r *reconciler) holdFromArgoCD(ctx context.Context, app *v1alpha1.Applicati
 func (r *reconciler) renderHold(app *v1alpha1.Application) []policy.Rendered {
 	var refs []v1alpha1.ResourceRef
 	for _, o := range heldObjects(app.Status.Hold) {
-		if o.Tool == gitops.ArgoCD {
+		if o.Tool == marks.ArgoCD {
 			refs = append(refs, o.ResourceRef)
 		}
 	}

@@ -11,9 +11,10 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/planner"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -36,8 +37,8 @@ func (r *reconciler) resume(ctx context.Context, app *v1alpha1.Application) erro
 		return err
 	}
 	for _, o := range oneForEachSource(hold.Objects) {
-		if err := r.Tools.Wake(ctx, gitops.Source(o.Source)); apierrors.IsForbidden(err) {
-			r.Events.Warn(app, "NotWoken", fmt.Sprintf("%s is left to try again by itself; waking it needs the chart value gitops.%s.allowPatch", gitops.Source(o.Source), o.Tool))
+		if err := r.Tools.Wake(ctx, marks.Source(o.Source)); apierrors.IsForbidden(err) {
+			r.Events.Warn(app, "NotWoken", fmt.Sprintf("%s is left to try again by itself; waking it needs the chart value gitops.%s.allowPatch", marks.Source(o.Source), o.Tool))
 		} else if err != nil {
 			return err
 		}
@@ -73,10 +74,10 @@ func (r *reconciler) releaseUnwritten(ctx context.Context, app *v1alpha1.Applica
 
 // releaseFromFlux leaves a HelmRelease suspended while anything else is held from it.
 func (r *reconciler) releaseFromFlux(ctx context.Context, app *v1alpha1.Application, released, kept []v1alpha1.HeldObject) error {
-	if !slices.ContainsFunc(released, func(o v1alpha1.HeldObject) bool { return o.Tool == gitops.Flux }) {
+	if !slices.ContainsFunc(released, func(o v1alpha1.HeldObject) bool { return o.Tool == marks.Flux }) {
 		return nil
 	}
-	if err := restore.EachOther(ctx, r.Live, app, func(other *v1alpha1.Application) {
+	if err := planner.EachOther(ctx, r.Live, app, func(other *v1alpha1.Application) {
 		if hold := other.Status.Hold; hold != nil && hold.ResumedBy == "" {
 			kept = append(slices.Clip(kept), hold.Objects...)
 		}
@@ -86,13 +87,13 @@ func (r *reconciler) releaseFromFlux(ctx context.Context, app *v1alpha1.Applicat
 	for _, o := range released {
 		var err error
 		switch o.Source.Kind {
-		case gitops.Kustomization:
-			if !restore.Held(&v1alpha1.Hold{Objects: kept}, o.ResourceRef) {
+		case marks.Kustomization:
+			if !state.Held(&v1alpha1.Hold{Objects: kept}, o.ResourceRef) {
 				err = r.unmark(ctx, o)
 			}
-		case gitops.HelmRelease:
+		case marks.HelmRelease:
 			if !slices.ContainsFunc(kept, func(k v1alpha1.HeldObject) bool { return k.Source == o.Source }) {
-				err = r.Tools.Unsuspend(ctx, gitops.Source(o.Source))
+				err = r.Tools.Unsuspend(ctx, marks.Source(o.Source))
 			}
 		}
 		if err != nil {
@@ -111,7 +112,7 @@ func (r *reconciler) unmark(ctx context.Context, ref v1alpha1.HeldObject) error 
 			return err
 		}
 		patch := client.MergeFromWithOptions(obj.DeepCopy(), client.MergeFromWithOptimisticLock{})
-		if !gitops.Unmark(obj.Annotations) {
+		if !marks.Unmark(obj.Annotations) {
 			return nil
 		}
 		return r.writer.Patch(ctx, obj, patch)

@@ -9,17 +9,17 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/planner"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-func toWrite(step restore.Step) (*unstructured.Unstructured, error) {
-	return step.Desired(step.Source().Kind == gitops.Kustomization)
+func toWrite(step planner.Step) (*unstructured.Unstructured, error) {
+	return step.Desired(step.Source().Kind == marks.Kustomization)
 }
 
-func (x *execution) preflight(ctx context.Context, step restore.Step) error {
+func (x *execution) preflight(ctx context.Context, step planner.Step) error {
 	desired, err := toWrite(step)
 	switch {
 	case err != nil:
@@ -43,7 +43,7 @@ func (x *execution) preflight(ctx context.Context, step restore.Step) error {
 	return mismatch(step, "would still differ")
 }
 
-func mismatch(step restore.Step, how string) error {
+func mismatch(step planner.Step, how string) error {
 	if differences := step.Diff(); len(differences) > 0 {
 		return fmt.Errorf("%w: %s %s from the snapshot in %s", errFinal, step.Ref, how, differences[0].Path)
 	}
@@ -52,7 +52,7 @@ func mismatch(step restore.Step, how string) error {
 
 // write replaces a live object whole. An apply would leave the fields that other managers have added
 // since, unless it took over all of theirs, and then those managers could never remove a field again.
-func (x *execution) write(ctx context.Context, step restore.Step) error {
+func (x *execution) write(ctx context.Context, step planner.Step) error {
 	desired, err := toWrite(step)
 	switch {
 	case err != nil:
@@ -68,7 +68,7 @@ func (x *execution) write(ctx context.Context, step restore.Step) error {
 }
 
 // wrote records a write, with the fingerprints by which discovery will know it and its undoing.
-func (x *execution) wrote(step restore.Step) error {
+func (x *execution) wrote(step planner.Step) error {
 	restored, err := x.Parser.ParseManifest(step.Target)
 	if err != nil {
 		return err

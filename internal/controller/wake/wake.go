@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/telark/apiserver/internal/freeze/enforcement"
-	"github.com/telark/apiserver/internal/gitops"
+	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
 )
 
 const (
@@ -35,12 +35,12 @@ type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 type reconciler struct {
 	policies  client.Reader
 	installer *enforcement.Installer
-	tools     gitops.Tools
+	tools     gitopsclient.Tools
 	until     atomic.Pointer[time.Time]
 }
 
 // Setup adds the controller to a manager.
-func Setup(mgr ctrl.Manager, owner string, tools gitops.Tools) error {
+func Setup(mgr ctrl.Manager, owner string, tools gitopsclient.Tools) error {
 	installer, err := enforcement.NewInstaller(mgr, owner)
 	if err != nil {
 		return err

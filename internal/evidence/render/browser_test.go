@@ -1,4 +1,4 @@
-package render
+package render_test
 
 import (
 	"context"
@@ -14,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/telark/apiserver/internal/evidence/render"
 )
 
 func TestTextStaysTextInChromium(t *testing.T) {
@@ -24,7 +26,7 @@ func TestTextStaysTextInChromium(t *testing.T) {
 	const hostile = `"'></title></td></style><img src=/loaded onerror="document.body.id='ran'"><script>document.body.id='ran'</script><!--`
 	// The page's own policy would hide a fault in the escaping.
 	unguarded := func(text string) string {
-		return regexp.MustCompile(`<meta http-equiv=.*`).ReplaceAllString(written(t, Of(saying(t, text)).HTML), "")
+		return regexp.MustCompile(`<meta http-equiv=.*`).ReplaceAllString(written(t, render.Of(saying(t, text)).HTML), "")
 	}
 	page := unguarded(hostile)
 	var loaded atomic.Int32

@@ -5,7 +5,7 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/platform/safetext"
 )
 
 // CSV writes the document as one table, whose first column says what kind of thing a row is.
@@ -14,7 +14,7 @@ func (d *Document) CSV(out io.Writer) error {
 	add := func(kind string, cells [columns]string) {
 		record := []string{kind}
 		for _, cell := range cells {
-			record = append(record, formula.ReplaceAllString(terminal.Safe(cell), "$1'$2"))
+			record = append(record, formula.ReplaceAllString(safetext.Safe(cell), "$1'$2"))
 		}
 		records = append(records, record)
 	}

@@ -25,7 +25,7 @@ type Document struct {
 	Held    bool
 	// Caveats qualify the verdict.
 	Caveats  []string
-	Sections []section
+	Sections []Section
 
 	report    *v1beta1.PlanReport
 	stretches []stretch
@@ -50,7 +50,7 @@ func Of(r *v1beta1.PlanReport) *Document {
 	d.Facts = append(d.Facts, fact{"Generated", stamp(r.GeneratedAt.Time)})
 	d.judge()
 	d.qualify()
-	d.Sections = []section{d.enforcement(), d.specs(), d.cancellations(), d.tampering(), d.exceptions(), d.violations(), d.changes(), d.rollbacks()}
+	d.Sections = []Section{d.enforcement(), d.specs(), d.cancellations(), d.tampering(), d.exceptions(), d.violations(), d.changes(), d.rollbacks()}
 	return d
 }
 

@@ -1,10 +1,9 @@
-package render
+package render_test
 
 import (
 	"encoding/csv"
 	"html"
 	"io"
-	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -19,6 +18,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/evidence/render"
+	"github.com/telark/apiserver/internal/platform/safetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -55,8 +56,8 @@ func written(t *testing.T, format func(io.Writer) error) string {
 	return out.String()
 }
 
-func (d *Document) text(out io.Writer) error {
-	d.Print(terminal.NewPrinter(out))
+func asText(d *render.Document, out io.Writer) error {
+	terminal.NewPrinter(out).Report(d)
 	return nil
 }
 
@@ -106,9 +107,9 @@ func TestEveryFormatSaysWhenEnforcementDidNotHold(t *testing.T) {
 			Specs: []v1beta1.SpecInForce{{}}, Enforced: []v1alpha1.Period{held(-1, 11)},
 		}
 		c.edit(r)
-		d := Of(r)
+		d := render.Of(r)
 		assert.Equal(t, strings.HasPrefix(verdict, "Enforcement held"), d.Held, verdict)
-		for _, format := range []func(io.Writer) error{d.text, d.Markdown, d.CSV, d.HTML} {
+		for _, format := range []func(io.Writer) error{func(w io.Writer) error { return asText(d, w) }, d.Markdown, d.CSV, d.HTML} {
 			for _, text := range append(c.saying, verdict) {
 				assert.Contains(t, html.UnescapeString(written(t, format)), text)
 			}
@@ -116,34 +117,12 @@ func TestEveryFormatSaysWhenEnforcementDidNotHold(t *testing.T) {
 	}
 }
 
-func TestCoverageAgreesWithAnHourByHourScan(t *testing.T) {
-	random := rand.New(rand.NewPCG(6, 1))
-	for range 2000 {
-		r := &report{Window: v1beta1.ReportWindow{StartAt: *hour(5), EndAt: hour(25)}, GeneratedAt: *hour(random.IntN(32)), CanceledAt: hour(random.IntN(32))}
-		for range random.IntN(5) {
-			from := random.IntN(30)
-			r.Enforced = append(r.Enforced, v1alpha1.Period{From: *hour(from), Until: []*metav1.Time{hour(from), hour(from + 2), hour(from + 7), nil}[random.IntN(4)]})
-		}
-		var want, got []bool
-		for h := 5; h < 25 && hour(h).Before(&r.GeneratedAt); h++ {
-			want = append(want, slices.ContainsFunc(r.Enforced, func(p v1alpha1.Period) bool {
-				return !hour(h).Before(&p.From) && (p.Until == nil || hour(h).Before(p.Until))
-			}))
-		}
-		for _, s := range coverage(r) {
-			require.Equal(t, hour(5+len(got)).Time, s.from)
-			got = append(got, slices.Repeat([]bool{s.held}, int(s.until.Sub(s.from).Hours()))...)
-		}
-		require.Equal(t, want, got, "%+v", r)
-	}
-}
-
 func TestNoFormatCanActOnATerminal(t *testing.T) {
-	d, plain := Of(saying(t, "a\x1b[2J\u202e\r\u009b\x00")), Of(saying(t, "a"))
-	for _, format := range []func(*Document, io.Writer) error{(*Document).text, (*Document).Markdown, (*Document).CSV, (*Document).HTML} {
+	d, plain := render.Of(saying(t, "a\x1b[2J\u202e\r\u009b\x00")), render.Of(saying(t, "a"))
+	for _, format := range []func(*render.Document, io.Writer) error{asText, (*render.Document).Markdown, (*render.Document).CSV, (*render.Document).HTML} {
 		out := written(t, func(w io.Writer) error { return format(d, w) })
 		assert.Contains(t, out, "u202e")
-		assert.False(t, strings.ContainsFunc(strings.ReplaceAll(out, "\n", ""), terminal.Unsafe))
+		assert.False(t, strings.ContainsFunc(strings.ReplaceAll(out, "\n", ""), safetext.Unsafe))
 		assert.Equal(t, strings.Count(written(t, func(w io.Writer) error { return format(plain, w) }), "\n"), strings.Count(out, "\n"))
 	}
 }
@@ -153,22 +132,22 @@ func TestNoCellIsAFormula(t *testing.T) {
 		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "\" =1": "'\" =1", "＝1": "'＝1",
 		"\t=1": `\t=1`, "a;=1": "a;'=1", `a,"b"`: `a,"b"`, "a\n=1": `a\n=1`,
 	} {
-		records, err := csv.NewReader(strings.NewReader(written(t, Of(saying(t, text)).CSV))).ReadAll()
+		records, err := csv.NewReader(strings.NewReader(written(t, render.Of(saying(t, text)).CSV))).ReadAll()
 		require.NoError(t, err)
 		change := records[slices.IndexFunc(records, func(record []string) bool { return record[0] == "change" })]
-		assert.Equal(t, []string{want, want}, []string{change[1+colWho], change[1+colDetail]})
+		assert.Equal(t, []string{want, want}, []string{change[1+render.ColWho], change[1+render.ColDetail]})
 	}
 }
 
 func TestTextStaysTextInMarkdown(t *testing.T) {
-	render := func(text string) string {
+	asHTML := func(text string) string {
 		return written(t, func(w io.Writer) error {
-			return goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(written(t, Of(saying(t, text)).Markdown)), w)
+			return goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(written(t, render.Of(saying(t, text)).Markdown)), w)
 		})
 	}
 	for _, text := range []string{
 		"<b>x</b> &amp; <!--", "a | b \\| c\\", "![i](x) [l](y)", "**b** _i_ `c` ~~s~~ #", "https://example.com www.example.com a@example.com", "a\n\n# b",
 	} {
-		assert.Equal(t, strings.ReplaceAll(render("TEXT"), "TEXT", html.EscapeString(terminal.Safe(text))), render(text))
+		assert.Equal(t, strings.ReplaceAll(asHTML("TEXT"), "TEXT", html.EscapeString(safetext.Safe(text))), asHTML(text))
 	}
 }

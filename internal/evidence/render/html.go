@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/platform/safetext"
 )
 
 //go:embed report.html
@@ -16,7 +16,7 @@ var pageSource string
 // HTML writes the document as one page that runs and loads nothing.
 func (d *Document) HTML(out io.Writer) error {
 	// A browser obeys bidi controls too, which html/template leaves alone.
-	page, err := template.New("report").Funcs(template.FuncMap{"text": terminal.Safe, "lines": lines, "isTime": isTime}).Parse(pageSource)
+	page, err := template.New("report").Funcs(template.FuncMap{"text": safetext.Safe, "lines": lines, "isTime": isTime}).Parse(pageSource)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/telark/apiserver/internal/cli/terminal"
+	"github.com/telark/apiserver/internal/platform/safetext"
 )
 
 // Markdown writes the document with GitHub's tables.
@@ -45,7 +45,7 @@ func tableRow(cells []string) string {
 var markup = regexp.MustCompile("[\\\\`*_~\\[\\]<>|&#!$@]|://|(?i:www)\\.")
 
 func literal(text string) string {
-	return markup.ReplaceAllStringFunc(terminal.Safe(text), func(found string) string {
+	return markup.ReplaceAllStringFunc(safetext.Safe(text), func(found string) string {
 		if name, isHost := strings.CutSuffix(found, "."); isHost {
 			return name + `\.`
 		}

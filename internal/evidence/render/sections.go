@@ -22,8 +22,8 @@ const (
 	columns
 )
 
-// A section is a table. It shows the columns that it has a heading for.
-type section struct {
+// A Section is a table. It shows the columns that it has a heading for.
+type Section struct {
 	Title    string
 	kind     string
 	headings [columns]string
@@ -36,15 +36,15 @@ type row struct {
 	Flagged bool
 }
 
-func (s *section) add(flagged bool, cells [columns]string) {
+func (s *Section) add(flagged bool, cells [columns]string) {
 	s.Rows = append(s.Rows, row{cells, flagged})
 }
 
 // Header returns the headings of the columns that are shown.
-func (s section) Header() []string { return s.Cells(row{cells: s.headings}) }
+func (s Section) Header() []string { return s.Cells(row{cells: s.headings}) }
 
 // Cells returns what a row has in those columns.
-func (s section) Cells(r row) (cells []string) {
+func (s Section) Cells(r row) (cells []string) {
 	for i, heading := range s.headings {
 		if heading != "" {
 			cells = append(cells, r.cells[i])
@@ -53,8 +53,8 @@ func (s section) Cells(r row) (cells []string) {
 	return cells
 }
 
-func (d *Document) enforcement() section {
-	s := section{Title: "Enforcement", kind: "enforcement", headings: [columns]string{colAt: "From", colUntil: "Until", colOutcome: "Policies", colDetail: "For"}}
+func (d *Document) enforcement() Section {
+	s := Section{Title: "Enforcement", kind: "enforcement", headings: [columns]string{colAt: "From", colUntil: "Until", colOutcome: "Policies", colDetail: "For"}}
 	for _, part := range d.stretches {
 		outcome, detail := "in effect", span(part.until.Sub(part.from))
 		if !part.held {
@@ -65,8 +65,8 @@ func (d *Document) enforcement() section {
 	return s
 }
 
-func (d *Document) specs() section {
-	s := section{Title: "Approved specs", kind: specKind, headings: [columns]string{colAt: "Approved", colWho: "By", colWhat: "Digest", colOutcome: "Mode", colDetail: "Terms"}}
+func (d *Document) specs() Section {
+	s := Section{Title: "Approved specs", kind: specKind, headings: [columns]string{colAt: "Approved", colWho: "By", colWhat: "Digest", colOutcome: "Mode", colDetail: "Terms"}}
 	for _, spec := range d.report.Specs {
 		s.add(false, [columns]string{
 			colAt: stampOf(spec.ApprovedAt), colWho: cmp.Or(spec.ApprovedBy, "(no approval needed)"), colWhat: spec.Digest,
@@ -76,24 +76,24 @@ func (d *Document) specs() section {
 	return s
 }
 
-func (d *Document) cancellations() section {
-	s := section{Title: "Cancellations", kind: "canceled", headings: [columns]string{colAt: "Canceled", colWho: "By", colDetail: "Reason"}}
+func (d *Document) cancellations() Section {
+	s := Section{Title: "Cancellations", kind: "canceled", headings: [columns]string{colAt: "Canceled", colWho: "By", colDetail: "Reason"}}
 	for _, c := range d.report.Cancellations {
 		s.add(true, [columns]string{colAt: stamp(c.At.Time), colWho: c.By, colDetail: c.Reason})
 	}
 	return s
 }
 
-func (d *Document) tampering() section {
-	s := section{Title: "Tampering", kind: "tampering", headings: [columns]string{colAt: "Repaired", colWhat: "Policy", colDetail: "Finding"}}
+func (d *Document) tampering() Section {
+	s := Section{Title: "Tampering", kind: "tampering", headings: [columns]string{colAt: "Repaired", colWhat: "Policy", colDetail: "Finding"}}
 	for _, t := range d.report.Tampering {
 		s.add(true, [columns]string{colAt: stamp(t.RepairedAt.Time), colWhat: t.PolicyName, colDetail: t.Finding})
 	}
 	return s
 }
 
-func (d *Document) exceptions() section {
-	s := section{Title: "Exceptions", kind: "exception", headings: [columns]string{"Granted", "Expires", "For", "ID", "Outcome", colDetail: "Reason"}}
+func (d *Document) exceptions() Section {
+	s := Section{Title: "Exceptions", kind: "exception", headings: [columns]string{"Granted", "Expires", "For", "ID", "Outcome", colDetail: "Reason"}}
 	for _, e := range d.report.Exceptions {
 		outcome := "never applied"
 		if e.AppliedAt != nil {
@@ -108,8 +108,8 @@ func (d *Document) exceptions() section {
 	return s
 }
 
-func (d *Document) violations() section {
-	s := section{Title: "Violations", kind: "violation", headings: [columns]string{"First", "Last", "User", "Write", "Outcome", "Count", "Rule"}}
+func (d *Document) violations() Section {
+	s := Section{Title: "Violations", kind: "violation", headings: [columns]string{"First", "Last", "User", "Write", "Outcome", "Count", "Rule"}}
 	for _, v := range d.report.Violations {
 		s.add(v.Outcome != v1beta1.OutcomeRefused, [columns]string{
 			stamp(v.FirstAt.Time), stamp(v.LastAt.Time), v.User, v.Operation + " " + Object(v), Outcome(v), strconv.FormatInt(v.Count, 10), string(v.Rule),
@@ -118,8 +118,8 @@ func (d *Document) violations() section {
 	return s
 }
 
-func (d *Document) changes() section {
-	s := section{Title: "Changes in scope", kind: "change", headings: [columns]string{colAt: "Seen", colWho: "By", colWhat: "Application", colOutcome: "Class", colDetail: "Summary"}}
+func (d *Document) changes() Section {
+	s := Section{Title: "Changes in scope", kind: "change", headings: [columns]string{colAt: "Seen", colWho: "By", colWhat: "Application", colOutcome: "Class", colDetail: "Summary"}}
 	for _, c := range d.report.Changes {
 		s.add(c.Contradicts, [columns]string{
 			colAt: stamp(c.At.Time), colWho: c.ChangedBy, colWhat: fmt.Sprintf("%s, generation %d", c.Application, c.Generation),
@@ -129,8 +129,8 @@ func (d *Document) changes() section {
 	return s
 }
 
-func (d *Document) rollbacks() section {
-	s := section{Title: "Rollbacks", kind: "rollback", headings: [columns]string{colAt: "Requested", colWho: "By", colWhat: "Rollback", colOutcome: "Status", colDetail: "Reason"}}
+func (d *Document) rollbacks() Section {
+	s := Section{Title: "Rollbacks", kind: "rollback", headings: [columns]string{colAt: "Requested", colWho: "By", colWhat: "Rollback", colOutcome: "Status", colDetail: "Reason"}}
 	for _, r := range d.report.Rollbacks {
 		s.add(r.Contradicts, [columns]string{
 			colAt: stamp(r.At.Time), colWho: r.By, colWhat: fmt.Sprintf("%s to generation %d (%s)", r.Application, r.TargetGeneration, r.ID),

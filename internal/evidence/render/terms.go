@@ -81,4 +81,4 @@ func (d *Document) Specs() (specs []wordedSpec) {
 }
 
 // IsSpecs reports whether Specs can stand in for the section's rows.
-func (s section) IsSpecs() bool { return s.kind == specKind }
+func (s Section) IsSpecs() bool { return s.kind == specKind }

@@ -51,12 +51,12 @@ func InForce(plan *v1alpha1.ProtectionPlan) policy.Plan {
 		inForce.Members = append(inForce.Members, application.Resources...)
 	}
 	// The API server refuses the release namespace too, but the write guard can be switched off.
-	inForce.Namespaces = slices.DeleteFunc(slices.Concat(spec.Scope.Namespaces, namespacesOf(inForce.Members)),
+	inForce.Namespaces = slices.DeleteFunc(slices.Concat(spec.Scope.Namespaces, NamespacesOf(inForce.Members)),
 		func(name string) bool { return name == plan.Namespace })
 	return inForce
 }
 
-func namespacesOf(members []string) []string {
+func NamespacesOf(members []string) []string {
 	var namespaces []string
 	for _, member := range members {
 		if namespace, _, _ := strings.Cut(member, "/"); !slices.Contains(namespaces, namespace) {

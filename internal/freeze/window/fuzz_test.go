@@ -7,21 +7,6 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func FuzzATimeThatIsAcceptedFitsAStatus(f *testing.F) {
-	for _, seed := range []string{"2026-12-24T18:00+01:00", "2026-12-24 17:00:00.5Z", "9998-12-31T23:59-23:59", "2026-02-30T00:00Z"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		parsed, err := ParseTime(text)
-		if err != nil {
-			return
-		}
-		stored, err := time.Parse(time.RFC3339Nano, parsed.UTC().Format(time.RFC3339Nano))
-		require.NoError(t, err)
-		require.True(t, stored.Equal(parsed))
-	})
-}
-
 func FuzzAScheduleThatIsAcceptedHasAWindowToCome(f *testing.F) {
 	f.Add("Europe/Berlin", "0 16 * * FRI", "64h", uint32(1_800_000_000))
 	f.Add("Pacific/Apia", "*/7 0-3 29 2 *", "1s", uint32(4_000_000_000))

@@ -12,6 +12,7 @@ import (
 	"github.com/robfig/cron/v3"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -48,7 +49,7 @@ func ParseRecurrence(path *field.Path, spec *v1alpha1.Recurrence) (*Recurrence, 
 		at := path.Child("windows").Index(i)
 		r.rules[i].SpecSchedule, err = parseCron(w.Cron)
 		note(at.Child("cron"), w.Cron, err)
-		r.rules[i].duration, err = ParseDuration(w.Duration, maxDuration)
+		r.rules[i].duration, err = timetext.ParseDuration(w.Duration, maxDuration)
 		note(at.Child("duration"), w.Duration, err)
 	}
 	return r, errs

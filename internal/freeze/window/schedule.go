@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -54,11 +55,11 @@ func Of(spec *v1alpha1.ProtectionPlanSpec) (s Schedule, err error) {
 }
 
 func parseRange(r *v1alpha1.TimeRange) (Window, error) {
-	start, err := ParseTime(r.StartAt)
+	start, err := timetext.ParseTime(r.StartAt)
 	if err != nil {
 		return Window{}, fmt.Errorf("spec.timeRange.startAt %w", err)
 	}
-	end, err := ParseTime(r.EndAt)
+	end, err := timetext.ParseTime(r.EndAt)
 	if err != nil {
 		return Window{}, fmt.Errorf("spec.timeRange.endAt %w", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -28,7 +29,7 @@ func bounded(spec *v1alpha1.ProtectionPlanSpec, start, end string) *v1alpha1.Pro
 }
 
 func mustParse(t *testing.T, text string) time.Time {
-	parsed, err := ParseTime(text)
+	parsed, err := timetext.ParseTime(text)
 	require.NoError(t, err)
 	return parsed
 }

@@ -1,7 +1,11 @@
 // Package window works out when a plan holds.
 package window
 
-import "time"
+import (
+	"time"
+
+	"github.com/telark/apiserver/internal/platform/timetext"
+)
 
 // Window includes its start and excludes its end. Either is zero where there is none.
 type Window struct {
@@ -30,7 +34,7 @@ func short(t time.Time) string {
 		return ".."
 	}
 	if t.Second() == 0 {
-		return t.UTC().Format(withoutSeconds)
+		return t.UTC().Format(timetext.WithoutSeconds)
 	}
 	return t.UTC().Format(time.RFC3339)
 }

@@ -17,9 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/verdict"
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
@@ -59,7 +59,7 @@ func (a Applications) Resume() rest.Storage {
 			return a.conflict(parent, "nothing is held")
 		}
 		hold.ResumedBy, hold.ResumeReason = store.Caller(ctx), request.Spec.Reason
-		if slices.ContainsFunc(hold.Objects, func(o v1alpha1.HeldObject) bool { return o.Source.Kind == gitops.Kustomization }) {
+		if slices.ContainsFunc(hold.Objects, func(o v1alpha1.HeldObject) bool { return o.Source.Kind == marks.Kustomization }) {
 			warning.AddWarning(ctx, "", "Flux has forgotten any held object whose file left Git meanwhile; delete such an object yourself")
 		}
 		return nil
@@ -68,7 +68,7 @@ func (a Applications) Resume() rest.Storage {
 
 // requireIdle keeps to one rollback, or one lifting of a hold, at a time.
 func (a Applications) requireIdle(app *application) error {
-	if latest := restore.Latest(&app.Status); latest != nil && !latest.Finished() {
+	if latest := state.Latest(&app.Status); latest != nil && !latest.Finished() {
 		return a.conflict(app, fmt.Sprintf("the rollback %s, which %q asked for, has not finished; wait for it, or abort it", latest.ID, latest.TriggeredBy))
 	}
 	if hold := app.Status.Hold; hold != nil && hold.ResumedBy != "" {

@@ -19,7 +19,7 @@ import (
 
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/exception"
-	"github.com/telark/apiserver/internal/freeze/window"
+	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -80,7 +80,7 @@ func (p Plans) durationOf(spec v1beta1.PlanExceptionSpec) (time.Duration, error)
 	if spec.Duration == "" {
 		return min(exception.DefaultDuration, p.MaxException), nil
 	}
-	return window.ParseDuration(spec.Duration, p.MaxException)
+	return timetext.ParseDuration(spec.Duration, p.MaxException)
 }
 
 func (p Plans) grant(ctx context.Context, parent *plan, spec v1beta1.PlanExceptionSpec, act approval.Act) error {

@@ -18,7 +18,7 @@ import (
 	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/approval"
-	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
@@ -32,7 +32,7 @@ type plan = v1alpha1.ProtectionPlan
 // Plans serves the subresources of protectionplans.
 type Plans struct {
 	Store    *store.Store[*plan]
-	Scopes   scope.Resolver
+	Scopes   scopelookup.Resolver
 	Cluster  strategy.Cluster
 	Roles    *authz.Roles
 	Evidence report.Store

@@ -7,13 +7,13 @@ import (
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/planner"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-func (a Applications) preview(ctx context.Context, app *application, steps []restore.Step) ([]v1beta1.ObjectPreview, error) {
-	mayBeShared := func(step restore.Step) bool {
+func (a Applications) preview(ctx context.Context, app *application, steps []planner.Step) ([]v1beta1.ObjectPreview, error) {
+	mayBeShared := func(step planner.Step) bool {
 		return (step.Writes() || step.Action == v1alpha1.ActionSkip) &&
 			(step.Ref.Kind == inventory.ConfigMap || step.Ref.Kind == inventory.Secret || !slices.Contains(app.Status.Resources, step.Ref))
 	}
@@ -32,7 +32,7 @@ func (a Applications) preview(ctx context.Context, app *application, steps []res
 	if !slices.ContainsFunc(steps, mayBeShared) {
 		return previews, nil
 	}
-	return previews, restore.EachOther(ctx, a.Reader, app, func(other *application) {
+	return previews, planner.EachOther(ctx, a.Reader, app, func(other *application) {
 		for i, step := range steps {
 			if uses(other, step.Ref) && mayBeShared(step) {
 				previews[i].SharedWith = append(previews[i].SharedWith, other.Name)
@@ -48,7 +48,7 @@ func uses(app *application, ref v1alpha1.ResourceRef) bool {
 		slices.ContainsFunc(app.Status.Namespaces.Items, func(n v1alpha1.NamespaceCount) bool { return n.Name == ref.Namespace })
 }
 
-func (a Applications) diff(ctx context.Context, step restore.Step) ([]v1beta1.FieldDiff, error) {
+func (a Applications) diff(ctx context.Context, step planner.Step) ([]v1beta1.FieldDiff, error) {
 	differences := step.Diff()
 	if len(differences) == 0 {
 		return nil, nil

@@ -18,9 +18,10 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/utils/ptr"
 
-	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/history/snapshot"
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/planner"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
@@ -33,7 +34,7 @@ func (a Applications) Rollback() rest.Storage {
 		kind:    "Rollback",
 		empty:   func() *v1beta1.Rollback { return &v1beta1.Rollback{} },
 		show: func(_ context.Context, parent *application, answer *v1beta1.Rollback) error {
-			if answer.Status.Rollback = restore.Latest(&parent.Status); answer.Status.Rollback != nil {
+			if answer.Status.Rollback = state.Latest(&parent.Status); answer.Status.Rollback != nil {
 				answer.Status.Rollback.Results = nil
 			}
 			return nil
@@ -70,13 +71,13 @@ func validateRollback(sent *v1beta1.Rollback) field.ErrorList {
 }
 
 func (a Applications) abort(ctx context.Context, app *application) error {
-	latest := restore.Latest(&app.Status)
+	latest := state.Latest(&app.Status)
 	if latest == nil || latest.Finished() {
 		return a.conflict(app, "no rollback is under way")
 	}
 	// One that has started is ended by the controllers, which know what it has written.
 	if latest.AbortedBy = store.Caller(ctx); latest.Status == v1alpha1.RollbackPending {
-		restore.Finish(latest, v1alpha1.RollbackAborted, "")
+		state.Finish(latest, v1alpha1.RollbackAborted, "")
 	}
 	return nil
 }
@@ -93,7 +94,7 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); app.Status.History.PendingSnapshot != 0 && c != nil && c.Reason == snapshot.TooLarge {
 		return a.conflict(app, "the state before the rollback could not be snapshotted: "+c.Message)
 	}
-	hidden, err := scope.Settings{Reader: a.Reader, Namespace: app.Namespace}.HiddenNamespaces(ctx)
+	hidden, err := scopelookup.Settings{Reader: a.Reader, Namespace: app.Namespace}.HiddenNamespaces(ctx)
 	if err != nil {
 		return err
 	}
@@ -104,8 +105,8 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 		return err
 	}
 	defer planning.Release(1)
-	steps, err := restore.Planner{Reader: a.Reader, Archive: a.Archive}.Plan(ctx, app, target, sent.Spec.IncludeSecrets)
-	if err = cmp.Or(err, restore.CheckReach(steps)); errors.Is(err, restore.ErrOutOfReach) {
+	steps, err := planner.Planner{Reader: a.Reader, Archive: a.Archive}.Plan(ctx, app, target, sent.Spec.IncludeSecrets)
+	if err = cmp.Or(err, planner.CheckReach(steps)); errors.Is(err, planner.ErrOutOfReach) {
 		return a.conflict(app, err.Error())
 	} else if err != nil {
 		return storeError(err)
@@ -120,15 +121,15 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 		TargetSnapshotID: target.ID, TargetGeneration: target.Generation, TargetPath: target.Path, Namespace: target.Namespace,
 		Reason: sent.Spec.Reason, IncludeSecrets: sent.Spec.IncludeSecrets,
 	}
-	if err := restore.CheckFreezes(ctx, a.Judge, &record, caller.GetGroups(), steps); errors.Is(err, restore.ErrFrozen) {
+	if err := planner.CheckFreezes(ctx, a.Judge, &record, caller.GetGroups(), steps); errors.Is(err, planner.ErrFrozen) {
 		return apierrors.NewForbidden(a.Store.Resource(), app.Name, err)
 	} else if err != nil {
 		return err
 	}
 	for _, step := range steps {
-		record.Results = append(record.Results, restore.Result(step))
+		record.Results = append(record.Results, planner.Result(step))
 	}
-	restore.Append(&app.Status, record)
+	state.Append(&app.Status, record)
 	sent.Status.Preview, err = a.preview(ctx, app, steps)
 	return err
 }
@@ -156,8 +157,8 @@ func findSnapshot(app *application, spec v1beta1.RollbackSpec) (v1alpha1.Snapsho
 }
 
 // requireReach keeps a rollback from writing what its caller could not, unless they may escalate.
-func (a Applications) requireReach(ctx context.Context, app *application, steps []restore.Step) error {
-	for _, step := range slices.DeleteFunc(slices.Clone(steps), func(s restore.Step) bool { return !s.Writes() }) {
+func (a Applications) requireReach(ctx context.Context, app *application, steps []planner.Step) error {
+	for _, step := range slices.DeleteFunc(slices.Clone(steps), func(s planner.Step) bool { return !s.Writes() }) {
 		if err := a.require(ctx, app, string(step.Action), step.Kind, step.Ref); err != nil {
 			caller, _ := request.UserFrom(ctx)
 			decision, _, _ := a.Authorizer.Authorize(ctx, authorizer.AttributesRecord{

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/telark/apiserver/internal/access"
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -22,7 +22,7 @@ import (
 func (r *Roles) Writer(ctx context.Context, obj metav1.Object) access.Writer {
 	who, _ := requestOf(ctx)
 	rights, _ := r.rights(who, "")
-	return access.Writer{Name: who.GetName(), GitOps: r.IsRobot(who) || gitops.Applies(obj), Unrestricted: rights == access.Everything}
+	return access.Writer{Name: who.GetName(), GitOps: r.IsRobot(who) || marks.Applies(obj), Unrestricted: rights == access.Everything}
 }
 
 // CheckDirectory refuses a write of a user, a group or a role that is a way up or a lock-out.

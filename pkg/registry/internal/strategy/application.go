@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/telark/apiserver/internal/restore"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
@@ -33,7 +33,7 @@ func Application() store.Strategy[*v1alpha1.Application] {
 		},
 		// Only the status knows what is held, and so how to let it go.
 		CheckDelete: func(_ context.Context, app *v1alpha1.Application) error {
-			if latest := restore.Latest(&app.Status); app.Status.Hold == nil && (latest == nil || latest.Finished()) {
+			if latest := state.Latest(&app.Status); app.Status.Hold == nil && (latest == nil || latest.Finished()) {
 				return nil
 			}
 			return forbid("applications", app.Name, "it has a rollback under way or on hold; abort or resume that first")

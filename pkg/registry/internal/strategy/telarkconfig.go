@@ -14,6 +14,7 @@ import (
 	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/scope"
+	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/platform/settings"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/authz"
@@ -21,7 +22,7 @@ import (
 )
 
 // TelarkConfig keeps excludedNamespaces from shrinking the scope of a plan, and leaves sign-in to admins.
-func TelarkConfig(cluster Cluster, scopes scope.Resolver, roles *authz.Roles) store.Strategy[*v1alpha1.TelarkConfig] {
+func TelarkConfig(cluster Cluster, scopes scopelookup.Resolver, roles *authz.Roles) store.Strategy[*v1alpha1.TelarkConfig] {
 	guard := exclusionGuard{cluster, scopes}
 	checkSignIn := func(ctx context.Context, before, after *v1alpha1.OIDCSettings) error {
 		if equality.Semantic.DeepEqual(before, after) {
@@ -49,7 +50,7 @@ func TelarkConfig(cluster Cluster, scopes scope.Resolver, roles *authz.Roles) st
 
 type exclusionGuard struct {
 	Cluster
-	scopes scope.Resolver
+	scopes scopelookup.Resolver
 }
 
 func (g exclusionGuard) check(ctx context.Context, before, after *v1alpha1.TelarkConfigSpec, now time.Time) (field.ErrorList, error) {

@@ -1,4 +1,4 @@
-package gitops
+package client
 
 import (
 	"regexp"
@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -47,7 +48,7 @@ func (t Tools) FluxUser(kustomization *unstructured.Unstructured) string {
 		return "system:serviceaccount:" + kustomization.GetNamespace() + ":" + account
 	}
 	if len(t.FluxUsers) == 0 {
-		return Flux
+		return marks.Flux
 	}
 	return t.FluxUsers[0]
 }

@@ -1,4 +1,5 @@
-package restore
+// Package state decides how a rollback moves between its states.
+package state
 
 import (
 	"slices"
@@ -41,15 +42,6 @@ func Append(status *v1alpha1.ApplicationStatus, record v1alpha1.RollbackRecord) 
 		older.Results = older.Results[:min(len(older.Results), maxOlderResults)]
 	}
 	status.Rollbacks = append(status.Rollbacks[max(0, len(status.Rollbacks)+1-maxRecords):], record)
-}
-
-// Result returns how a step stands before anything is written.
-func Result(step Step) v1alpha1.RollbackResult {
-	outcome := map[v1alpha1.RestoreAction]v1alpha1.RestoreOutcome{
-		v1alpha1.ActionCreate: v1alpha1.OutcomePending, v1alpha1.ActionUpdate: v1alpha1.OutcomePending,
-		v1alpha1.ActionNone: v1alpha1.OutcomeUnchanged, v1alpha1.ActionSkip: v1alpha1.OutcomeSkipped, v1alpha1.ActionLeave: v1alpha1.OutcomeLeft,
-	}[step.Action]
-	return v1alpha1.RollbackResult{ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Action: step.Action, Outcome: outcome, Message: step.Message}
 }
 
 // Finish ends a rollback. The cause is empty for a success.

@@ -1,4 +1,5 @@
-package metrics
+// Package gauges serves the state of plans and applications to Prometheus.
+package gauges
 
 import (
 	"context"

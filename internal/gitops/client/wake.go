@@ -1,4 +1,4 @@
-package gitops
+package client
 
 import (
 	"context"
@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/gitops/marks"
 )
 
 // refusal matches what kube-apiserver says when one of our rendered policies denies a request.
@@ -30,8 +32,8 @@ func refusedBy(obj *unstructured.Unstructured) string {
 
 // Refused returns the sources that were refused, each with the policy that refused it.
 // It leaves out a tool that is not installed, or that we may not wake.
-func (t Tools) Refused(ctx context.Context) (refused map[Source]string, err error) {
-	refused = map[Source]string{}
+func (t Tools) Refused(ctx context.Context) (refused map[marks.Source]string, err error) {
+	refused = map[marks.Source]string{}
 	for name, kind := range sourceKinds {
 		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(kind)
@@ -40,7 +42,7 @@ func (t Tools) Refused(ctx context.Context) (refused map[Source]string, err erro
 		}
 		for i := range list.Items {
 			if policy := refusedBy(&list.Items[i]); policy != "" {
-				refused[Source{Kind: name, Namespace: list.Items[i].GetNamespace(), Name: list.Items[i].GetName()}] = policy
+				refused[marks.Source{Kind: name, Namespace: list.Items[i].GetNamespace(), Name: list.Items[i].GetName()}] = policy
 			}
 		}
 	}
@@ -48,7 +50,7 @@ func (t Tools) Refused(ctx context.Context) (refused map[Source]string, err erro
 }
 
 // Wake has a tool try again now.
-func (t Tools) Wake(ctx context.Context, source Source) error {
+func (t Tools) Wake(ctx context.Context, source marks.Source) error {
 	obj, err := t.get(ctx, source)
 	if obj == nil {
 		return err
@@ -56,9 +58,9 @@ func (t Tools) Wake(ctx context.Context, source Source) error {
 	now := time.Now().Format(time.RFC3339Nano)
 	annotations := map[string]string{"reconcile.fluxcd.io/requestedAt": now}
 	switch {
-	case source.Kind == HelmRelease && refusedBy(obj) != "":
+	case source.Kind == marks.HelmRelease && refusedBy(obj) != "":
 		annotations["reconcile.fluxcd.io/resetAt"] = now // Or a release that has used up its retries stays failed.
-	case source.Kind == Application:
+	case source.Kind == marks.Application:
 		annotations = map[string]string{"argocd.argoproj.io/refresh": "normal"}
 		if err := t.restartSync(ctx, obj); err != nil {
 			return err

@@ -1,4 +1,4 @@
-package scope
+package scopelookup
 
 import (
 	"context"

@@ -1,5 +1,5 @@
-// Package scope looks up what a plan covers in the cluster.
-package scope
+// Package scopelookup looks up what a plan covers in the cluster.
+package scopelookup
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/approval"
-	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -38,39 +38,26 @@ type Resolver struct {
 	ApprovalSelector labels.Selector
 }
 
-// Resolved is a scope as the cluster has it.
-type Resolved struct {
-	Namespaces []string
-	// Members holds the objects of each application, as namespace/Kind/name.
-	Members map[string][]string
-	// Guarded lists the namespaces that ask for approval.
-	Guarded []string
-	// Missing describes what the scope names that does not exist.
-	Missing []string
-	// NeedsApproval is whether the spec, or one of the namespaces, asks for approval.
-	NeedsApproval bool
-}
-
 // Resolve looks up the scope of a spec.
-func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec) (Resolved, error) {
-	resolved := Resolved{Namespaces: slices.Clone(spec.Scope.Namespaces), Members: map[string][]string{}, NeedsApproval: approval.AskedFor(spec)}
+func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec) (scope.Resolved, error) {
+	resolved := scope.Resolved{Namespaces: slices.Clone(spec.Scope.Namespaces), Members: map[string][]string{}, NeedsApproval: approval.AskedFor(spec)}
 	for _, name := range spec.Scope.ApplicationRefs {
 		var app v1alpha1.Application
 		if err := r.Reader.Get(ctx, client.ObjectKey{Namespace: r.Namespace, Name: name}, &app); err != nil && !apierrors.IsNotFound(err) {
-			return Resolved{}, err
+			return scope.Resolved{}, err
 		}
 		if len(app.Status.Resources) == 0 {
 			resolved.Missing = append(resolved.Missing, "application "+name)
 		}
-		resolved.Members[name] = MembersOf(&app)
-		resolved.Namespaces = append(resolved.Namespaces, namespacesOf(resolved.Members[name])...)
+		resolved.Members[name] = scope.MembersOf(&app)
+		resolved.Namespaces = append(resolved.Namespaces, scope.NamespacesOf(resolved.Members[name])...)
 	}
 	slices.Sort(resolved.Namespaces)
 	resolved.Namespaces = slices.Compact(resolved.Namespaces)
 
 	existing, err := r.namespaces(ctx, resolved.Namespaces)
 	if err != nil {
-		return Resolved{}, err
+		return scope.Resolved{}, err
 	}
 	for _, name := range resolved.Namespaces {
 		namespaceLabels, ok := existing[name]
@@ -83,15 +70,6 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 		}
 	}
 	return resolved, nil
-}
-
-// MembersOf returns an application's objects as requests name them: namespace/Kind/name.
-func MembersOf(app *v1alpha1.Application) (members []string) {
-	for _, ref := range app.Status.Resources {
-		ref.Kind = inventory.BareKind(ref.Kind)
-		members = append(members, ref.String())
-	}
-	return members
 }
 
 // namespaces returns the labels of those of the named namespaces that exist.

@@ -1,4 +1,5 @@
-package gitops
+// Package client reads and patches the objects of Flux and Argo CD.
+package client
 
 import (
 	"cmp"
@@ -8,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/gitops/marks"
 )
 
 // Tools says where the GitOps tools are, and whom they act as.
@@ -20,19 +23,19 @@ type Tools struct {
 }
 
 var sourceKinds = map[string]schema.GroupVersionKind{
-	Application:   {Group: "argoproj.io", Version: "v1alpha1", Kind: Application},
-	Kustomization: {Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Kind: Kustomization},
-	HelmRelease:   {Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: HelmRelease},
+	marks.Application:   {Group: "argoproj.io", Version: "v1alpha1", Kind: marks.Application},
+	marks.Kustomization: {Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Kind: marks.Kustomization},
+	marks.HelmRelease:   {Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: marks.HelmRelease},
 }
 
 // Locate fills in the namespace that a source may leave out.
-func (t Tools) Locate(source Source) Source {
+func (t Tools) Locate(source marks.Source) marks.Source {
 	source.Namespace = cmp.Or(source.Namespace, t.ArgoCDNamespace)
 	return source
 }
 
 // object returns the source with only its name set. We do not depend on the tools' Go types.
-func (t Tools) object(source Source) *unstructured.Unstructured {
+func (t Tools) object(source marks.Source) *unstructured.Unstructured {
 	obj := &unstructured.Unstructured{}
 	obj.SetGroupVersionKind(sourceKinds[source.Kind])
 	obj.SetNamespace(t.Locate(source).Namespace)
@@ -41,9 +44,9 @@ func (t Tools) object(source Source) *unstructured.Unstructured {
 }
 
 // Revision returns what the source was applying, if the user is its tool and its status tells.
-func (t Tools) Revision(ctx context.Context, source Source, user string) string {
+func (t Tools) Revision(ctx context.Context, source marks.Source, user string) string {
 	users, path := t.FluxUsers, []string{"status", "lastAttemptedRevision"}
-	if source.Tool() == ArgoCD {
+	if source.Tool() == marks.ArgoCD {
 		users, path = t.ArgoCDUsers, []string{"status", "operationState", "syncResult", "revision"}
 	}
 	if source.Tool() == "" || !slices.Contains(users, user) {

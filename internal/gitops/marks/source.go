@@ -1,5 +1,5 @@
-// Package gitops knows how Helm, Argo CD and Flux mark the objects that they manage.
-package gitops
+// Package marks knows how Helm, Argo CD and Flux mark the objects that they manage.
+package marks
 
 import (
 	"cmp"

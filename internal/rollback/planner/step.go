@@ -1,4 +1,4 @@
-package restore
+package planner
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/telark/apiserver/internal/gitops"
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -47,11 +47,11 @@ func (s Step) Terminating() bool {
 }
 
 // Source returns what would undo the step.
-func (s Step) Source() gitops.Source {
+func (s Step) Source() marks.Source {
 	if s.Live != nil {
-		return gitops.SourceOf(s.Live)
+		return marks.SourceOf(s.Live)
 	}
-	return gitops.SourceOf(s.Target)
+	return marks.SourceOf(s.Target)
 }
 
 // Diff returns how the object differs from its target. It holds the values of Secrets.
@@ -122,7 +122,7 @@ func (s Step) Desired(held bool) (*unstructured.Unstructured, error) {
 		}
 	}
 	if held {
-		gitops.Mark(annotations)
+		marks.Mark(annotations)
 	}
 	desired.SetAnnotations(annotations)
 	return desired, nil
@@ -139,4 +139,13 @@ func keepAllocated(desired *unstructured.Unstructured, live client.Object) error
 		return err
 	}
 	return nil
+}
+
+// Result returns how a step stands before anything is written.
+func Result(step Step) v1alpha1.RollbackResult {
+	outcome := map[v1alpha1.RestoreAction]v1alpha1.RestoreOutcome{
+		v1alpha1.ActionCreate: v1alpha1.OutcomePending, v1alpha1.ActionUpdate: v1alpha1.OutcomePending,
+		v1alpha1.ActionNone: v1alpha1.OutcomeUnchanged, v1alpha1.ActionSkip: v1alpha1.OutcomeSkipped, v1alpha1.ActionLeave: v1alpha1.OutcomeLeft,
+	}[step.Action]
+	return v1alpha1.RollbackResult{ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Action: step.Action, Outcome: outcome, Message: step.Message}
 }

@@ -1,6 +1,6 @@
-// Package restore works out what a rollback must do. The API server runs it to preview and authorize
+// Package planner works out what a rollback must do. The API server runs it to preview and authorize
 // a rollback, and the controller runs it again before it writes.
-package restore
+package planner
 
 import (
 	"cmp"

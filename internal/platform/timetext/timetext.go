@@ -1,4 +1,5 @@
-package window
+// Package timetext reads the times and durations that people write.
+package timetext
 
 import (
 	"errors"
@@ -7,7 +8,8 @@ import (
 	"time"
 )
 
-const withoutSeconds = "2006-01-02T15:04Z07:00"
+// WithoutSeconds is the layout of a time that leaves out its seconds.
+const WithoutSeconds = "2006-01-02T15:04Z07:00"
 
 var timeShape = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$`)
 
@@ -28,7 +30,7 @@ func ParseTime(text string) (time.Time, error) {
 	}
 	layout := time.RFC3339
 	if seconds == "" {
-		layout = withoutSeconds
+		layout = WithoutSeconds
 	}
 	t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1))
 	if parseErr, ok := errors.AsType[*time.ParseError](err); ok {

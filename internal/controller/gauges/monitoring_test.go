@@ -1,4 +1,4 @@
-package metrics
+package gauges
 
 import (
 	"encoding/json"
@@ -10,6 +10,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/telark/apiserver/internal/platform/metrics"
 )
 
 const monitoring = "../../../charts/telark/monitoring/"
@@ -26,7 +28,7 @@ func TestTheAlertsFireWhenTheyShould(t *testing.T) {
 
 func TestTheAlertsAndTheDashboardAskOnlyForWhatIsServed(t *testing.T) {
 	descriptions := make(chan *prometheus.Desc, 100)
-	for _, collector := range []prometheus.Collector{State{}, Violations, Repairs, Rollbacks, OpeningDelay} {
+	for _, collector := range []prometheus.Collector{State{}, metrics.Violations, metrics.Repairs, metrics.Rollbacks, metrics.OpeningDelay} {
 		collector.Describe(descriptions)
 	}
 	close(descriptions)

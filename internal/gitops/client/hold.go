@@ -1,4 +1,4 @@
-package gitops
+package client
 
 import (
 	"cmp"
@@ -9,40 +9,15 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/gitops/marks"
 )
 
-const (
-	reconcileAnnotation = "kustomize.toolkit.fluxcd.io/reconcile"
-	disabled            = "disabled"
-	// heldAnnotation tells our reconcileAnnotation from one that a person set.
-	heldAnnotation = "telark.io/held"
-	holdOwner      = "telark-hold"
-)
-
-// Pauses reports whether an annotation is one that Mark, or a person to the same end, sets.
-func Pauses(annotation string) bool {
-	return annotation == reconcileAnnotation || annotation == heldAnnotation
-}
-
-// Mark adds the annotations that have a Kustomization skip an object, unless a person has already.
-func Mark(annotations map[string]string) {
-	if annotations[reconcileAnnotation] != disabled {
-		annotations[reconcileAnnotation], annotations[heldAnnotation] = disabled, "true"
-	}
-}
-
-// Unmark removes what Mark added, and reports whether it had.
-func Unmark(annotations map[string]string) bool {
-	_, marked := annotations[heldAnnotation]
-	if delete(annotations, heldAnnotation); marked && annotations[reconcileAnnotation] == disabled {
-		delete(annotations, reconcileAnnotation)
-	}
-	return marked
-}
+const holdOwner = "telark-hold"
 
 // Suspend stops a HelmRelease that deploys to the namespace, and has its Kustomization skip it, or a
 // "suspend: false" in Git would undo that. One that does not exist needs no stopping.
-func (t Tools) Suspend(ctx context.Context, release Source, namespace string, options ...client.ApplyOption) error {
+func (t Tools) Suspend(ctx context.Context, release marks.Source, namespace string, options ...client.ApplyOption) error {
 	live, err := t.get(ctx, release)
 	if live == nil {
 		return err
@@ -54,7 +29,7 @@ func (t Tools) Suspend(ctx context.Context, release Source, namespace string, op
 	}
 	held := t.object(release)
 	held.SetUID(live.GetUID())
-	held.SetAnnotations(map[string]string{reconcileAnnotation: disabled})
+	held.SetAnnotations(map[string]string{marks.ReconcileAnnotation: marks.Disabled})
 	held.Object["spec"] = map[string]any{"suspend": true}
 	err = t.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(held), append(options, client.FieldOwner(holdOwner), client.ForceOwnership)...)
 	if apierrors.IsForbidden(err) {
@@ -64,7 +39,7 @@ func (t Tools) Suspend(ctx context.Context, release Source, namespace string, op
 }
 
 // Unsuspend gives up our fields of a HelmRelease. One that a person had set as well stays theirs.
-func (t Tools) Unsuspend(ctx context.Context, release Source) error {
+func (t Tools) Unsuspend(ctx context.Context, release marks.Source) error {
 	live, err := t.get(ctx, release)
 	if live == nil {
 		return err
@@ -75,7 +50,7 @@ func (t Tools) Unsuspend(ctx context.Context, release Source) error {
 }
 
 // get returns nil where the source, or its tool, does not exist.
-func (t Tools) get(ctx context.Context, source Source) (*unstructured.Unstructured, error) {
+func (t Tools) get(ctx context.Context, source marks.Source) (*unstructured.Unstructured, error) {
 	obj := t.object(source)
 	if err := t.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj); meta.IsNoMatchError(err) {
 		return nil, nil

@@ -1,0 +1,30 @@
+// Package safetext keeps text that users wrote from acting on whatever displays it.
+package safetext
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Unsafe reports whether a character can move the cursor, start a line or reorder the text around it,
+// or is one that YAML cannot hold.
+func Unsafe(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == 0xfffe || r == 0xffff
+}
+
+// Safe returns text on one line, with unsafe characters and broken UTF-8 spelt out as Go would.
+func Safe(text string) string {
+	var safe strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		char := text[:size]
+		if Unsafe(r) || r == utf8.RuneError && size == 1 {
+			char = strings.Trim(strconv.QuoteToASCII(char), `"`)
+		}
+		safe.WriteString(char)
+		text = text[size:]
+	}
+	return safe.String()
+}
