@@ -88,7 +88,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 			Options: o.certificates, Secrets: core.Secrets(o.Namespace), Service: observer.Name, Namespace: o.Namespace,
 		}),
 		judge.Index(ctx, mgr.GetFieldIndexer()),
-		observer.Aim(mgr),
+		observer.SetupNamespaceSelector(mgr),
 		cleanup.Setup(mgr),
 		config.Setup(mgr, v1alpha1.ClusterExemptions{Operators: platform.Operators, ArgoCDUsers: platform.ArgoCD}),
 		reporting.Setup(mgr, reports, o.reportRetention),

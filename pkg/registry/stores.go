@@ -96,8 +96,8 @@ func newRoles(config Config, backend store.Backend) (*authz.Roles, error) {
 		return nil, err
 	}
 	cache := authz.NewCache(backend.Client, config.Namespace)
-	robots := cache.FollowRobots(rbac.RESTClient(), config.Namespace, config.Authorization.SyncUsers)
-	return &authz.Roles{Cache: cache, Robots: robots, Enforced: config.Authorization.Roles}, nil
+	holders := cache.WatchSyncRoleHolders(rbac.RESTClient(), config.Namespace, config.Authorization.SyncUsers)
+	return &authz.Roles{Cache: cache, SyncRoleHolders: holders, Enforced: config.Authorization.Roles}, nil
 }
 
 func serve[T store.Object](s *stores, plural string, rules store.Strategy[T]) *store.Store[T] {

@@ -37,7 +37,7 @@ const checkControllers = "; if that lasts, the controllers are down"
 
 func entriesOf(plan *v1alpha1.ProtectionPlan, now time.Time) []Entry {
 	// The status does not know of a request that the controllers have yet to see.
-	unseen := plan.Status.ObservedGeneration != plan.Generation && !approval.InForce(plan) && !approval.Canceled(plan) && !approval.Expired(&plan.Spec, now)
+	unseen := plan.Status.ObservedGeneration != plan.Generation && !approval.SpecIsEffective(plan) && !approval.Canceled(plan) && !approval.Expired(&plan.Spec, now)
 	waits, approved := unseen || approval.Waiting(plan, now), plan.Status.Approval.ApprovedSpec
 
 	request := newEntry(plan, &plan.Spec)
@@ -45,13 +45,13 @@ func entriesOf(plan *v1alpha1.ProtectionPlan, now time.Time) []Entry {
 	if unseen {
 		request.Notes = []string{"The controllers have yet to see this spec"}
 	}
-	if waits && !approval.Holds(plan, now) && !isActive(plan) {
+	if waits && !approval.HasUnexpiredEffectiveSpec(plan, now) && !isActive(plan) {
 		return []Entry{request}
 	}
 	e := newEntry(plan, cmp.Or(approved, &plan.Spec))
 	e.judge(now)
 	switch {
-	case waits && approval.InForce(plan):
+	case waits && approval.SpecIsEffective(plan):
 		e.Notes = append(e.Notes, "It is in force, but has come to need approval")
 	case waits:
 		request.Edit = true
@@ -76,7 +76,7 @@ func isActive(plan *v1alpha1.ProtectionPlan) bool {
 func (e *Entry) judge(now time.Time) {
 	plan, status := e.plan, e.plan.Status
 	schedule, err := window.Of(e.spec)
-	due := approval.Holds(plan, now) && (err != nil || schedule.Open(now))
+	due := approval.HasUnexpiredEffectiveSpec(plan, now) && (err != nil || schedule.Open(now))
 	switch {
 	case (due || isActive(plan)) && (status.Health == v1alpha1.PlanHealthDrifted || status.Health == v1alpha1.PlanHealthDegraded):
 		e.State = Drifted
@@ -94,7 +94,7 @@ func (e *Entry) judge(now time.Time) {
 	case approval.Canceled(plan):
 		e.State = Canceled
 		e.note("%s", status.Reason)
-	case approval.Holds(plan, now):
+	case approval.HasUnexpiredEffectiveSpec(plan, now):
 		e.State = Scheduled
 	default:
 		e.State = Ended

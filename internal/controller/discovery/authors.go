@@ -23,7 +23,7 @@ const (
 )
 
 // attribute sets the deltas' authors. It returns false if a record may still be on its way.
-func (r *reconciler) attribute(ctx context.Context, p *pass, deltas []change.Delta) (bool, error) {
+func (r *reconciler) attribute(ctx context.Context, p *reconcileState, deltas []change.Delta) (bool, error) {
 	if len(deltas) == 0 {
 		return true, nil
 	}
@@ -52,7 +52,7 @@ func (r *reconciler) attribute(ctx context.Context, p *pass, deltas []change.Del
 		}
 		found = found || d.Author.User != "" || d.Scaler.User != ""
 	}
-	if until := p.burst.last.Add(ledgerPatience); !found && !p.hurried() && p.now.Before(until) && p.now.Before(p.burst.first.Add(maxBurst)) {
+	if until := p.burst.last.Add(ledgerPatience); !found && !p.skipsDebounce() && p.now.Before(until) && p.now.Before(p.burst.first.Add(maxBurst)) {
 		p.wakeAt(until)
 		return false, nil
 	}
@@ -61,7 +61,7 @@ func (r *reconciler) attribute(ctx context.Context, p *pass, deltas []change.Del
 
 // credible drops the records that belong to earlier generations. It keeps that of a write which a
 // plan refused only if we saw the object change right then, as it does when a policy is tampered with.
-func credible(p *pass, records []authorlog.Record) []authorlog.Record {
+func credible(p *reconcileState, records []authorlog.Record) []authorlog.Record {
 	var since time.Time
 	if last := p.app.Status.History.LastModifiedAt; last != nil {
 		since = last.Add(-admissionTime)
@@ -101,7 +101,7 @@ func autoscaled(d change.Delta, objects []*inventory.Object) bool {
 }
 
 // judgeUnobserved asks the plans about the changes that have no record, and so no verdict.
-func (r *reconciler) judgeUnobserved(ctx context.Context, p *pass, deltas []change.Delta) error {
+func (r *reconciler) judgeUnobserved(ctx context.Context, p *reconcileState, deltas []change.Delta) error {
 	for i := range deltas {
 		d := &deltas[i]
 		// An object that is new to the application need not be new to the cluster.

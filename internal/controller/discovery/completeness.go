@@ -15,7 +15,7 @@ import (
 const maxObjects = 750
 
 // reportCompleteness trims an application that is too large to track, keeping its workloads.
-func reportCompleteness(p *pass) {
+func reportCompleteness(p *reconcileState) {
 	const condition = v1alpha1.ConditionComplete
 	switch total, values := len(p.objects), labelValues(p.objects); {
 	case total > maxObjects:

@@ -117,7 +117,7 @@ func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctr
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	p := &pass{app: &v1alpha1.Application{}, now: time.Now()}
+	p := &reconcileState{app: &v1alpha1.Application{}, now: time.Now()}
 	p.objects, p.burst = r.index.application(request.Name)
 	if err := r.client.Get(ctx, request.NamespacedName, p.app); client.IgnoreNotFound(err) != nil {
 		return ctrl.Result{}, err
@@ -146,7 +146,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	return p.result(), nil
 }
 
-func (r *reconciler) reconcile(ctx context.Context, p *pass) error {
+func (r *reconciler) reconcile(ctx context.Context, p *reconcileState) error {
 	if r.expired(p) {
 		return r.forget(ctx, p.app)
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // deltas compares the objects with the fingerprints in the status.
-func (r *reconciler) deltas(p *pass) []change.Delta {
+func (r *reconciler) deltas(p *reconcileState) []change.Delta {
 	var deltas []change.Delta
 	unseen := maps.Clone(p.app.Status.Fingerprints)
 	for _, o := range p.objects {
@@ -36,7 +36,7 @@ func (r *reconciler) deltas(p *pass) []change.Delta {
 
 // findEarlier sets each delta's Before, from memory or else from the last snapshot. Without either
 // a change is still recorded, with less detail.
-func (r *reconciler) findEarlier(ctx context.Context, p *pass, deltas []change.Delta) {
+func (r *reconciler) findEarlier(ctx context.Context, p *reconcileState, deltas []change.Delta) {
 	remembered, stored := r.recall(p.app.Name).objects, map[string]map[string]*inventory.Object{}
 	for i := range deltas {
 		d := &deltas[i]

@@ -15,7 +15,7 @@ type encoded struct {
 }
 
 // encode makes a snapshot of the objects in a namespace, after the given manifests.
-func (r *reconciler) encode(ctx context.Context, p *pass, namespace string, generation int64, manifests []manifest) (_ encoded, err error) {
+func (r *reconciler) encode(ctx context.Context, p *reconcileState, namespace string, generation int64, manifests []manifest) (_ encoded, err error) {
 	if p.tooLarge() {
 		return encoded{}, snapshot.ErrTooLarge
 	}

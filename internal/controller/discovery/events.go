@@ -8,7 +8,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-func (r *reconciler) announce(p *pass, before *v1alpha1.Application) {
+func (r *reconciler) announce(p *reconcileState, before *v1alpha1.Application) {
 	switch entry := p.entry; {
 	case entry == nil:
 	case entry.IsIncident:

@@ -9,7 +9,7 @@ import (
 )
 
 // recordHistory adds what has changed to the history. It returns false if the pass has to wait.
-func (r *reconciler) recordHistory(ctx context.Context, p *pass) (bool, error) {
+func (r *reconciler) recordHistory(ctx context.Context, p *reconcileState) (bool, error) {
 	status := &p.app.Status
 	reportCompleteness(p)
 	if len(r.deltas(p)) > 0 {
@@ -46,7 +46,7 @@ func (r *reconciler) recordHistory(ctx context.Context, p *pass) (bool, error) {
 
 func touchesWorkload(d change.Delta) bool { return d.After != nil && d.After.Workload != nil }
 
-func (r *reconciler) append(ctx context.Context, p *pass, entry v1alpha1.ChangeLogEntry, deltas []change.Delta) {
+func (r *reconciler) append(ctx context.Context, p *reconcileState, entry v1alpha1.ChangeLogEntry, deltas []change.Delta) {
 	status := &p.app.Status
 	for _, snapshot := range status.Snapshots {
 		if len(deltas) == 0 || snapshot.Namespace == deltas[0].Ref.Namespace {

@@ -15,7 +15,7 @@ import (
 )
 
 // publish creates the application, or brings the part of its spec that is ours up to date.
-func (r *reconciler) publish(ctx context.Context, p *pass) error {
+func (r *reconciler) publish(ctx context.Context, p *reconcileState) error {
 	values := labelValues(p.objects)
 	if len(values) == 0 {
 		return nil
@@ -42,7 +42,7 @@ func labelValues(objects []*inventory.Object) []string {
 	return slices.Compact(values)
 }
 
-func (r *reconciler) expired(p *pass) bool {
+func (r *reconciler) expired(p *reconcileState) bool {
 	since := p.app.Status.AbsentSince
 	return len(p.objects) == 0 && since != nil && !p.now.Before(since.Add(r.Retention)) && !p.rollbackIs(v1alpha1.RollbackPending) && p.app.Status.Hold == nil
 }
@@ -62,7 +62,7 @@ func (r *reconciler) forget(ctx context.Context, app *v1alpha1.Application) (err
 }
 
 // reportPresence says whether the workloads are there, and starts the retention when they are not.
-func (r *reconciler) reportPresence(p *pass) {
+func (r *reconciler) reportPresence(p *reconcileState) {
 	const condition = v1alpha1.ConditionPublished
 	status, now := &p.app.Status, new(metav1.NewTime(p.now).Rfc3339Copy())
 	switch {
@@ -82,7 +82,7 @@ func (r *reconciler) reportPresence(p *pass) {
 	}
 }
 
-func finishSync(p *pass) {
+func finishSync(p *reconcileState) {
 	if !p.syncRequested() {
 		return
 	}

@@ -53,7 +53,7 @@ func managerOf(objects []*inventory.Object) v1alpha1.Managed {
 }
 
 // reportOwners leaves the condition out where no operator owns a workload.
-func (r *reconciler) reportOwners(p *pass) {
+func (r *reconciler) reportOwners(p *reconcileState) {
 	const condition = v1alpha1.ConditionOwnerTracked
 	owned := false
 	for _, o := range p.objects {

@@ -11,7 +11,7 @@ import (
 
 // watchRollback reports a rollback as reverted when an object goes back to what it replaced, or
 // changes at all under a hold. Any other change is just the next release.
-func watchRollback(p *pass) {
+func watchRollback(p *reconcileState) {
 	const condition = v1alpha1.ConditionRollbackReverted
 	record := state.LatestSuccess(&p.app.Status)
 	if record == nil || record.CompletedAt == nil || !conditions.IsFalse(p.app, condition) {

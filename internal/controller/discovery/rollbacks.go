@@ -25,13 +25,13 @@ const (
 	informerTime = 5 * time.Second
 )
 
-func (p *pass) rollbackIs(status v1alpha1.RollbackStatus) bool {
+func (p *reconcileState) rollbackIs(status v1alpha1.RollbackStatus) bool {
 	latest := state.Latest(&p.app.Status)
 	return latest != nil && latest.Status == status
 }
 
-// hurried is true just before and just after a rollback, which is to be a generation of its own.
-func (p *pass) hurried() bool {
+// skipsDebounce is true just before and just after a rollback, which is to be a generation of its own.
+func (p *reconcileState) skipsDebounce() bool {
 	latest := unrecordedRollback(p)
 	if latest == nil {
 		return p.rollbackIs(v1alpha1.RollbackPending)
@@ -43,9 +43,9 @@ func (p *pass) hurried() bool {
 }
 
 // settlesAt is when the burst of writes makes a generation.
-func (p *pass) settlesAt() time.Time {
+func (p *reconcileState) settlesAt() time.Time {
 	switch {
-	case !p.hurried():
+	case !p.skipsDebounce():
 		return p.burst.ends()
 	case p.rollbackIs(v1alpha1.RollbackPending) && p.now.Sub(state.Latest(&p.app.Status).TriggeredAt.Time) < 2*time.Second:
 		return p.burst.last.Add(ledgerTime)
@@ -55,7 +55,7 @@ func (p *pass) settlesAt() time.Time {
 }
 
 // startRollback hands a pending rollback on, once the state before it is safe.
-func (r *reconciler) startRollback(ctx context.Context, p *pass) {
+func (r *reconciler) startRollback(ctx context.Context, p *reconcileState) {
 	if !p.rollbackIs(v1alpha1.RollbackPending) {
 		return
 	}
@@ -84,7 +84,7 @@ func (r *reconciler) startRollback(ctx context.Context, p *pass) {
 
 // readStrays returns the objects that a rollback will overwrite though they have left the application.
 // No snapshot of it holds them as they are now.
-func (r *reconciler) readStrays(ctx context.Context, p *pass, record *v1alpha1.RollbackRecord) ([]manifest, error) {
+func (r *reconciler) readStrays(ctx context.Context, p *reconcileState, record *v1alpha1.RollbackRecord) ([]manifest, error) {
 	var strays []manifest
 	for _, result := range record.Results {
 		if result.Action != v1alpha1.ActionUpdate || slices.Contains(p.app.Status.Resources, result.ResourceRef) {
@@ -102,7 +102,7 @@ func (r *reconciler) readStrays(ctx context.Context, p *pass, record *v1alpha1.R
 }
 
 // unrecordedRollback returns the latest rollback if it wrote something that is not yet in the history.
-func unrecordedRollback(p *pass) *v1alpha1.RollbackRecord {
+func unrecordedRollback(p *reconcileState) *v1alpha1.RollbackRecord {
 	latest := state.Latest(&p.app.Status)
 	if latest == nil || latest.CompletedAt == nil ||
 		!slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool { return r.FingerprintAfter != "" }) {
@@ -122,7 +122,7 @@ func matches(o *inventory.Object, fingerprint string) bool {
 }
 
 // attributeToRollback names the requester as the author of what a rollback wrote, and returns its id.
-func attributeToRollback(p *pass, deltas []change.Delta) (id string) {
+func attributeToRollback(p *reconcileState, deltas []change.Delta) (id string) {
 	record := unrecordedRollback(p)
 	for i := 0; record != nil && i < len(deltas); i++ {
 		if d := &deltas[i]; slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {

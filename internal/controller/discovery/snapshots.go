@@ -21,7 +21,7 @@ const (
 )
 
 // keepSnapshots takes the snapshot that is due, drops those past their retention, and says how they stand.
-func (r *reconciler) keepSnapshots(ctx context.Context, p *pass) error {
+func (r *reconciler) keepSnapshots(ctx context.Context, p *reconcileState) error {
 	status := &p.app.Status
 	keep, err := r.Settings.SnapshotsPerApplication(ctx)
 	if err != nil {
@@ -47,7 +47,7 @@ func (r *reconciler) keepSnapshots(ctx context.Context, p *pass) error {
 	return nil
 }
 
-func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error {
+func (r *reconciler) takeSnapshots(ctx context.Context, p *reconcileState, keep int) error {
 	status := &p.app.Status
 	if err := r.readValues(ctx, p); err != nil {
 		return err
@@ -79,7 +79,7 @@ func (r *reconciler) takeSnapshots(ctx context.Context, p *pass, keep int) error
 }
 
 // snapshotWith adds a snapshot of the present generation in one namespace, with more objects in it.
-func (r *reconciler) snapshotWith(ctx context.Context, p *pass, namespace string, more []manifest) error {
+func (r *reconciler) snapshotWith(ctx context.Context, p *reconcileState, namespace string, more []manifest) error {
 	if err := r.readValues(ctx, p); err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (r *reconciler) snapshotWith(ctx context.Context, p *pass, namespace string
 }
 
 // checkSnapshots looks for the snapshots' keys and, for a sync, reads them all.
-func (r *reconciler) checkSnapshots(ctx context.Context, p *pass) error {
+func (r *reconciler) checkSnapshots(ctx context.Context, p *reconcileState) error {
 	refs := p.app.Status.Snapshots
 	if p.syncRequested() {
 		ctx, cancel := context.WithTimeout(ctx, laterTries)
@@ -112,7 +112,7 @@ func (r *reconciler) checkSnapshots(ctx context.Context, p *pass) error {
 	return r.Archive.CheckKeys(ctx, refs)
 }
 
-func reportSnapshots(p *pass, err error) {
+func reportSnapshots(p *reconcileState, err error) {
 	reason := "StoreFailed"
 	switch {
 	case err == nil:

@@ -14,7 +14,7 @@ import (
 const maxListed = 200
 
 // summarise writes what the application is made of into its status.
-func (r *reconciler) summarise(ctx context.Context, p *pass) {
+func (r *reconciler) summarise(ctx context.Context, p *reconcileState) {
 	s := &p.app.Status
 	s.ObservedGeneration, s.ResourceCount, s.ResourceSummary = p.app.Generation, int32(len(p.objects)), map[string]int32{}
 	s.Resources, s.Namespaces.Items, s.Ports = nil, nil, nil

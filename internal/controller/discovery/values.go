@@ -16,7 +16,7 @@ import (
 type manifest = *unstructured.Unstructured
 
 // tooLarge is known from the index, before any value takes memory.
-func (p *pass) tooLarge() bool {
+func (p *reconcileState) tooLarge() bool {
 	size := 0
 	for _, o := range p.objects {
 		size += o.Size
@@ -26,7 +26,7 @@ func (p *pass) tooLarge() bool {
 
 // readValues reads the ConfigMaps and Secrets, whose values are not cached. They may be newer than
 // the index, and then they are what the pass records.
-func (r *reconciler) readValues(ctx context.Context, p *pass) error {
+func (r *reconciler) readValues(ctx context.Context, p *reconcileState) error {
 	if p.values != nil || p.tooLarge() {
 		return nil
 	}

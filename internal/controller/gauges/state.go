@@ -102,7 +102,7 @@ func dueAt(plan *v1alpha1.ProtectionPlan, now time.Time) time.Time {
 }
 
 func edgesOf(plan *v1alpha1.ProtectionPlan, now time.Time) []time.Time {
-	if !approval.Holds(plan, now) {
+	if !approval.HasUnexpiredEffectiveSpec(plan, now) {
 		return nil
 	}
 	schedule, _ := window.Of(plan.Status.Approval.ApprovedSpec)

@@ -44,7 +44,7 @@ func (o *Observer) Handle(ctx context.Context, request admission.Request) admiss
 		return admission.Patched("", patches...)
 	}
 	plans, plansErr := o.Judge.Active(ctx, request.Namespace)
-	o.offThePath(func() {
+	o.runBounded(func() {
 		verdicts, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest)
 		if err := errors.Join(err, plansErr, judgeErr, o.record(record, verdicts)); err != nil {
 			log.FromContext(ctx).Error(err, "A write goes unrecorded")
@@ -53,9 +53,9 @@ func (o *Observer) Handle(ctx context.Context, request admission.Request) admiss
 	return admission.Patched("", patches...)
 }
 
-// offThePath spares a write the wait for its verdict, which the answer does not depend on. In a flood
+// runBounded spares a write the wait for its verdict, which the answer does not depend on. In a flood
 // the writes wait after all, and nothing is dropped.
-func (o *Observer) offThePath(do func()) {
+func (o *Observer) runBounded(do func()) {
 	const most = 64
 	if o.judging.Add(1) > most {
 		defer o.judging.Add(-1)

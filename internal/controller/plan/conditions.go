@@ -14,7 +14,7 @@ import (
 func reportApproval(plan *v1alpha1.ProtectionPlan, now time.Time) {
 	const condition = v1alpha1.ConditionApproved
 	status := plan.Status.Approval
-	edit := approval.Holds(plan, now) && !approval.InForce(plan)
+	edit := approval.HasUnexpiredEffectiveSpec(plan, now) && !approval.SpecIsEffective(plan)
 	switch {
 	case status.State == "":
 		conditions.MarkTrue(plan, condition, reasonNotRequired, "The plan needs no approval")

@@ -48,7 +48,7 @@ type reconciler struct {
 	client   client.Client
 	live     client.Reader
 	enforcer *enforcer
-	crowd    *crowd
+	leadTime *leadTimeEstimator
 	// probes paces the plans that wait for kube-apiserver, or a crowd of them would keep it from loading their policies.
 	probes *rate.Limiter
 }
@@ -61,7 +61,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	}
 	r := &reconciler{
 		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), enforcer: &enforcer{Installer: installer},
-		crowd: &crowd{plans: mgr.GetClient()}, probes: rate.NewLimiter(100, 1),
+		leadTime: &leadTimeEstimator{plans: mgr.GetClient()}, probes: rate.NewLimiter(100, 1),
 	}
 	// No predicate looks at a plan's generation: decisions do not change it.
 	return ctrl.NewControllerManagedBy(mgr).
@@ -93,7 +93,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	goal := decide(plan, now, func() time.Duration { return r.crowd.lead(ctx, now) })
+	goal := decide(plan, now, func() time.Duration { return r.leadTime.estimate(ctx, now) })
 	outcome, err := r.enforce(ctx, plan, goal, resolved, now)
 	if err != nil {
 		return ctrl.Result{}, err
@@ -146,7 +146,7 @@ func (r *reconciler) syncApproval(ctx context.Context, plan *v1alpha1.Protection
 		return resolved, err
 	}
 	approval.Sync(plan, resolved.NeedsApproval, now)
-	if approval.Holds(plan, now) && !approval.InForce(plan) {
+	if approval.HasUnexpiredEffectiveSpec(plan, now) && !approval.SpecIsEffective(plan) {
 		return r.Scopes.Resolve(ctx, plan.Status.Approval.ApprovedSpec)
 	}
 	return resolved, nil
@@ -168,7 +168,7 @@ func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 	}
 	// What was covered so far is still rendered, or an exception would outlive its time.
 	tooLarge := scope.Cover(plan, resolved)
-	desired, err := r.Platform.Render(scope.InForce(plan), now)
+	desired, err := r.Platform.Render(scope.PolicyInput(plan), now)
 	if err != nil {
 		return outcome{failure: err}, nil
 	}

@@ -25,7 +25,7 @@ type goal struct {
 // decide takes a plan whose approval status is up to date.
 func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead func() time.Duration) goal {
 	g := goal{spec: &plan.Spec}
-	holds, waiting := approval.Holds(plan, now), approval.Waiting(plan, now)
+	holds, waiting := approval.HasUnexpiredEffectiveSpec(plan, now), approval.Waiting(plan, now)
 	if approved := plan.Status.Approval.ApprovedSpec; approved != nil && (holds || !waiting) {
 		g.spec = approved
 	}

@@ -19,8 +19,8 @@ const (
 	mostLead      = 30 * time.Second
 )
 
-// crowd counts the policies of the windows that are about to open.
-type crowd struct {
+// leadTimeEstimator counts the policies of the windows that are about to open.
+type leadTimeEstimator struct {
 	plans client.Reader
 
 	mu       sync.Mutex
@@ -28,7 +28,7 @@ type crowd struct {
 	policies int
 }
 
-func (c *crowd) lead(ctx context.Context, now time.Time) time.Duration {
+func (c *leadTimeEstimator) estimate(ctx context.Context, now time.Time) time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var plans v1alpha1.ProtectionPlanList

@@ -90,7 +90,7 @@ func hasOpened(plan *v1alpha1.ProtectionPlan, current report.Entry, now time.Tim
 	if last := len(plan.Status.Enforced) - 1; last >= 0 && !plan.Status.Enforced[last].From.Before(&current.Window.StartAt) {
 		return true
 	}
-	return approval.Holds(plan, now) && !current.Window.StartAt.After(now) &&
+	return approval.HasUnexpiredEffectiveSpec(plan, now) && !current.Window.StartAt.After(now) &&
 		(plan.Status.Phase == v1alpha1.PhaseActive || plan.Status.Phase == v1alpha1.PhaseFailed)
 }
 

@@ -37,7 +37,7 @@ func (r *reconciler) resume(ctx context.Context, app *v1alpha1.Application) erro
 		return err
 	}
 	for _, o := range oneForEachSource(hold.Objects) {
-		if err := r.Tools.Wake(ctx, marks.Source(o.Source)); apierrors.IsForbidden(err) {
+		if err := r.Tools.RequestReconcile(ctx, marks.Source(o.Source)); apierrors.IsForbidden(err) {
 			r.Events.Warn(app, "NotWoken", fmt.Sprintf("%s is left to try again by itself; waking it needs the chart value gitops.%s.allowPatch", marks.Source(o.Source), o.Tool))
 		} else if err != nil {
 			return err

@@ -71,7 +71,7 @@ func (r *reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result
 		}
 		gone, probeErr := r.installer.Gone(ctx, policy)
 		if err = errors.Join(err, probeErr); gone {
-			err = errors.Join(err, r.tools.Wake(ctx, tool))
+			err = errors.Join(err, r.tools.RequestReconcile(ctx, tool))
 		} else {
 			next = probeInterval
 		}

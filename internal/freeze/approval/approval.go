@@ -32,7 +32,7 @@ func Sync(plan *v1alpha1.ProtectionPlan, needed bool, now time.Time) {
 	switch {
 	case Canceled(plan):
 		// Only reactivation asks again, so that a sync from Git never undoes the decision.
-	case status.ApprovedBy != "" && InForce(plan):
+	case status.ApprovedBy != "" && SpecIsEffective(plan):
 		status.Protected = status.Required
 		status.ApprovedSpec = plan.Spec.DeepCopy()
 		if status.State != v1alpha1.ApprovalApproved { // An edit was taken back.
@@ -77,8 +77,8 @@ func remember(status *v1alpha1.PlanApprovalStatus, event v1alpha1.ApprovalEvent)
 	status.History = status.History[max(0, len(status.History)-maxHistory):]
 }
 
-// InForce reports whether the spec as it stands is the one in force.
-func InForce(plan *v1alpha1.ProtectionPlan) bool {
+// SpecIsEffective reports whether the spec as it stands is the one in force.
+func SpecIsEffective(plan *v1alpha1.ProtectionPlan) bool {
 	approved := plan.Status.Approval.ApprovedSpec
 	return approved != nil && Digest(approved) == Digest(&plan.Spec)
 }
@@ -86,8 +86,8 @@ func InForce(plan *v1alpha1.ProtectionPlan) bool {
 // Canceled reports whether someone ended the plan.
 func Canceled(plan *v1alpha1.ProtectionPlan) bool { return plan.Status.Phase == v1alpha1.PhaseCanceled }
 
-// Holds reports whether the plan has a spec in force whose window is open or still to come.
-func Holds(plan *v1alpha1.ProtectionPlan, now time.Time) bool {
+// HasUnexpiredEffectiveSpec reports whether the plan has a spec in force whose window is open or still to come.
+func HasUnexpiredEffectiveSpec(plan *v1alpha1.ProtectionPlan, now time.Time) bool {
 	approved := plan.Status.Approval.ApprovedSpec
 	return approved != nil && !Canceled(plan) && !Expired(approved, now)
 }
@@ -95,13 +95,13 @@ func Holds(plan *v1alpha1.ProtectionPlan, now time.Time) bool {
 // Waiting reports whether a decision on the plan would make a difference.
 func Waiting(plan *v1alpha1.ProtectionPlan, now time.Time) bool {
 	return plan.Status.Approval.State == v1alpha1.ApprovalPending && !Canceled(plan) &&
-		(Holds(plan, now) || !Expired(&plan.Spec, now))
+		(HasUnexpiredEffectiveSpec(plan, now) || !Expired(&plan.Spec, now))
 }
 
 // Unfinished returns the specs of the plan that are in force, or may yet be.
 func Unfinished(plan *v1alpha1.ProtectionPlan, now time.Time) []*v1alpha1.ProtectionPlanSpec {
 	var specs []*v1alpha1.ProtectionPlanSpec
-	if Holds(plan, now) {
+	if HasUnexpiredEffectiveSpec(plan, now) {
 		specs = append(specs, plan.Status.Approval.ApprovedSpec)
 	}
 	if !Canceled(plan) && !Expired(&plan.Spec, now) {

@@ -113,7 +113,7 @@ func TestNoSequenceOfActsGetsAroundFourEyes(t *testing.T) {
 				sync()
 			}
 			if locked != "" {
-				require.True(t, Holds(plan, now), "seed %d step %d", seed, step)
+				require.True(t, HasUnexpiredEffectiveSpec(plan, now), "seed %d step %d", seed, step)
 				require.Equal(t, locked, Digest(plan.Status.Approval.ApprovedSpec), "seed %d step %d", seed, step)
 				require.Error(t, CheckDelete(plan, now), "seed %d step %d", seed, step)
 			}
@@ -130,7 +130,7 @@ func TestAnApprovalStoredByAnotherImplementationStands(t *testing.T) {
 	plan := &v1alpha1.ProtectionPlan{Spec: holiday()}
 	plan.Status.Approval = v1alpha1.PlanApprovalStatus{State: v1alpha1.ApprovalApproved, DecidedBy: "b"}
 	Sync(plan, true, now)
-	assert.True(t, InForce(plan))
+	assert.True(t, SpecIsEffective(plan))
 	assert.Error(t, CheckDelete(plan, now))
 	assert.NoError(t, CheckDelete(plan, now.AddDate(1, 0, 0)))
 }

@@ -44,7 +44,7 @@ func Reject(plan *v1alpha1.ProtectionPlan, act Act) error {
 	if err := decide(plan, act, v1alpha1.ApprovalRejected, v1alpha1.EventRejected); err != nil {
 		return err
 	}
-	if plan.Status.Approval.ApprovedSpec == nil || InForce(plan) {
+	if plan.Status.Approval.ApprovedSpec == nil || SpecIsEffective(plan) {
 		end(plan, act, "Rejected")
 	}
 	return nil
@@ -84,7 +84,7 @@ func whyNotWaiting(plan *v1alpha1.ProtectionPlan) string {
 
 // Cancel ends a plan early.
 func Cancel(plan *v1alpha1.ProtectionPlan, act Act) error {
-	if !Holds(plan, act.Time) && !Waiting(plan, act.Time) {
+	if !HasUnexpiredEffectiveSpec(plan, act.Time) && !Waiting(plan, act.Time) {
 		return conflict(plan, "it has ended already")
 	}
 	end(plan, act, "Canceled")
@@ -106,7 +106,7 @@ func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	switch {
 	case plan.DeletionTimestamp != nil:
 		return conflict(plan, "it is being deleted")
-	case Holds(plan, act.Time) || Waiting(plan, act.Time):
+	case HasUnexpiredEffectiveSpec(plan, act.Time) || Waiting(plan, act.Time):
 		return conflict(plan, "it has not ended")
 	case Expired(&plan.Spec, act.Time):
 		return conflict(plan, "its window has passed; move spec.timeRange first")
@@ -126,7 +126,7 @@ func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 
 // CheckDelete refuses the deletion of a plan that took two people to start and has not ended.
 func CheckDelete(plan *v1alpha1.ProtectionPlan, now time.Time) error {
-	if !plan.Status.Approval.Protected || !Holds(plan, now) {
+	if !plan.Status.Approval.Protected || !HasUnexpiredEffectiveSpec(plan, now) {
 		return nil
 	}
 	return apierrors.NewForbidden(plans, plan.Name, fmt.Errorf(

@@ -31,7 +31,7 @@ func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.R
 	for _, spec := range approval.Unfinished(plan, f.now) {
 		waits := spec != plan.Status.Approval.ApprovedSpec
 		rejected := plan.Status.Approval.State == v1alpha1.ApprovalRejected && plan.Status.Approval.Digest == approval.Digest(spec)
-		if plan.DeletionTimestamp != nil || waits && (approval.InForce(plan) || rejected) {
+		if plan.DeletionTimestamp != nil || waits && (approval.SpecIsEffective(plan) || rejected) {
 			continue
 		}
 		z := &freeze{plan: plan.DeepCopy(), waits: waits}
@@ -42,11 +42,11 @@ func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.R
 		// A scope that has grown too large stays as it was, as it does in the cluster.
 		z.schedule, _ = window.Of(spec)
 		_, _ = scope.Cover(grown, applications), scope.Cover(afresh, applications)
-		z.laterInWindow = f.rulesetOf(scope.InForce(grown))
+		z.laterInWindow = f.rulesetOf(scope.PolicyInput(grown))
 		if z.present, z.laterWindow = z.laterInWindow, z.laterInWindow; spec.Scope.Type == v1alpha1.ScopeApplications {
-			z.laterWindow = f.rulesetOf(scope.InForce(afresh))
+			z.laterWindow = f.rulesetOf(scope.PolicyInput(afresh))
 			if !waits && meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive) {
-				z.present = f.rulesetOf(scope.InForce(z.plan))
+				z.present = f.rulesetOf(scope.PolicyInput(z.plan))
 			}
 		}
 		freezes = append(freezes, z)
@@ -65,7 +65,7 @@ type ruleset struct {
 
 func (f *Forecast) rulesetOf(plan policy.Plan) *ruleset {
 	return &ruleset{Plan: plan, broken: map[admission.Attributes][]v1alpha1.TemplateID{}, policies: sync.OnceValues(func() ([]*policy.Compiled, error) {
-		compiled, err := f.compiler.Strict(plan, f.now)
+		compiled, err := f.compiler.CompileWithoutExceptions(plan, f.now)
 		if err != nil {
 			return nil, fmt.Errorf("the plan %q: %w", plan.Name, err)
 		}

@@ -21,8 +21,8 @@ func NewCompiler(platform Platform) *Compiler {
 	return &Compiler{Platform: platform, byName: lru.New(512)} // Each takes up to half a megabyte.
 }
 
-// Strict returns a plan's policies without its exceptions, so that a write which needs one can be told from the rest.
-func (c *Compiler) Strict(plan Plan, at time.Time) ([]*Compiled, error) {
+// CompileWithoutExceptions returns a plan's policies without its exceptions, so that a write which needs one can be told from the rest.
+func (c *Compiler) CompileWithoutExceptions(plan Plan, at time.Time) ([]*Compiled, error) {
 	plan.Exceptions = nil
 	rendered, err := c.Render(plan, at)
 	if err != nil {

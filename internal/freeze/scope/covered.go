@@ -43,17 +43,17 @@ func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 	return nil
 }
 
-// InForce returns what there is to render of a plan that has a spec in force.
-func InForce(plan *v1alpha1.ProtectionPlan) policy.Plan {
+// PolicyInput returns what there is to render of a plan that has a spec in force.
+func PolicyInput(plan *v1alpha1.ProtectionPlan) policy.Plan {
 	spec := plan.Status.Approval.ApprovedSpec
-	inForce := policy.Plan{Name: plan.Name, Spec: spec, Exceptions: plan.Status.Exceptions}
+	input := policy.Plan{Name: plan.Name, Spec: spec, Exceptions: plan.Status.Exceptions}
 	for _, application := range plan.Status.Covered {
-		inForce.Members = append(inForce.Members, application.Resources...)
+		input.Members = append(input.Members, application.Resources...)
 	}
 	// The API server refuses the release namespace too, but the write guard can be switched off.
-	inForce.Namespaces = slices.DeleteFunc(slices.Concat(spec.Scope.Namespaces, NamespacesOf(inForce.Members)),
+	input.Namespaces = slices.DeleteFunc(slices.Concat(spec.Scope.Namespaces, NamespacesOf(input.Members)),
 		func(name string) bool { return name == plan.Namespace })
-	return inForce
+	return input
 }
 
 func NamespacesOf(members []string) []string {

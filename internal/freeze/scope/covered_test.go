@@ -20,5 +20,5 @@ func TestAScopeThatOutgrowsItsLimitKeepsWhatItCovered(t *testing.T) {
 	plan.Status.Approval.ApprovedSpec = &v1alpha1.ProtectionPlanSpec{Scope: v1alpha1.PlanScope{ApplicationRefs: []string{"web"}}}
 	require.NoError(t, Cover(plan, Resolved{Members: map[string][]string{"web": members[1:]}}))
 	assert.ErrorContains(t, Cover(plan, Resolved{Members: map[string][]string{"web": members[:1]}}), "more than 512 KiB")
-	assert.Equal(t, members[1:], InForce(plan).Members)
+	assert.Equal(t, members[1:], PolicyInput(plan).Members)
 }

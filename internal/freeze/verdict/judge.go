@@ -81,7 +81,7 @@ func (j *Judge) Superseded(v Verdict) ([]string, error) {
 	if !slices.ContainsFunc(v.Plan.Status.Exceptions, func(e v1alpha1.Exception) bool { return e.ID == v.Exception && e.AppliedAt == nil }) {
 		return nil, nil
 	}
-	rendered, err := j.compiler.Render(scope.InForce(v.Plan), time.Now())
+	rendered, err := j.compiler.Render(scope.PolicyInput(v.Plan), time.Now())
 	return slices.DeleteFunc(slices.Clone(v.Plan.Status.RenderedPolicies), func(name string) bool {
 		return policy.Includes(rendered, name)
 	}), err
@@ -92,7 +92,7 @@ func (j *Judge) policiesOf(plan *v1alpha1.ProtectionPlan) ([]*policy.Compiled, e
 	if known, ok := j.byVersion.Get(version); ok {
 		return known.([]*policy.Compiled), nil
 	}
-	policies, err := j.compiler.Strict(scope.InForce(plan), time.Now())
+	policies, err := j.compiler.CompileWithoutExceptions(scope.PolicyInput(plan), time.Now())
 	if err == nil {
 		j.byVersion.Add(version, policies)
 	}

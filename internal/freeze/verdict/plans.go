@@ -21,7 +21,7 @@ func (j *Judge) Index(ctx context.Context, cache client.FieldIndexer) error {
 	j.indexed = true
 	return cache.IndexField(ctx, &v1alpha1.ProtectionPlan{}, namespaceIndex, func(obj client.Object) []string {
 		if plan := obj.(*v1alpha1.ProtectionPlan); plan.Status.Approval.ApprovedSpec != nil {
-			return scope.InForce(plan).Namespaces
+			return scope.PolicyInput(plan).Namespaces
 		}
 		return nil
 	})
@@ -38,7 +38,7 @@ func (j *Judge) Active(ctx context.Context, namespace string) ([]v1alpha1.Protec
 func (j *Judge) Open(ctx context.Context, namespace string, now time.Time) ([]v1alpha1.ProtectionPlan, error) {
 	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
 		schedule, err := window.Of(plan.Status.Approval.ApprovedSpec)
-		return err == nil && approval.Holds(plan, now) && schedule.Open(now)
+		return err == nil && approval.HasUnexpiredEffectiveSpec(plan, now) && schedule.Open(now)
 	})
 }
 
@@ -51,7 +51,7 @@ func (j *Judge) covering(ctx context.Context, namespace string, counts func(*v1a
 	err := j.plans.List(ctx, &list, options...)
 	var plans []v1alpha1.ProtectionPlan
 	for i := range list.Items {
-		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && slices.Contains(scope.InForce(plan).Namespaces, namespace) {
+		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && slices.Contains(scope.PolicyInput(plan).Namespaces, namespace) {
 			plans = append(plans, *plan)
 		}
 	}

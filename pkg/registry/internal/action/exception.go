@@ -98,7 +98,7 @@ func (p Plans) grant(ctx context.Context, parent *plan, spec v1beta1.PlanExcepti
 	if err := exception.CheckGranter(granted, granter, act.Aliases); err != nil {
 		return apierrors.NewForbidden(p.Store.Resource(), parent.Name, err)
 	}
-	if !approval.Holds(parent, act.Time) {
+	if !approval.HasUnexpiredEffectiveSpec(parent, act.Time) {
 		return p.conflict(parent, errors.New("it has ended or is not yet approved, and so refuses nobody"))
 	}
 	return p.conflict(parent, exception.Grant(&parent.Status, granted))

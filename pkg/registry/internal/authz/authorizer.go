@@ -24,7 +24,7 @@ import (
 // Roles decides by users, groups and access roles.
 type Roles struct {
 	*Cache
-	Robots *Robots
+	SyncRoleHolders *SyncRoleHolders
 	// Enforced is false where RBAC alone decides.
 	Enforced bool
 }
@@ -39,16 +39,16 @@ func (r *Roles) Exemption(who user.Info, subresource string) string {
 		return "the group " + user.SystemPrivilegedGroup + " is beyond authorization"
 	case policy.IsKubernetes(who.GetName()):
 		return "this is a part of Kubernetes"
-	case subresource == "" && r.IsRobot(who):
+	case subresource == "" && r.IsSyncTool(who):
 		return "this is a GitOps tool, or holds the role " + syncRole
 	}
 	return ""
 }
 
-// IsRobot reports whether a caller holds the sync role and is no person. A service account is none,
+// IsSyncTool reports whether a caller holds the sync role and is no person. A service account is none,
 // whatever a User says, or anyone who may write a User could stop the sync.
-func (r *Roles) IsRobot(who user.Info) bool {
-	if !r.Robots.has(who) {
+func (r *Roles) IsSyncTool(who user.Info) bool {
+	if !r.SyncRoleHolders.has(who) {
 		return false
 	}
 	_, err := r.Directory().Identify(who.GetName())

@@ -22,7 +22,7 @@ import (
 func (r *Roles) Writer(ctx context.Context, obj metav1.Object) access.Writer {
 	who, _ := requestOf(ctx)
 	rights, _ := r.rights(who, "")
-	return access.Writer{Name: who.GetName(), GitOps: r.IsRobot(who) || marks.Applies(obj), Unrestricted: rights == access.Everything}
+	return access.Writer{Name: who.GetName(), GitOps: r.IsSyncTool(who) || marks.IsManagedByTool(obj), Unrestricted: rights == access.Everything}
 }
 
 // CheckDirectory refuses a write of a user, a group or a role that is a way up or a lock-out.
@@ -61,7 +61,7 @@ func (r *Roles) checkNames(rights access.Rights, who user.Info, obj, old metav1.
 		after = nil
 	}
 	for _, name := range slices.Concat(before, after) {
-		holds := r.Robots.has(&user.DefaultInfo{Name: name}) || strings.EqualFold(name, who.GetName()) && r.Robots.has(who)
+		holds := r.SyncRoleHolders.has(&user.DefaultInfo{Name: name}) || strings.EqualFold(name, who.GetName()) && r.SyncRoleHolders.has(who)
 		if holds && slices.Contains(before, name) != slices.Contains(after, name) {
 			return fmt.Errorf("needs the level Admin on ALL to add or remove the name %q, which holds the role %s", name, syncRole)
 		}

@@ -68,7 +68,7 @@ func (c Cluster) validatePlan(ctx context.Context, w planWrite) (field.ErrorList
 	switch {
 	case approval.Canceled(w.Old):
 		warning.AddWarning(ctx, "", "the plan is canceled, and stays so until it is reactivated")
-	case w.Old.Status.Approval.Protected && approval.Holds(w.Old, w.Time) && !approval.InForce(w.New):
+	case w.Old.Status.Approval.Protected && approval.HasUnexpiredEffectiveSpec(w.Old, w.Time) && !approval.SpecIsEffective(w.New):
 		warning.AddWarning(ctx, "", "this edit needs approval; until then the spec that was last approved stays in force")
 	}
 	return nil, nil

@@ -67,8 +67,8 @@ func (g exclusionGuard) check(ctx context.Context, before, after *v1alpha1.Telar
 	var errs field.ErrorList
 	for _, plan := range plans.Items {
 		var covered []string
-		if approval.Holds(&plan, now) {
-			covered = scope.InForce(&plan).Namespaces
+		if approval.HasUnexpiredEffectiveSpec(&plan, now) {
+			covered = scope.PolicyInput(&plan).Namespaces
 		}
 		for _, spec := range approval.Unfinished(&plan, now) {
 			resolved, err := g.scopes.Resolve(ctx, spec)

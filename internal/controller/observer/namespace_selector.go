@@ -24,9 +24,9 @@ import (
 // violationsWebhook sees the kinds that no application is made of.
 const violationsWebhook = "violations.telark.io"
 
-// Aim has the leader point that webhook at the namespaces that plans cover, so that it costs the
+// SetupNamespaceSelector has the leader point that webhook at the namespaces that plans cover, so that it costs the
 // rest of the cluster nothing.
-func Aim(mgr ctrl.Manager) error {
+func SetupNamespaceSelector(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).Named("observer").
 		Watches(&v1alpha1.ProtectionPlan{}, handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return []ctrl.Request{{}} })).
 		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
@@ -35,14 +35,14 @@ func Aim(mgr ctrl.Manager) error {
 		})).
 		WithOptions(controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](20*time.Millisecond, 5*time.Second)}).
 		Complete(reconcile.Func(func(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
-			if err := aim(ctx, mgr); err != nil {
+			if err := updateNamespaceSelector(ctx, mgr); err != nil {
 				return ctrl.Result{}, err
 			}
 			return ctrl.Result{RequeueAfter: time.Minute}, nil // The configuration is not watched.
 		}))
 }
 
-func aim(ctx context.Context, mgr ctrl.Manager) error {
+func updateNamespaceSelector(ctx context.Context, mgr ctrl.Manager) error {
 	var (
 		plans         v1alpha1.ProtectionPlanList
 		configuration admissionv1.MutatingWebhookConfiguration
@@ -66,7 +66,7 @@ func selectorFor(plans []v1alpha1.ProtectionPlan) *metav1.LabelSelector {
 	named := metav1.LabelSelectorRequirement{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn}
 	for i := range plans {
 		if plan := &plans[i]; plan.Status.Approval.ApprovedSpec != nil && len(plan.Status.RenderedPolicies) > 0 {
-			named.Values = append(named.Values, scope.InForce(plan).Namespaces...)
+			named.Values = append(named.Values, scope.PolicyInput(plan).Namespaces...)
 		}
 	}
 	if named.Values = slices.Compact(slices.Sorted(slices.Values(named.Values))); len(named.Values) == 0 {

@@ -9,8 +9,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// A pass is one reconciliation of one application.
-type pass struct {
+// A reconcileState is one reconciliation of one application.
+type reconcileState struct {
 	app     *v1alpha1.Application
 	objects []*inventory.Object
 	burst   burst
@@ -23,13 +23,13 @@ type pass struct {
 	next time.Time
 }
 
-func (p *pass) wakeAt(t time.Time) {
+func (p *reconcileState) wakeAt(t time.Time) {
 	if !t.IsZero() && (p.next.IsZero() || t.Before(p.next)) {
 		p.next = t
 	}
 }
 
-func (p *pass) result() ctrl.Result {
+func (p *reconcileState) result() ctrl.Result {
 	if p.next.IsZero() {
 		return ctrl.Result{}
 	}
@@ -37,7 +37,7 @@ func (p *pass) result() ctrl.Result {
 }
 
 // syncRequested is true when someone waits for this pass.
-func (p *pass) syncRequested() bool {
+func (p *reconcileState) syncRequested() bool {
 	sync := p.app.Status.LastForceSync
 	return sync != nil && (sync.Phase == v1alpha1.SyncQueued || sync.Phase == v1alpha1.SyncRunning)
 }

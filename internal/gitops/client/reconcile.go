@@ -49,8 +49,8 @@ func (t Tools) Refused(ctx context.Context) (refused map[marks.Source]string, er
 	return refused, err
 }
 
-// Wake has a tool try again now.
-func (t Tools) Wake(ctx context.Context, source marks.Source) error {
+// RequestReconcile has a tool try again now.
+func (t Tools) RequestReconcile(ctx context.Context, source marks.Source) error {
 	obj, err := t.get(ctx, source)
 	if obj == nil {
 		return err

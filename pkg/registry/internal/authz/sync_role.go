@@ -17,18 +17,18 @@ import (
 // syncRole is the chart's ClusterRole for GitOps tools.
 const syncRole = "telark-sync"
 
-// Robots knows who holds the sync role. It reads the bindings, since an access review could not
+// SyncRoleHolders knows who holds the sync role. It reads the bindings, since an access review could not
 // tell that role from a wildcard.
-type Robots struct {
+type SyncRoleHolders struct {
 	named []string
 
 	mu       sync.RWMutex
 	subjects map[cache.ObjectName][]rbacv1.Subject
 }
 
-// FollowRobots has the cache follow the bindings too. The client speaks RBAC; the named users count without a binding.
-func (c *Cache) FollowRobots(client rest.Interface, namespace string, named []string) *Robots {
-	r := &Robots{named: named, subjects: map[cache.ObjectName][]rbacv1.Subject{}}
+// WatchSyncRoleHolders has the cache follow the bindings too. The client speaks RBAC; the named users count without a binding.
+func (c *Cache) WatchSyncRoleHolders(client rest.Interface, namespace string, named []string) *SyncRoleHolders {
+	r := &SyncRoleHolders{named: named, subjects: map[cache.ObjectName][]rbacv1.Subject{}}
 	note := func(obj any, exists bool) {
 		name, _ := cache.DeletionHandlingObjectToName(obj)
 		if r.replace(name, subjectsOf(obj), exists) {
@@ -68,7 +68,7 @@ func subjectsOf(obj any) []rbacv1.Subject {
 	return nil
 }
 
-func (r *Robots) replace(binding cache.ObjectName, subjects []rbacv1.Subject, exists bool) (changed bool) {
+func (r *SyncRoleHolders) replace(binding cache.ObjectName, subjects []rbacv1.Subject, exists bool) (changed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	changed = r.subjects[binding] != nil || subjects != nil
@@ -78,7 +78,7 @@ func (r *Robots) replace(binding cache.ObjectName, subjects []rbacv1.Subject, ex
 	return changed
 }
 
-func (r *Robots) has(who user.Info) bool {
+func (r *SyncRoleHolders) has(who user.Info) bool {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	for binding, subjects := range r.subjects {
