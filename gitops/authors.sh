@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Checks, in CI, that each plan which a branch changes names the branch's authors in its annotation
-# telark.io/authors, so that they cannot approve it. With --fix it sets the annotation; kubectl
-# then writes the file anew, without its comments.
+# Run this in CI. For each plan that the branch changes, it checks that the annotation telark.io/authors
+# names the authors of those commits. Telark does not let them approve the plan.
+# With --fix it sets the annotation. kubectl then rewrites the file, which drops its comments.
 #
 #   gitops/authors.sh [--fix] BASE DIRECTORY
 #
-# It takes a Git author's email for their Kubernetes user name; .mailmap can map one to the other.
+# It uses a Git author's email address as their Kubernetes user name. If they differ, map them in .mailmap.
 set -euo pipefail
 
 fix=
@@ -19,7 +19,7 @@ while IFS= read -r -d '' file; do
   grep -q ProtectionPlan "$file" || continue
   authors=$(git log --format=%aE "$base..HEAD" -- "$file" | sort -u | paste -sd, -)
   annotated=$(kubectl annotate --local --overwrite -f "$file" -o yaml "telark.io/authors=$authors")
-  # Removing an annotation that is not there makes kubectl print the file in the same form.
+  # Removing an absent annotation changes nothing, but makes kubectl format both sides in the same way.
   [[ $annotated == "$(kubectl annotate --local -f "$file" -o yaml telark.io/unset-)" ]] && continue
   if [[ -n $fix ]]; then
     echo "$annotated" >"$file"

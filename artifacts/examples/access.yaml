@@ -1,4 +1,4 @@
-# dana owns plans through her group, but may not approve them.
+# dana's group gives her the level Owner on plans. A deny rule stops her from approving them.
 apiVersion: telark.io/v1beta1
 kind: User
 metadata: {name: dana, namespace: telark}

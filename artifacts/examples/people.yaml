@@ -1,4 +1,4 @@
-# alice writes plans, deploys the shop and may roll it back; she and bob both approve plans.
+# alice may write plans, deploy to the namespace shop and roll back. alice and bob may both approve plans.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: authors, namespace: telark}

@@ -1,5 +1,5 @@
-# Nothing in the namespace shop changes until this plan is canceled.
-# For a window, set timeMode: time_range and, for one,
+# Once approved, this plan refuses updates and deletions in the namespace shop until someone cancels it.
+# To freeze for a fixed period instead, set timeMode: time_range and add, for example:
 #   timeRange: {startAt: "2026-12-24T18:00+01:00", endAt: "2027-01-04T08:00+01:00"}
 apiVersion: telark.io/v1beta1
 kind: ProtectionPlan

@@ -1,35 +1,38 @@
 image:
-  # Where make images pushed them: <registry>/apiserver, /controllers and /capabilities.
+  # The REGISTRY that you gave to make images. The images are <registry>/apiserver,
+  # <registry>/controllers and <registry>/capabilities.
   registry: localhost/telark
   # Defaults to the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
-  # Names of Secrets.
+  # The names of image pull Secrets in the release namespace.
   pullSecrets: []
 
 app:
+  # The write guard: an admission policy that makes clients write through Telark's API server.
   crdGuard:
-    # enforce refuses writes to telark.io/v1alpha1 that bypass the API server, audit warns of them,
-    # and off lets them pass.
+    # enforce refuses direct writes to the CRDs at telark.io/v1alpha1. audit allows them with a warning.
+    # off removes the guard.
     mode: enforce
-    # Users who may write telark.io/v1alpha1 all the same, such as a backup tool's service account.
+    # Users who may write telark.io/v1alpha1 directly, such as a backup tool's service account.
     extraAllowedUsers: []
 
 authorization:
-  # rbac has Kubernetes RBAC alone decide. With roles, the caller's Telark roles must allow too.
+  # With rbac, Kubernetes RBAC alone authorizes a request. With roles, the caller's Telark roles must
+  # allow it too.
   mode: rbac
-  # In the mode roles, Kubernetes user names that are admins whatever their roles.
+  # For the mode roles: the Kubernetes user names that are always admins, whatever their roles.
   bootstrapAdmins: []
 
 approval:
-  # A plan that covers a namespace with these labels needs approval, whatever its environment.
-  # Empty selects none.
+  # A label selector. A plan that covers a matching namespace needs approval, whatever its environment.
+  # An empty selector matches no namespace.
   namespaceSelector: telark.io/approval=required
 
 exemptions:
-  # Operators that heal workloads, and what each may write during a freeze. A service account is
-  # namespace/name; a resource is resource[.group][/subresource], where the resource may be *.
-  # Set an entry to null to drop it.
+  # Operators that keep workloads running, and the resources that each may write during a freeze.
+  # Write a service account as namespace/name. Write a resource as resource[.group][/subresource],
+  # where resource can be *. To remove a default entry, set it to null.
   operators:
     cert-manager:
       serviceAccounts: [cert-manager/cert-manager, cert-manager/cert-manager-cainjector]
@@ -43,7 +46,7 @@ exemptions:
     karpenter:
       serviceAccounts: [karpenter/karpenter, kube-system/karpenter]
       resources: [pods]
-    # Without InstallPlans, so that block-create holds its upgrades too.
+    # InstallPlans are left out, so that block-create also stops OLM from starting an upgrade.
     olm:
       serviceAccounts: [olm/olm-operator-serviceaccount, openshift-operator-lifecycle-manager/olm-operator-serviceaccount]
       resources:
@@ -80,43 +83,47 @@ exemptions:
       resources: [persistentvolumeclaims, volumesnapshots.snapshot.storage.k8s.io]
 
 exceptions:
-  # The longest that an approver may let someone through a plan.
+  # The longest break-glass exception that an approver can grant.
   maxDuration: 4h
 
 reports:
-  # How long a plan's reports are kept after it has been deleted.
+  # How long Telark keeps a plan's reports after the plan is deleted.
   retention: 2160h
 
 applications:
-  # How long an application and its snapshots are kept after its last workload has gone.
+  # How long Telark keeps an application and its snapshots after its last workload is deleted.
   retention: 168h
-  # The custom kinds that Telark may read and restore where they own workloads, each as resource.group.
-  # They need not be installed. With capabilities.enabled, Capabilities are among them.
+  # Custom kinds that own workloads, and that Telark may read and restore. Write each as resource.group.
+  # You can list a kind before its CRD is installed. capabilities.enabled adds Capabilities.
   ownerKinds: []
 
 snapshots:
-  # How much the snapshots of all applications may take.
+  # The limit on the total size of all applications' snapshots.
   budget: 256Mi
-  # A Secret in the release namespace with your own keys. By default one is generated.
+  # A Secret in the release namespace with your own encryption keys. By default Telark generates a key.
   keySecret: ""
   oci:
-    # Such as registry.example.com/telark/snapshots, for this cluster alone. By default snapshots
-    # are kept in Secrets.
+    # An OCI repository for the snapshots, such as registry.example.com/telark/snapshots. Do not share it
+    # with another cluster. By default Telark stores snapshots in Secrets.
     repository: ""
-    # Secrets in the release namespace: one of type kubernetes.io/dockerconfigjson, one with a ca.crt.
+    # A Secret of type kubernetes.io/dockerconfigjson in the release namespace, with the credentials.
     pullSecret: ""
+    # A Secret in the release namespace, with the registry's CA in ca.crt.
     caSecret: ""
 
 rollback:
-  # Lets the role telark-operator roll back also where its holder may not write.
+  # Lets users with the role telark-operator roll back objects that they may not write themselves.
   anyNamespace: false
 
-# For each GitOps tool, the users that it applies as, and whether Telark may patch its objects.
-# That is a strong right. With it Telark wakes the tool, and suspends a HelmRelease to hold a rollback.
+# For each GitOps tool, users lists the Kubernetes users as which the tool applies manifests.
+# allowPatch lets Telark patch the tool's Kustomizations, HelmReleases or Applications, which is a powerful
+# permission. Telark uses it to request a reconcile after a freeze or a resume, and to suspend a
+# HelmRelease for a rollback's hold.
 gitops:
   flux:
     allowPatch: false
-    # Where to post Events too, such as http://notification-controller.flux-system.svc.cluster.local./
+    # If set, Telark also posts its Events to Flux's notification-controller at this address, such as
+    # http://notification-controller.flux-system.svc.cluster.local./
     eventsAddress: ""
     users:
       - system:serviceaccount:flux-system:kustomize-controller
@@ -129,12 +136,13 @@ gitops:
       - system:serviceaccount:kube-system:argocd-manager
 
 certificates:
-  # How long each of Telark's own certificate authorities lasts. The next is made halfway.
+  # How long each of Telark's own certificate authorities is valid. Telark creates the next one halfway
+  # through this time.
   lifetime: 8760h
   certManager:
-    # Has cert-manager issue the certificate instead.
+    # Uses a certificate from cert-manager instead of Telark's own certificate authorities.
     enabled: false
-    # An issuer that fills in ca.crt. By default the chart makes one.
+    # The issuer, which must fill in ca.crt. By default the chart creates one.
     issuerRef: {}
 
 apiserver:
@@ -156,38 +164,41 @@ capabilities:
   enabled: false
   engineImage: ghcr.io/naftiko/ikanos:latest
   clusterDomain: cluster.local
-  # For the Ingresses of public Capabilities. With a domain, each has the host NAME.NAMESPACE.DOMAIN.
+  # Settings for the Ingress of a Capability with a public port. Its host is NAME.NAMESPACE.DOMAIN.
+  # An empty domain means localhost.
   ingress: {className: "", domain: ""}
   replicas: 2
   resources:
     requests: {cpu: 20m, memory: 64Mi}
     limits: {cpu: "1", memory: 256Mi}
 
-# By default the chart makes a class just below Kubernetes' own.
+# By default the chart creates a PriorityClass just below Kubernetes' system classes.
 priorityClassName: ""
 nodeSelector: {}
 tolerations: []
 
 networkPolicy:
   enabled: false
-  # Where kube-apiserver's calls come from. Empty admits any address to those two ports.
+  # The addresses from which kube-apiserver calls Telark. If the list is empty, any address can reach
+  # apiserver.port and controllers.observerPort.
   controlPlaneCIDRs: []
-  # The namespaces that may scrape metrics.
+  # Selects the namespaces whose pods may scrape the metrics.
   metricsNamespaceSelector: {}
 
 serviceMonitor:
   enabled: false
   labels: {}
 
-# The alerts of monitoring/alerts.yaml, for the Prometheus operator.
+# Installs the alerts in monitoring/alerts.yaml as a PrometheusRule, for the Prometheus Operator.
 prometheusRule:
   enabled: false
   labels: {}
 
-# The dashboard of monitoring/dashboard.json, in a ConfigMap for Grafana's sidecar.
+# Installs the dashboard monitoring/dashboard.json in a ConfigMap for Grafana's sidecar.
 dashboard:
   enabled: false
   labels: {grafana_dashboard: "1"}
 
-# For running the programs outside the cluster, as the sandbox does: the host that both Services name.
+# Only for running the programs outside the cluster, as the sandbox does. Both Services then point to
+# this host.
 externalName: ""

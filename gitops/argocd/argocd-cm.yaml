@@ -2,7 +2,8 @@
 #   kubectl patch configmap argocd-cm -n argocd --patch-file argocd-cm.yaml
 data:
   resource.customizations.health.telark.io_ProtectionPlan: |
-    -- A plan that waits is Healthy: Progressing and Suspended would stall the sync waves behind it.
+    -- A plan that waits for approval or for its window is Healthy.
+    -- Progressing or Suspended would block the later sync waves.
     local status = obj.status or {}
     if status.observedGeneration ~= obj.metadata.generation then
       return {status = "Progressing", message = "Telark has not yet seen this generation"}

@@ -1,4 +1,5 @@
-# Put these in your parent Application. The waves give the order, and the retries cover the rest.
+# Add these to your parent Application. The sync waves set the order. If an Application syncs before
+# one that it depends on is ready, it retries.
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
@@ -59,8 +60,8 @@ spec:
     syncOptions: [CreateNamespace=true, ServerSideApply=true]
     retry: {limit: -1, refresh: true}
 ---
-# Plans have an Application of their own. Beside workloads, a freeze would hold up the edit that ends
-# it, and an outage of Telark would stop the workloads.
+# Keep plans in an Application of their own. If they shared one with workloads, a refused workload could
+# block the edit that ends the freeze. An outage of Telark would also block the workloads.
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:

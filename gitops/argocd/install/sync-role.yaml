@@ -1,4 +1,4 @@
-# All that Argo CD needs of Telark, where it is not a cluster admin. It can decide nothing with it.
+# Lets Argo CD write Telark's objects if it is not a cluster admin. The role cannot approve or cancel plans.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: argocd-plans, namespace: telark}

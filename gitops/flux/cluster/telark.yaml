@@ -10,8 +10,8 @@ spec:
   prune: true
   wait: true
 ---
-# Plans have a Kustomization of their own. Beside workloads, a freeze would block the edit that ends
-# it, and an outage of Telark would block the workloads.
+# Keep plans in a Kustomization of their own. If they shared one with workloads, a refused workload would
+# block the edit that ends the freeze. An outage of Telark would also block the workloads.
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata: {name: telark-plans, namespace: flux-system}
@@ -23,6 +23,6 @@ spec:
   interval: 10m
   retryInterval: 30s
   prune: true
-  # A plan that waits for approval or for its window is ready; one that has failed is not.
+  # Flux treats a plan that waits for approval or for its window as ready. A failed plan is not ready.
   wait: true
   timeout: 2m

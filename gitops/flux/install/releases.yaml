@@ -4,7 +4,7 @@ metadata:
   name: telark
   labels:
     pod-security.kubernetes.io/enforce: restricted
-    # It holds every plan and all history.
+    # Flux must never prune this namespace. It contains every plan and all history.
     kustomize.toolkit.fluxcd.io/prune: disabled
 ---
 apiVersion: helm.toolkit.fluxcd.io/v2

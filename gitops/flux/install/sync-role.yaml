@@ -1,4 +1,4 @@
-# Flux applies plans as this account, which can decide nothing.
+# Flux applies plans as this service account, which cannot approve or cancel them.
 apiVersion: v1
 kind: ServiceAccount
 metadata: {name: telark-plans, namespace: flux-system}
