@@ -151,7 +151,7 @@ func TestAnEditThatRacesWithAnApprovalIsNeverApprovedByIt(t *testing.T) {
 		wg.Go(func() { _, _ = telark.as(otherAuthor).try(p.approval()) }) // It wins or is refused.
 		wg.Wait()
 		require.NoError(t, editErr)
-		assert.False(t, approval.InForce(p.stored()))
+		assert.False(t, approval.SpecIsEffective(p.stored()))
 	}
 }
 
