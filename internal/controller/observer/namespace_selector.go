@@ -6,7 +6,6 @@ import (
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
@@ -17,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -63,14 +63,11 @@ func updateNamespaceSelector(ctx context.Context, mgr ctrl.Manager) error {
 }
 
 func selectorFor(plans []v1alpha1.ProtectionPlan) *metav1.LabelSelector {
-	named := metav1.LabelSelectorRequirement{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn}
+	var scopes []policy.Scope
 	for i := range plans {
 		if plan := &plans[i]; plan.Status.Approval.ApprovedSpec != nil && len(plan.Status.RenderedPolicies) > 0 {
-			named.Values = append(named.Values, scope.PolicyInput(plan).Namespaces...)
+			scopes = append(scopes, scope.PolicyInput(plan).Scope)
 		}
 	}
-	if named.Values = slices.Compact(slices.Sorted(slices.Values(named.Values))); len(named.Values) == 0 {
-		named.Operator = metav1.LabelSelectorOpDoesNotExist // Every namespace has the label.
-	}
-	return &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{named}}
+	return policy.Union(scopes...).NamespaceSelector()
 }

@@ -112,7 +112,7 @@ func healthOf(rendered policy.Rendered) v1alpha1.PolicyHealth {
 	if rendered.Denies() {
 		health.FailureAction = "Enforce"
 	}
-	if namespaces := rendered.Namespaces(); len(namespaces) == 1 {
+	if namespaces := rendered.Scope.Named(); len(namespaces) == 1 {
 		health.Namespace = namespaces[0]
 	}
 	return health

@@ -24,7 +24,8 @@ func (r *reconciler) planOfPolicy(_ context.Context, obj client.Object) []ctrl.R
 }
 
 func mayCoverNamespace(s v1alpha1.PlanScope, name string) bool {
-	return s.Type == v1alpha1.ScopeApplications || slices.Contains(s.Namespaces, name)
+	listed := policy.ScopeOf(s)
+	return !listed.WholeNamespaces() || listed.Reaches(name) // An application can be in any namespace.
 }
 
 func namesApplication(s v1alpha1.PlanScope, name string) bool {

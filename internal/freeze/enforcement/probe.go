@@ -14,6 +14,7 @@ import (
 	rbacv1apply "k8s.io/client-go/applyconfigurations/rbac/v1"
 
 	"github.com/telark/apiserver/internal/freeze/policy"
+	"github.com/telark/apiserver/internal/freeze/refusal"
 )
 
 // InEffect reports whether kube-apiserver applies the policy in the mode that it was rendered for.
@@ -41,7 +42,8 @@ func (i *Installer) Gone(ctx context.Context, name string) (bool, error) {
 
 // probe sends the dry-run that only the named policy objects to.
 func (i *Installer) probe(ctx context.Context, name string) (denies, warns bool, err error) {
-	role := rbacv1apply.ClusterRole(policy.ProbeName(policy.Hash(name))).WithAnnotations(map[string]string{policy.ProbeAnnotation: policy.Hash(name)})
+	hash := refusal.HashIn(name)
+	role := rbacv1apply.ClusterRole(policy.ProbeName(hash)).WithAnnotations(map[string]string{policy.ProbeAnnotation: hash})
 	patch, err := json.Marshal(role)
 	if err != nil {
 		return false, false, err

@@ -43,7 +43,8 @@ func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.R
 		z.schedule, _ = window.Of(spec)
 		_, _ = scope.Cover(grown, applications), scope.Cover(afresh, applications)
 		z.laterInWindow = f.rulesetOf(scope.PolicyInput(grown))
-		if z.present, z.laterWindow = z.laterInWindow, z.laterInWindow; spec.Scope.Type == v1alpha1.ScopeApplications {
+		z.present, z.laterWindow = z.laterInWindow, z.laterInWindow
+		if !z.laterInWindow.Scope.WholeNamespaces() {
 			z.laterWindow = f.rulesetOf(scope.PolicyInput(afresh))
 			if !waits && meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive) {
 				z.present = f.rulesetOf(scope.PolicyInput(z.plan))
@@ -76,7 +77,7 @@ func (f *Forecast) rulesetOf(plan policy.Plan) *ruleset {
 // brokenBy returns the rules that forbid a write.
 func (r *ruleset) brokenBy(ctx context.Context, write admission.Attributes) ([]v1alpha1.TemplateID, error) {
 	rules, known := r.broken[write]
-	if known || !slices.Contains(r.Namespaces, write.GetNamespace()) {
+	if known || !r.Scope.Reaches(write.GetNamespace()) {
 		return rules, nil
 	}
 	policies, err := r.policies()

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
 
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -54,7 +55,8 @@ func (f *Forecast) blanket(r *ruleset) *ruleset {
 		plan := r.Plan
 		plan.Spec = plan.Spec.DeepCopy()
 		plan.Spec.Policies = []v1alpha1.PlanPolicy{{TemplateID: v1alpha1.BlockDelete}}
-		if plan.Spec.Scope.Type = v1alpha1.ScopeNamespaces; plan.Spec.Scope.Exclusions != nil {
+		plan.Scope = policy.Union(plan.Scope)
+		if plan.Spec.Scope.Exclusions != nil {
 			plan.Spec.Scope.Exclusions.Resources = nil
 		}
 		r.blanket = f.rulesetOf(plan)

@@ -8,24 +8,23 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 // maxListLength keeps an expression well within the 100,000 characters that CEL parses.
 const maxListLength = 40_000
 
 // scopeVariables defines covered, once for each policy that the scope needs.
-func scopeVariables(plan Plan) [][]admissionv1.Variable {
-	if plan.Spec.Scope.Type != v1alpha1.ScopeApplications {
+func scopeVariables(scope Scope) [][]admissionv1.Variable {
+	if scope.WholeNamespaces() {
 		return [][]admissionv1.Variable{{{Name: "covered", Expression: "true"}}}
 	}
 	var all [][]admissionv1.Variable
-	for i, members := range split(slices.Compact(slices.Sorted(slices.Values(plan.Members)))) {
+	for i, members := range split(scope.members) {
 		variables := slices.Clone(identity)
 		covered := "variables.related.exists(ref, ref in " + list(members) + ")"
 		if i == 0 {
 			// Labels cover what is being created, and what discovery has yet to see.
-			variables = append(variables, admissionv1.Variable{Name: "labelled", Expression: labelled(plan.Spec.Scope.ApplicationRefs)})
+			variables = append(variables, admissionv1.Variable{Name: "labelled", Expression: labelled(scope.applications)})
 			covered = anyOf(isResource("", "namespaces"), covered, "variables.labelled")
 		}
 		all = append(all, append(variables, admissionv1.Variable{Name: "covered", Expression: covered}))

@@ -11,20 +11,21 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/telark/apiserver/internal/freeze/refusal"
 	"github.com/telark/apiserver/internal/platform/managed"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 // A draft is all that sets one policy apart.
 type draft struct {
-	// name lacks the hash. The labels and annotations are never a plan's own: those carry GitOps tracking.
-	name                string
+	// stem is the middle of the policy's name. The labels and annotations are never a plan's own: those carry GitOps tracking.
+	stem                string
 	labels, annotations map[string]string
 	mode                v1alpha1.PlanMode
-	namespaces          []string
+	scope               Scope
 	template            template
-	// scope defines the variable covered.
-	scope            []admissionv1.Variable
+	// coverage defines the variable covered.
+	coverage         []admissionv1.Variable
 	exempt, excluded string
 	message          string
 }
@@ -32,12 +33,14 @@ type draft struct {
 func (d draft) render() Rendered {
 	// The spec holds its own hash, so the hash is of the spec with that left blank.
 	blank, _ := json.Marshal(d.spec("")) // Plain data always encodes.
-	hash := fmt.Sprintf("%x", sha256.Sum256(blank))[:10]
-	meta := metav1.ObjectMeta{Name: d.name + "-" + hash, Labels: managed.Labels(d.labels), Annotations: map[string]string{"telark.io/render-hash": hash}}
+	name := refusal.PolicyName(d.stem, sha256.Sum256(blank))
+	hash := refusal.HashIn(name)
+	meta := metav1.ObjectMeta{Name: name, Labels: managed.Labels(d.labels), Annotations: map[string]string{"telark.io/render-hash": hash}}
 	maps.Copy(meta.Annotations, d.annotations)
 	return Rendered{
 		Policy:  &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: d.spec(hash)},
 		Binding: binding(*meta.DeepCopy(), d.mode),
+		Scope:   d.scope,
 	}
 }
 
@@ -54,7 +57,7 @@ func (d draft) spec(hash string) admissionv1.ValidatingAdmissionPolicySpec {
 	return admissionv1.ValidatingAdmissionPolicySpec{
 		FailurePolicy: &failurePolicy,
 		MatchConstraints: &admissionv1.MatchResources{
-			NamespaceSelector: namespaceSelector(d.namespaces),
+			NamespaceSelector: d.scope.NamespaceSelector(),
 			ObjectSelector:    &metav1.LabelSelector{},
 			MatchPolicy:       new(admissionv1.Equivalent),
 			// The probe is cluster-scoped, so it works before the plan's namespaces exist.
@@ -62,7 +65,7 @@ func (d draft) spec(hash string) admissionv1.ValidatingAdmissionPolicySpec {
 			ExcludeResourceRules: neverMatched,
 		},
 		MatchConditions: []admissionv1.MatchCondition{{Name: "not-exempt", Expression: isProbe + " ?\n" + ownProbe + " :\n!" + d.exempt}},
-		Variables: slices.Concat([]admissionv1.Variable{target}, d.scope, d.template.variables, []admissionv1.Variable{
+		Variables: slices.Concat([]admissionv1.Variable{target}, d.coverage, d.template.variables, []admissionv1.Variable{
 			{Name: "excluded", Expression: d.excluded},
 			{Name: "forbidden", Expression: d.template.forbidden},
 		}),

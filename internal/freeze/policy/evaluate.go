@@ -55,7 +55,7 @@ func (c *Compiled) Forbids(ctx context.Context, write admission.Attributes) (mes
 	matches := func(r admissionv1.NamedRuleWithOperations) bool {
 		return (&rules.Matcher{Rule: r.RuleWithOperations, Attr: write}).Matches() && (r.ResourceNames == nil || slices.Contains(r.ResourceNames, write.GetName()))
 	}
-	if !slices.Contains(c.Namespaces(), write.GetNamespace()) ||
+	if !c.Scope.Reaches(write.GetNamespace()) ||
 		!slices.ContainsFunc(constraints.ResourceRules, matches) || slices.ContainsFunc(constraints.ExcludeResourceRules, matches) {
 		return "", false
 	}

@@ -24,18 +24,18 @@ func (p Platform) RenderHold(application string, objects []v1alpha1.ResourceRef)
 	if len(objects) == 0 {
 		return nil
 	}
-	var members, namespaces []string
+	var members []string
 	for _, ref := range objects {
-		members, namespaces = append(members, ref.String()), append(namespaces, ref.Namespace)
+		members = append(members, ref.String())
 	}
-	slices.Sort(members)
+	scope := ScopeOf(v1alpha1.PlanScope{Type: v1alpha1.ScopeApplications}, members...)
 	var rendered []Rendered
-	for _, part := range split(members) {
+	for _, part := range split(scope.members) {
 		rendered = append(rendered, draft{
-			name: "telark-hold", labels: HoldLabels(application), annotations: map[string]string{HoldAnnotation: application},
-			mode: v1alpha1.ModeEnforce, namespaces: namespaces,
+			stem: "hold", labels: HoldLabels(application), annotations: map[string]string{HoldAnnotation: application},
+			mode: v1alpha1.ModeEnforce, scope: scope,
 			template: template{rules: []rule{on(alters, "*", "*")}, variables: []admissionv1.Variable{changed}, forbidden: "variables.changed"},
-			scope:    append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "variables.self in " + list(part)}),
+			coverage: append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "variables.self in " + list(part)}),
 			exempt:   anyOf(isDryRun, "!("+user+" in "+list(p.ArgoCD)+")"), excluded: "false",
 			message: fmt.Sprintf("Telark holds a rollback of the application %q until someone hands control back with its subresource resume", application),
 		}.render())

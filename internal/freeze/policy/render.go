@@ -10,6 +10,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/telark/apiserver/internal/freeze/exception"
+	"github.com/telark/apiserver/internal/freeze/refusal"
 	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -47,11 +48,9 @@ func ControllerIn(namespace string) string {
 
 // Plan is the spec in force, with its scope resolved.
 type Plan struct {
-	Name       string
-	Spec       *v1alpha1.ProtectionPlanSpec
-	Namespaces []string
-	// Members lists, as namespace/Kind/name, the objects that a scope of applications covers.
-	Members []string
+	Name  string
+	Spec  *v1alpha1.ProtectionPlanSpec
+	Scope Scope
 	// Exceptions may hold some that have ended.
 	Exceptions []v1alpha1.Exception
 }
@@ -62,7 +61,7 @@ type Plan struct {
 // of one moment.
 func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 	until, err := untilWhen(plan.Spec, at)
-	if err != nil || len(plan.Namespaces) == 0 {
+	if err != nil || plan.Scope.Empty() {
 		return nil, err
 	}
 	var rendered []Rendered
@@ -71,26 +70,28 @@ func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, scope := range t.scopes(plan) {
+		for _, coverage := range t.coverages(plan.Scope) {
 			rendered = append(rendered, draft{
-				name:        "telark-" + plan.Name + "-" + t.code,
+				stem:        plan.Name + "-" + t.code,
 				labels:      map[string]string{PlanLabel: plan.Name, templateLabel: string(listed.TemplateID)},
 				annotations: map[string]string{"telark.io/plan-name": plan.Spec.Name, "telark.io/created-by": plan.Spec.CreatedBy},
-				mode:        plan.Spec.Mode, namespaces: plan.Namespaces, template: t, scope: scope,
+				mode:        plan.Spec.Mode, scope: plan.Scope, template: t, coverage: coverage,
 				exempt: p.exempt(plan, t, at), excluded: excluded(plan.Spec.Scope.Exclusions),
-				message: refusal(plan, listed.TemplateID, t, until),
+				message: refusal.Message{
+					Plan: plan.Name, Rule: listed.TemplateID, Refuses: t.refuses, Until: until, Audit: plan.Spec.Mode == v1alpha1.ModeAudit,
+				}.String(),
 			}.render())
 		}
 	}
 	return rendered, nil
 }
 
-func (t template) scopes(plan Plan) [][]admissionv1.Variable {
-	if t.wholeNamespaces && plan.Spec.Scope.Type == v1alpha1.ScopeApplications {
+func (t template) coverages(scope Scope) [][]admissionv1.Variable {
+	if t.wholeNamespaces && !scope.WholeNamespaces() {
 		// Exclusions need the object's identity.
 		return [][]admissionv1.Variable{append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "true"})}
 	}
-	return scopeVariables(plan)
+	return scopeVariables(scope)
 }
 
 func (p Platform) exempt(plan Plan, t template, at time.Time) string {
@@ -103,14 +104,6 @@ func (p Platform) exempt(plan Plan, t template, at time.Time) string {
 		exempt = append(exempt, allOf(isDryRun, user+" in "+list(p.ArgoCD)))
 	}
 	return anyOf(slices.Concat(exempt, listedIn(plan.Spec.Exemptions), listedIn(exception.Holders(plan.Exceptions, at)))...)
-}
-
-func refusal(plan Plan, id v1alpha1.TemplateID, t template, until string) string {
-	verb := "refuses"
-	if plan.Spec.Mode == v1alpha1.ModeAudit {
-		verb = "is in audit mode, but would refuse"
-	}
-	return fmt.Sprintf("Telark protection plan %q %s %s (rule %s) until %s", plan.Name, verb, t.refuses, id, until)
 }
 
 // untilWhen gives the end as its author wrote it, and in UTC too where that differs.

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
@@ -22,6 +21,7 @@ func ProbeName(hash string) string { return "telark-probe-" + hash[:min(1, len(h
 type Rendered struct {
 	Policy  *admissionv1.ValidatingAdmissionPolicy
 	Binding *admissionv1.ValidatingAdmissionPolicyBinding
+	Scope   Scope
 }
 
 // Denies reports whether the policy refuses what it forbids, or only warns of it.
@@ -34,15 +34,7 @@ func (r Rendered) Template() v1alpha1.TemplateID {
 	return v1alpha1.TemplateID(r.Policy.Labels[templateLabel])
 }
 
-// Namespaces returns the namespaces that the policy covers.
-func (r Rendered) Namespaces() []string {
-	return r.Policy.Spec.MatchConstraints.NamespaceSelector.MatchExpressions[0].Values
-}
-
 // Includes reports whether one of the policies has the name.
 func Includes(policies []Rendered, name string) bool {
 	return slices.ContainsFunc(policies, func(r Rendered) bool { return r.Policy.Name == name })
 }
-
-// Hash returns what a probe of the named policy must carry.
-func Hash(name string) string { return name[strings.LastIndex(name, "-")+1:] }

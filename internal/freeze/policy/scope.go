@@ -2,54 +2,81 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// namespaceSelector selects by the one label that nobody can remove.
-func namespaceSelector(namespaces []string) *metav1.LabelSelector {
-	return &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{
-		Key:      corev1.LabelMetadataName,
-		Operator: metav1.LabelSelectorOpIn,
-		Values:   slices.Compact(slices.Sorted(slices.Values(namespaces))),
-	}}}
+// Scope is where a plan applies. Other code asks it, and never compares namespace names itself.
+// The zero Scope covers nothing.
+type Scope struct {
+	// namespaces and members are sorted, and have no duplicates.
+	namespaces []string
+	// byApplication narrows the scope to the members, and to objects that are labelled as one of the applications.
+	byApplication bool
+	applications  []string
+	members       []string
 }
 
-// helmRelease must pass, or an upgrade that was refused stays pending for ever.
-var helmRelease = allOf(
-	isResource("", "secrets"),
-	`variables.target.?type.orValue("") == `+quote(inventory.HelmReleaseType),
-	`variables.target.metadata.?name.orValue("").startsWith("sh.helm.release.v1.")`,
-)
-
-// excluded is true for the objects that a scope leaves out.
-func excluded(exclusions *v1alpha1.ScopeExclusions) string {
-	cases := []string{helmRelease}
-	if exclusions != nil && len(exclusions.Kinds) > 0 {
-		cases = append(cases, "request.resource.resource in "+list(resourcesOf(exclusions.Kinds)), "request.kind.kind in "+list(exclusions.Kinds))
+// ScopeOf returns the scope that a spec describes. Members lists the objects of its applications,
+// as namespace/Kind/name.
+func ScopeOf(spec v1alpha1.PlanScope, members ...string) Scope {
+	namespaces := slices.Clone(spec.Namespaces)
+	for _, member := range members {
+		namespace, _, _ := strings.Cut(member, "/")
+		namespaces = append(namespaces, namespace)
 	}
-	if exclusions != nil && len(exclusions.Resources) > 0 {
-		var refs []string
-		for _, ref := range exclusions.Resources {
-			refs = append(refs, ref.String())
-		}
-		cases = append(cases, "variables.self in "+list(refs))
+	return Scope{
+		namespaces:    sortedSet(namespaces),
+		byApplication: spec.Type == v1alpha1.ScopeApplications,
+		applications:  spec.ApplicationRefs,
+		members:       sortedSet(members),
 	}
-	return anyOf(cases...)
 }
 
-// resourcesOf guesses plurals, which only /scale needs: its request names no kind but Scale.
-func resourcesOf(kinds []string) []string {
-	resources := make([]string, len(kinds))
-	for i, kind := range kinds {
-		plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind})
-		resources[i] = plural.Resource
+// Union returns the scope that covers every namespace of the given scopes whole.
+func Union(scopes ...Scope) Scope {
+	var namespaces []string
+	for _, s := range scopes {
+		namespaces = append(namespaces, s.namespaces...)
 	}
-	return resources
+	return Scope{namespaces: sortedSet(namespaces)}
+}
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// Without returns the scope without one namespace.
+func (s Scope) Without(namespace string) Scope {
+	s.namespaces = slices.DeleteFunc(slices.Clone(s.namespaces), func(name string) bool { return name == namespace })
+	return s
+}
+
+// Empty reports whether the scope reaches no namespace.
+func (s Scope) Empty() bool { return len(s.namespaces) == 0 }
+
+// Reaches reports whether the scope covers anything in a namespace.
+func (s Scope) Reaches(namespace string) bool {
+	_, found := slices.BinarySearch(s.namespaces, namespace)
+	return found
+}
+
+// WholeNamespaces reports whether the scope covers every object in the namespaces that it reaches.
+func (s Scope) WholeNamespaces() bool { return !s.byApplication }
+
+// Named returns, in order, the namespaces that the scope lists or that hold one of its members.
+// They need not exist.
+func (s Scope) Named() []string { return slices.Clone(s.namespaces) }
+
+// NamespaceSelector selects the namespaces that the scope reaches. It uses the name label, which
+// every namespace has and nobody can remove.
+func (s Scope) NamespaceSelector() *metav1.LabelSelector {
+	named := metav1.LabelSelectorRequirement{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: s.Named()}
+	if s.Empty() {
+		// The operator In needs at least one value.
+		named = metav1.LabelSelectorRequirement{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpDoesNotExist}
+	}
+	return &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{named}}
 }

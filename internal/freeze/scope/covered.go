@@ -46,22 +46,13 @@ func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 // PolicyInput returns what there is to render of a plan that has a spec in force.
 func PolicyInput(plan *v1alpha1.ProtectionPlan) policy.Plan {
 	spec := plan.Status.Approval.ApprovedSpec
-	input := policy.Plan{Name: plan.Name, Spec: spec, Exceptions: plan.Status.Exceptions}
+	var members []string
 	for _, application := range plan.Status.Covered {
-		input.Members = append(input.Members, application.Resources...)
+		members = append(members, application.Resources...)
 	}
-	// The API server refuses the release namespace too, but the write guard can be switched off.
-	input.Namespaces = slices.DeleteFunc(slices.Concat(spec.Scope.Namespaces, NamespacesOf(input.Members)),
-		func(name string) bool { return name == plan.Namespace })
-	return input
-}
-
-func NamespacesOf(members []string) []string {
-	var namespaces []string
-	for _, member := range members {
-		if namespace, _, _ := strings.Cut(member, "/"); !slices.Contains(namespaces, namespace) {
-			namespaces = append(namespaces, namespace)
-		}
+	return policy.Plan{
+		Name: plan.Name, Spec: spec, Exceptions: plan.Status.Exceptions,
+		// The API server refuses the release namespace too, but the write guard can be switched off.
+		Scope: policy.ScopeOf(spec.Scope, members...).Without(plan.Namespace),
 	}
-	return namespaces
 }

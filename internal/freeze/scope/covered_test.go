@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -20,5 +21,5 @@ func TestAScopeThatOutgrowsItsLimitKeepsWhatItCovered(t *testing.T) {
 	plan.Status.Approval.ApprovedSpec = &v1alpha1.ProtectionPlanSpec{Scope: v1alpha1.PlanScope{ApplicationRefs: []string{"web"}}}
 	require.NoError(t, Cover(plan, Resolved{Members: map[string][]string{"web": members[1:]}}))
 	assert.ErrorContains(t, Cover(plan, Resolved{Members: map[string][]string{"web": members[:1]}}), "more than 512 KiB")
-	assert.Equal(t, members[1:], PolicyInput(plan).Members)
+	assert.Equal(t, policy.ScopeOf(plan.Status.Approval.ApprovedSpec.Scope, members[1:]...), PolicyInput(plan).Scope)
 }

@@ -2,13 +2,14 @@
 package scope
 
 import (
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 // Resolved is a scope as the cluster has it.
 type Resolved struct {
-	Namespaces []string
+	Scope policy.Scope
 	// Members holds the objects of each application, as namespace/Kind/name.
 	Members map[string][]string
 	// Guarded lists the namespaces that ask for approval.

@@ -4,15 +4,15 @@ package scopelookup
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -40,7 +40,8 @@ type Resolver struct {
 
 // Resolve looks up the scope of a spec.
 func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec) (scope.Resolved, error) {
-	resolved := scope.Resolved{Namespaces: slices.Clone(spec.Scope.Namespaces), Members: map[string][]string{}, NeedsApproval: approval.AskedFor(spec)}
+	resolved := scope.Resolved{Members: map[string][]string{}, NeedsApproval: approval.AskedFor(spec)}
+	var members []string
 	for _, name := range spec.Scope.ApplicationRefs {
 		var app v1alpha1.Application
 		if err := r.Reader.Get(ctx, client.ObjectKey{Namespace: r.Namespace, Name: name}, &app); err != nil && !apierrors.IsNotFound(err) {
@@ -50,16 +51,15 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 			resolved.Missing = append(resolved.Missing, "application "+name)
 		}
 		resolved.Members[name] = scope.MembersOf(&app)
-		resolved.Namespaces = append(resolved.Namespaces, scope.NamespacesOf(resolved.Members[name])...)
+		members = append(members, resolved.Members[name]...)
 	}
-	slices.Sort(resolved.Namespaces)
-	resolved.Namespaces = slices.Compact(resolved.Namespaces)
+	resolved.Scope = policy.ScopeOf(spec.Scope, members...)
 
-	existing, err := r.namespaces(ctx, resolved.Namespaces)
+	existing, err := r.namespaces(ctx, resolved.Scope)
 	if err != nil {
 		return scope.Resolved{}, err
 	}
-	for _, name := range resolved.Namespaces {
+	for _, name := range resolved.Scope.Named() {
 		namespaceLabels, ok := existing[name]
 		if !ok {
 			resolved.Missing = append(resolved.Missing, "namespace "+name)
@@ -72,18 +72,18 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 	return resolved, nil
 }
 
-// namespaces returns the labels of those of the named namespaces that exist.
-func (r Resolver) namespaces(ctx context.Context, names []string) (map[string]labels.Set, error) {
+// namespaces returns the labels of the existing namespaces that a scope reaches.
+func (r Resolver) namespaces(ctx context.Context, s policy.Scope) (map[string]labels.Set, error) {
 	found := map[string]labels.Set{}
-	if len(names) == 0 {
+	if s.Empty() {
 		return found, nil
 	}
-	named, err := labels.NewRequirement(corev1.LabelMetadataName, selection.In, names)
+	selector, err := metav1.LabelSelectorAsSelector(s.NamespaceSelector())
 	if err != nil {
 		return nil, err
 	}
 	var list corev1.NamespaceList
-	if err := r.Reader.List(ctx, &list, client.MatchingLabelsSelector{Selector: labels.NewSelector().Add(*named)}); err != nil {
+	if err := r.Reader.List(ctx, &list, client.MatchingLabelsSelector{Selector: selector}); err != nil {
 		return nil, err
 	}
 	for _, namespace := range list.Items {

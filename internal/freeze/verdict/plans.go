@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -21,7 +20,7 @@ func (j *Judge) Index(ctx context.Context, cache client.FieldIndexer) error {
 	j.indexed = true
 	return cache.IndexField(ctx, &v1alpha1.ProtectionPlan{}, namespaceIndex, func(obj client.Object) []string {
 		if plan := obj.(*v1alpha1.ProtectionPlan); plan.Status.Approval.ApprovedSpec != nil {
-			return scope.PolicyInput(plan).Namespaces
+			return scope.PolicyInput(plan).Scope.Named()
 		}
 		return nil
 	})
@@ -51,7 +50,7 @@ func (j *Judge) covering(ctx context.Context, namespace string, counts func(*v1a
 	err := j.plans.List(ctx, &list, options...)
 	var plans []v1alpha1.ProtectionPlan
 	for i := range list.Items {
-		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && slices.Contains(scope.PolicyInput(plan).Namespaces, namespace) {
+		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && scope.PolicyInput(plan).Scope.Reaches(namespace) {
 			plans = append(plans, *plan)
 		}
 	}

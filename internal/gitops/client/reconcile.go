@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -14,20 +13,15 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/freeze/refusal"
 	"github.com/telark/apiserver/internal/gitops/marks"
 )
-
-// refusal matches what kube-apiserver says when one of our rendered policies denies a request.
-var refusal = regexp.MustCompile(`ValidatingAdmissionPolicy '(telark-[-.a-z0-9]+-[0-9a-f]{10})' with binding '[^']+' denied`)
 
 // refusedBy returns the policy that a source's status blames, if it is one of ours.
 func refusedBy(obj *unstructured.Unstructured) string {
 	status, _ := obj.Object["status"].(map[string]any)
 	current, _ := json.Marshal([]any{status["conditions"], status["operationState"]}) // It was decoded from JSON.
-	if match := refusal.FindSubmatch(current); match != nil {
-		return string(match[1])
-	}
-	return ""
+	return refusal.PolicyIn(string(current))
 }
 
 // Refused returns the sources that were refused, each with the policy that refused it.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/authz"
@@ -43,7 +44,7 @@ func ProtectionPlan(cluster Cluster, roles *authz.Roles) store.Strategy[*v1alpha
 		},
 		Authorize: func(ctx context.Context, w planWrite) error {
 			spec := &w.New.Spec
-			if spec.Mode != v1alpha1.ModeEnforce || spec.Scope.Type != v1alpha1.ScopeNamespaces || approval.Digest(spec) == approval.Digest(&w.Old.Spec) {
+			if spec.Mode != v1alpha1.ModeEnforce || !policy.ScopeOf(spec.Scope).WholeNamespaces() || approval.Digest(spec) == approval.Digest(&w.Old.Spec) {
 				return nil
 			}
 			return roles.Require(ctx, access.To("enforce", "protectionplans"))

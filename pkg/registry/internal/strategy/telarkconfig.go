@@ -13,6 +13,7 @@ import (
 
 	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/platform/settings"
@@ -66,19 +67,19 @@ func (g exclusionGuard) check(ctx context.Context, before, after *v1alpha1.Telar
 	}
 	var errs field.ErrorList
 	for _, plan := range plans.Items {
-		var covered []string
+		var covered policy.Scope
 		if approval.HasUnexpiredEffectiveSpec(&plan, now) {
-			covered = scope.PolicyInput(&plan).Namespaces
+			covered = scope.PolicyInput(&plan).Scope
 		}
 		for _, spec := range approval.Unfinished(&plan, now) {
 			resolved, err := g.scopes.Resolve(ctx, spec)
 			if err != nil {
 				return nil, err
 			}
-			covered = append(covered, resolved.Namespaces...)
+			covered = policy.Union(covered, resolved.Scope)
 		}
 		for _, namespace := range added {
-			if slices.Contains(covered, namespace) {
+			if covered.Reaches(namespace) {
 				errs = append(errs, field.Forbidden(field.NewPath("spec", "excludedNamespaces"),
 					fmt.Sprintf("the namespace %q cannot be excluded until the plan %q, which covers it, has ended", namespace, plan.Name)))
 			}
