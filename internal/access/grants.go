@@ -2,7 +2,6 @@ package access
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -87,7 +86,7 @@ func (d *Directory) Rights(caller string, now time.Time) (Rights, error) {
 		return Rights{}, err
 	}
 	if phase := PhaseOf(user); phase != v1alpha1.UserActive {
-		return Rights{}, fmt.Errorf("is the Telark User %s, who is %s", user.Name, phase)
+		return Rights{}, errInactive(user.Name, phase)
 	}
 	return d.rightsOf(d.users[user.Name], now), nil
 }

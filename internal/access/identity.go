@@ -1,8 +1,6 @@
 package access
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,9 +9,6 @@ import (
 
 // KubernetesProvider is the provider of an identity whose subject is a Kubernetes user name.
 const KubernetesProvider = "kubernetes"
-
-// ErrUnknown means that a caller maps to no User.
-var ErrUnknown = errors.New("is no Telark User: none has that as its username, its email, or the subject of an identity with the provider kubernetes")
 
 // NamesOf returns the Kubernetes user names that map to a user.
 func NamesOf(user *v1alpha1.User) []string {
@@ -57,7 +52,7 @@ func (d *Directory) Identify(caller string) (*v1alpha1.User, error) {
 			names = append(names, p.Name)
 		}
 		slices.Sort(names)
-		return nil, fmt.Errorf("is ambiguous: it matches the Telark Users %s", strings.Join(names, " and "))
+		return nil, errAmbiguous(names)
 	}
 }
 

@@ -2,7 +2,6 @@ package access
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -55,9 +54,9 @@ func (r Rights) Check(a Action) error {
 	case a.bit == 0:
 		return errors.New("can have no role that allows " + a.name)
 	case r.denied&a.bit != 0:
-		return fmt.Errorf("has a role with the deny rule %s", a.rule())
+		return errDenyRule(a)
 	case r.levels[a.scope] < a.level:
-		return fmt.Errorf("needs the level %s on the scope %s for %s, and has %s", a.level, a.scope, a.name, r.levels[a.scope])
+		return errLevel(a, r.levels[a.scope])
 	}
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/telark/apiserver/internal/access"
 )
 
 const (
@@ -18,12 +20,6 @@ const (
 	// roleAnnotation names the shipped role that a command needs, where that is not telark-viewer.
 	roleAnnotation = "role"
 )
-
-// A 403 is also how four-eyes and freezes refuse. These are the words of RBAC, and of Telark's access reviews.
-var lacksRight = regexp.MustCompile(`^[^:]*(".*")? is forbidden: (User ".*" cannot |".*" may not \w+ the \w+ \S+ in the namespace )|^forbidden: User `)
-
-// lacksRole has the words of the mode roles.
-var lacksRole = regexp.MustCompile(`: "[^"]*" (needs the level |has a role with the deny rule |is no Telark User|is ambiguous|is the Telark User )`)
 
 // explain gives an error its exit code and its advice. One that no cluster caused is bad usage.
 func (s *session) explain(ctx context.Context, cmd *cobra.Command, err error) *failure {
@@ -46,9 +42,9 @@ func (s *session) explain(ctx context.Context, cmd *cobra.Command, err error) *f
 		return f
 	}
 	switch {
-	case apierrors.IsForbidden(err) && lacksRole.MatchString(status.Error()):
+	case apierrors.IsForbidden(err) && access.LacksRole(status.Error()):
 		return fail(exitNoRights, "no rights: %w", err).next("See what your roles allow with: kubectl telark whoami")
-	case apierrors.IsForbidden(err) && lacksRight.MatchString(status.Error()):
+	case apierrors.IsForbidden(err) && access.LacksRBAC(status.Error()):
 		return fail(exitNoRights, "no rights: %w", err).next(s.rightsHint(cmd, status))
 	case apierrors.IsNotFound(err):
 		if f, ok := errors.AsType[*failure](s.requireInstallHere(ctx)); ok {

@@ -2,12 +2,12 @@ package action
 
 import (
 	"context"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apiserver/pkg/authorization/authorizer"
 	"k8s.io/apiserver/pkg/endpoints/request"
 
+	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
@@ -37,6 +37,5 @@ func (a Applications) require(ctx context.Context, app *application, verb string
 	if allowed, err := a.may(ctx, verb, kind, ref); allowed || err != nil {
 		return err
 	}
-	return apierrors.NewForbidden(a.Store.Resource(), app.Name,
-		fmt.Errorf("%q may not %s the %s %s in the namespace %s", store.Caller(ctx), verb, ref.Kind, ref.Name, ref.Namespace))
+	return apierrors.NewForbidden(a.Store.Resource(), app.Name, access.MayNot(store.Caller(ctx), verb, ref))
 }

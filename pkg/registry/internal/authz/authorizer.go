@@ -4,7 +4,6 @@ package authz
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -72,7 +71,7 @@ func (r *Roles) decide(a authorizer.Attributes) error {
 	if err == nil {
 		err = rights.CheckRequest(a.GetVerb(), a.GetResource(), a.GetSubresource())
 	}
-	return about(a.GetUser(), err)
+	return access.About(a.GetUser().GetName(), err)
 }
 
 // After returns an authorizer that allows only what both RBAC and the roles allow.
@@ -101,7 +100,7 @@ func (r *Roles) Check(ctx context.Context, check func(access.Rights) error) erro
 	if err == nil {
 		err = check(rights)
 	}
-	return forbidden(info, about(who, err))
+	return forbidden(info, access.About(who.GetName(), err))
 }
 
 func requestOf(ctx context.Context) (user.Info, *request.RequestInfo) {
@@ -110,13 +109,6 @@ func requestOf(ctx context.Context) (user.Info, *request.RequestInfo) {
 		return who, info
 	}
 	return who, &request.RequestInfo{} // The server is seeding.
-}
-
-func about(who user.Info, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%q %w", who.GetName(), err)
 }
 
 func forbidden(info *request.RequestInfo, err error) error {

@@ -3,7 +3,6 @@ package authz
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func (r *Roles) checkNames(rights access.Rights, who user.Info, obj, old metav1.
 	for _, name := range slices.Concat(before, after) {
 		holds := r.SyncRoleHolders.has(&user.DefaultInfo{Name: name}) || strings.EqualFold(name, who.GetName()) && r.SyncRoleHolders.has(who)
 		if holds && slices.Contains(before, name) != slices.Contains(after, name) {
-			return fmt.Errorf("needs the level Admin on ALL to add or remove the name %q, which holds the role %s", name, syncRole)
+			return access.NeedsAdmin(fmt.Sprintf("add or remove the name %q, which holds the role %s", name, syncRole))
 		}
 	}
 	return nil
@@ -80,7 +79,7 @@ func (r *Roles) CheckMetadata(ctx context.Context, obj, old metav1.Object) error
 	}
 	return r.Check(ctx, func(rights access.Rights) error {
 		if rights != access.Everything {
-			return errors.New("needs the level Admin on ALL to change owner references or remove Telark's finalizers")
+			return access.NeedsAdmin("change owner references or remove Telark's finalizers")
 		}
 		return nil
 	})

@@ -1,0 +1,57 @@
+package access
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// This file holds the messages that tell a caller which right they lack, and the parsers for them.
+// A refusal by four-eyes or by a freeze is also a 403, so a client can tell them apart only by the text.
+// The errors about roles have no subject. About adds the caller's name.
+
+// ErrUnknown means that a caller maps to no User.
+var ErrUnknown = errors.New("is no Telark User: none has that as its username, its email, or the subject of an identity with the provider kubernetes")
+
+func errAmbiguous(users []string) error {
+	return fmt.Errorf("is ambiguous: it matches the Telark Users %s", strings.Join(users, " and "))
+}
+
+func errInactive(user string, phase v1alpha1.UserPhase) error {
+	return fmt.Errorf("is the Telark User %s, who is %s", user, phase)
+}
+
+func errDenyRule(a Action) error { return fmt.Errorf("has a role with the deny rule %s", a.rule()) }
+
+func errLevel(a Action, has Level) error {
+	return fmt.Errorf("needs the level %s on the scope %s for %s, and has %s", a.level, a.scope, a.name, has)
+}
+
+// NeedsAdmin returns the error for something that only an admin may do.
+func NeedsAdmin(to string) error { return errors.New("needs the level Admin on ALL to " + to) }
+
+// About starts an error's sentence with the caller's name. It returns nil for a nil error.
+func About(caller string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%q %w", caller, err)
+}
+
+var lacksRole = regexp.MustCompile(`: "[^"]*" (needs the level |has a role with the deny rule |is no Telark User|is ambiguous|is the Telark User )`)
+
+// LacksRole reports whether the message of a 403 says that the caller's Telark roles do not allow the request.
+func LacksRole(message string) bool { return lacksRole.MatchString(message) }
+
+// MayNot returns the error for a caller whom RBAC does not allow a verb on one of an application's objects.
+func MayNot(caller, verb string, ref v1alpha1.ResourceRef) error {
+	return fmt.Errorf("%q may not %s the %s %s in the namespace %s", caller, verb, ref.Kind, ref.Name, ref.Namespace)
+}
+
+var lacksRBAC = regexp.MustCompile(`^[^:]*(".*")? is forbidden: (User ".*" cannot |".*" may not \w+ the \w+ \S+ in the namespace )|^forbidden: User `)
+
+// LacksRBAC reports whether the message of a 403 comes from Kubernetes' authorizer or from MayNot.
+func LacksRBAC(message string) bool { return lacksRBAC.MatchString(message) }
