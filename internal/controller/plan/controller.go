@@ -89,6 +89,9 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	before, now := plan.DeepCopy(), time.Now()
 	metrics.Repairs.WithLabelValues(plan.Name) // An increase shows only in a series that was there before.
 
+	if approval.NeverSynced(plan) {
+		approval.Adopt(plan)
+	}
 	resolved, err := r.syncApproval(ctx, plan, now)
 	if err != nil {
 		return ctrl.Result{}, err

@@ -24,7 +24,6 @@ func AskedFor(spec *v1alpha1.ProtectionPlanSpec) bool {
 // approval of itself or by the namespaces that it covers.
 func Sync(plan *v1alpha1.ProtectionPlan, needed bool, now time.Time) {
 	status := &plan.Status.Approval
-	adoptForeignApproval(plan)
 	digest := Digest(&plan.Spec)
 	edited := digest != status.Digest
 	status.Digest, status.Required = digest, needed || status.Protected
@@ -49,16 +48,6 @@ func Sync(plan *v1alpha1.ProtectionPlan, needed bool, now time.Time) {
 		}
 		request(status, edit.By, edit.At, "")
 	}
-}
-
-// adoptForeignApproval honours an approval that another implementation of this model stored.
-func adoptForeignApproval(plan *v1alpha1.ProtectionPlan) {
-	status := &plan.Status.Approval
-	if _, edited := plan.Annotations[editsAnnotation]; edited || status.Digest != "" || status.State != v1alpha1.ApprovalApproved {
-		return
-	}
-	status.ApprovedSpec, status.ApprovedGeneration = plan.Spec.DeepCopy(), plan.Generation
-	status.ApprovedBy, status.ApprovedAt = status.DecidedBy, status.DecidedAt
 }
 
 func request(status *v1alpha1.PlanApprovalStatus, by string, at metav1.Time, comment string) {

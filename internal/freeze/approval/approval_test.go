@@ -129,7 +129,10 @@ func TestNoSequenceOfActsGetsAroundFourEyes(t *testing.T) {
 func TestAnApprovalStoredByAnotherImplementationStands(t *testing.T) {
 	plan := &v1alpha1.ProtectionPlan{Spec: holiday()}
 	plan.Status.Approval = v1alpha1.PlanApprovalStatus{State: v1alpha1.ApprovalApproved, DecidedBy: "b"}
+	require.True(t, NeverSynced(plan))
+	Adopt(plan)
 	Sync(plan, true, now)
+	assert.False(t, NeverSynced(plan))
 	assert.True(t, SpecIsEffective(plan))
 	assert.Error(t, CheckDelete(plan, now))
 	assert.NoError(t, CheckDelete(plan, now.AddDate(1, 0, 0)))

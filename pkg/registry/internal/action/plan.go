@@ -172,6 +172,9 @@ func (p Plans) sync(ctx context.Context, parent *plan, now time.Time) (needed bo
 	if err != nil {
 		return false, err
 	}
+	if approval.NeverSynced(parent) { // The controllers have not seen it yet.
+		approval.Adopt(parent)
+	}
 	approval.Sync(parent, resolved.NeedsApproval, now)
 	return resolved.NeedsApproval, nil
 }
