@@ -9,11 +9,12 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/platform/conflict"
 	"github.com/telark/apiserver/internal/platform/managed"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -94,11 +95,7 @@ func (s Store) Load(ctx context.Context, e Entry) (*v1beta1.PlanReport, error) {
 // Update changes the report of an entry, and creates it if need be. Every replica adds violations,
 // so change may run more than once.
 func (s Store) Update(ctx context.Context, e Entry, change func(*v1beta1.PlanReport)) error {
-	for {
-		if err := s.update(ctx, e, change); !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
-			return err
-		}
-	}
+	return retry.OnError(conflict.Backoff, conflict.LostRace, func() error { return s.update(ctx, e, change) })
 }
 
 func (s Store) update(ctx context.Context, e Entry, change func(*v1beta1.PlanReport)) error {

@@ -12,7 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/client-go/util/retry"
 
+	"github.com/telark/apiserver/internal/platform/conflict"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
@@ -89,24 +91,39 @@ func (v *verb[P, R]) perform(ctx context.Context, request R, seen P, dryRun []st
 	if err := v.check(request, seen); err != nil {
 		return nil, err
 	}
-	for parent := seen.DeepCopyObject().(P); ; {
+	var (
+		written P
+		// lostRace tells a conflict of the write from one that act returns, which the client must see.
+		lostRace bool
+	)
+	err := retry.OnError(conflict.Backoff, func(error) bool { return lostRace }, func() (err error) {
+		parent := seen.DeepCopyObject().(P)
+		if lostRace {
+			lostRace = false
+			if parent, err = v.reread(ctx, seen); err != nil {
+				return err
+			}
+		}
 		if err := v.act(ctx, request, parent, seen); err != nil {
-			return nil, err
+			return err
 		}
-		written, err := v.parents.UpdateStatus(ctx, parent, dryRun)
-		if err == nil {
-			return v.answer(ctx, request, written)
-		}
-		if !apierrors.IsConflict(err) {
-			return nil, err
-		}
-		if parent, err = v.parents.Stored(ctx, seen.GetName()); err != nil {
-			return nil, err
-		}
-		if parent.GetUID() != seen.GetUID() {
-			return nil, v.parents.Modified(seen.GetName())
-		}
+		written, err = v.parents.UpdateStatus(ctx, parent, dryRun)
+		lostRace = apierrors.IsConflict(err)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
+	return v.answer(ctx, request, written)
+}
+
+// reread returns the latest version of a parent. It fails if another object has taken the name.
+func (v *verb[P, R]) reread(ctx context.Context, seen P) (P, error) {
+	parent, err := v.parents.Stored(ctx, seen.GetName())
+	if err == nil && parent.GetUID() != seen.GetUID() {
+		err = v.parents.Modified(seen.GetName())
+	}
+	return parent, err
 }
 
 func (v *verb[P, R]) check(request R, parent P) error {

@@ -10,6 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
+	"k8s.io/client-go/util/retry"
+
+	"github.com/telark/apiserver/internal/platform/conflict"
 )
 
 func (s *Store[T]) Create(ctx context.Context, sent runtime.Object, validate rest.ValidateObjectFunc, options *metav1.CreateOptions) (runtime.Object, error) {
@@ -52,30 +55,33 @@ func (s *Store[T]) put(ctx context.Context, obj T, dryRun []string) (T, error) {
 // that only a client who named a resourceVersion sees a conflict.
 func (s *Store[T]) Update(ctx context.Context, name string, info rest.UpdatedObjectInfo, validateCreate rest.ValidateObjectFunc,
 	validateUpdate rest.ValidateObjectUpdateFunc, forceAllowCreate bool, options *metav1.UpdateOptions,
-) (runtime.Object, bool, error) {
+) (result runtime.Object, created bool, err error) {
 	defer s.strategy.lock()()
-	for {
+	// lostRace tells a conflict of our write from one with the client's resourceVersion.
+	var lostRace bool
+	err = retry.OnError(conflict.Backoff, func(error) bool { return lostRace }, func() error {
+		lostRace = false
 		stored, err := s.Stored(ctx, name)
 		if apierrors.IsNotFound(err) && forceAllowCreate {
-			created, err := s.createByApply(ctx, info, validateCreate, options)
-			if apierrors.IsAlreadyExists(err) {
-				continue
-			}
-			return created, err == nil, err
+			result, err = s.createByApply(ctx, info, validateCreate, options)
+			created, lostRace = err == nil, apierrors.IsAlreadyExists(err)
+			return err
 		}
 		if err != nil {
-			return nil, false, err
+			return err
 		}
 		obj, changed, err := s.updated(ctx, stored, info, validateUpdate)
-		if err != nil || !changed {
-			unchanged, err := served(stored, err)
-			return unchanged, false, err
+		if err == nil && changed {
+			stored, err = s.put(ctx, obj, options.DryRun)
+			lostRace = apierrors.IsConflict(err)
 		}
-		result, err := served(s.put(ctx, obj, options.DryRun))
-		if !apierrors.IsConflict(err) {
-			return result, false, err
-		}
+		result, err = served(stored, err)
+		return err
+	})
+	if err != nil {
+		return nil, false, err
 	}
+	return result, created, nil
 }
 
 func (s *Store[T]) createByApply(ctx context.Context, info rest.UpdatedObjectInfo, validate rest.ValidateObjectFunc, options *metav1.UpdateOptions) (runtime.Object, error) {
