@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/authentication/user"
 
+	"github.com/telark/apiserver/internal/controller/discovery/informers"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/history/change"
@@ -23,7 +24,7 @@ const (
 )
 
 // attribute sets the deltas' authors. It returns false if a record may still be on its way.
-func (r *reconciler) attribute(ctx context.Context, p *reconcileState, deltas []change.Delta) (bool, error) {
+func (r *reconciler) attribute(ctx context.Context, rs *reconcileState, deltas []change.Delta) (bool, error) {
 	if len(deltas) == 0 {
 		return true, nil
 	}
@@ -34,7 +35,7 @@ func (r *reconciler) attribute(ctx context.Context, p *reconcileState, deltas []
 	found := false
 	for i := range deltas {
 		d := &deltas[i]
-		records := credible(p, view.Of(d.Ref.String()))
+		records := credible(rs, view.Of(d.Ref.String()))
 		recorded, _ := d.Was.Split()
 		if d.Before != nil {
 			recorded = d.Before.Signature
@@ -52,22 +53,22 @@ func (r *reconciler) attribute(ctx context.Context, p *reconcileState, deltas []
 		}
 		found = found || d.Author.User != "" || d.Scaler.User != ""
 	}
-	if until := p.burst.last.Add(ledgerPatience); !found && !p.skipsDebounce() && p.now.Before(until) && p.now.Before(p.burst.first.Add(maxBurst)) {
-		p.wakeAt(until)
+	if until := rs.burst.Last.Add(ledgerPatience); !found && !rs.skipsDebounce() && rs.now.Before(until) && rs.now.Before(rs.burst.First.Add(informers.MaxBurst)) {
+		rs.wakeAt(until)
 		return false, nil
 	}
-	return true, r.judgeUnobserved(ctx, p, deltas)
+	return true, r.judgeUnobserved(ctx, rs, deltas)
 }
 
 // credible drops the records that belong to earlier generations. It keeps that of a write which a
 // plan refused only if we saw the object change right then, as it does when a policy is tampered with.
-func credible(p *reconcileState, records []authorlog.Record) []authorlog.Record {
+func credible(rs *reconcileState, records []authorlog.Record) []authorlog.Record {
 	var since time.Time
-	if last := p.app.Status.History.LastModifiedAt; last != nil {
+	if last := rs.app.Status.History.LastModifiedAt; last != nil {
 		since = last.Add(-admissionTime)
 	}
 	return slices.DeleteFunc(records, func(record authorlog.Record) bool {
-		during := record.Time.After(p.burst.first.Add(-admissionTime)) && record.Time.Before(p.burst.last)
+		during := record.Time.After(rs.burst.First.Add(-admissionTime)) && record.Time.Before(rs.burst.Last)
 		return record.Time.Before(since) || record.Refused && !during
 	})
 }
@@ -101,11 +102,11 @@ func autoscaled(d change.Delta, objects []*inventory.Object) bool {
 }
 
 // judgeUnobserved asks the plans about the changes that have no record, and so no verdict.
-func (r *reconciler) judgeUnobserved(ctx context.Context, p *reconcileState, deltas []change.Delta) error {
+func (r *reconciler) judgeUnobserved(ctx context.Context, rs *reconcileState, deltas []change.Delta) error {
 	for i := range deltas {
 		d := &deltas[i]
 		// An object that is new to the application need not be new to the cluster.
-		if d.Author.User != "" || d.Scaler.User != "" || d.Before == nil || d.Left || d.Derived() || autoscaled(*d, p.objects) {
+		if d.Author.User != "" || d.Scaler.User != "" || d.Before == nil || d.Left || d.Derived() || autoscaled(*d, rs.objects) {
 			continue
 		}
 		plans, err := r.Judge.Active(ctx, d.Ref.Namespace)
@@ -113,7 +114,7 @@ func (r *reconciler) judgeUnobserved(ctx context.Context, p *reconcileState, del
 			return err
 		}
 		plans = slices.DeleteFunc(plans, func(plan v1alpha1.ProtectionPlan) bool {
-			return plan.Status.StartedAt == nil || !p.burst.first.IsZero() && plan.Status.StartedAt.After(p.burst.first)
+			return plan.Status.StartedAt == nil || !rs.burst.First.IsZero() && plan.Status.StartedAt.After(rs.burst.First)
 		})
 		var after runtime.Object
 		if d.After != nil {

@@ -15,19 +15,19 @@ import (
 const maxObjects = 750
 
 // reportCompleteness trims an application that is too large to track, keeping its workloads.
-func reportCompleteness(p *reconcileState) {
+func reportCompleteness(rs *reconcileState) {
 	const condition = v1alpha1.ConditionComplete
-	switch total, values := len(p.objects), labelValues(p.objects); {
+	switch total, values := len(rs.objects), labelValues(rs.objects); {
 	case total > maxObjects:
-		slices.SortStableFunc(p.objects, func(a, b *inventory.Object) int { return rank(a) - rank(b) })
-		p.objects = slices.SortedFunc(slices.Values(p.objects[:maxObjects]), inventory.Compare)
-		conditions.MarkFalse(p.app, condition, "TooManyObjects",
+		slices.SortStableFunc(rs.objects, func(a, b *inventory.Object) int { return rank(a) - rank(b) })
+		rs.objects = slices.SortedFunc(slices.Values(rs.objects[:maxObjects]), inventory.Compare)
+		conditions.MarkFalse(rs.app, condition, "TooManyObjects",
 			"The application has %d objects, of which %d are tracked and snapshotted; split it with labels", total, maxObjects)
 	case len(values) > 1:
-		conditions.MarkFalse(p.app, condition, "NameCollision",
+		conditions.MarkFalse(rs.app, condition, "NameCollision",
 			"%s", change.Clip("These names make one object name, and so one application: "+strings.Join(values, ", ")))
 	default:
-		conditions.MarkTrue(p.app, condition, "Tracked", "Every object is tracked")
+		conditions.MarkTrue(rs.app, condition, "Tracked", "Every object is tracked")
 	}
 }
 

@@ -10,9 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,6 +18,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/controller/discovery/informers"
+	"github.com/telark/apiserver/internal/controller/discovery/snapshotter"
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
@@ -51,10 +51,9 @@ type reconciler struct {
 	client    client.Client
 	live      client.Reader
 	kube      kubernetes.Interface
-	index     *index
-	owners    *ownerKinds
+	cluster   *informers.Watcher
 	ledger    *authorlog.Reader
-	snapshots *snapshotter
+	snapshots *snapshotter.Snapshotter
 	// noMetricsUntil spares a cluster without metrics.k8s.io a request for each workload.
 	noMetricsUntil atomic.Int64
 
@@ -68,28 +67,20 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	if err != nil {
 		return err
 	}
-	untyped, err := dynamic.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
-	if err != nil {
-		return err
-	}
-	crds, err := metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	objects, err := informers.New(mgr, options.Parser, options.Settings.Namespace, options.Settings.HiddenNamespaces)
 	if err != nil {
 		return err
 	}
 	r := &reconciler{
-		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), kube: kube, index: newIndex(),
+		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), kube: kube, cluster: objects,
 		ledger: authorlog.NewReader(mgr.GetClient(), options.Settings.Namespace), memory: map[string]memory{},
-		snapshots: &snapshotter{archive: options.Archive, applications: mgr.GetClient(), budget: options.SnapshotBudget, sweepInterval: options.SweepInterval},
+		snapshots: &snapshotter.Snapshotter{
+			Archive: options.Archive, Applications: mgr.GetClient(), Budget: options.SnapshotBudget, SweepInterval: options.SweepInterval,
+		},
 	}
 	if err := mgr.Add(r.snapshots); err != nil {
 		return err
 	}
-	objects := &watcher{
-		index: r.index, parser: options.Parser, typed: kube, dynamic: untyped, metadata: crds,
-		namespace: options.Settings.Namespace, hidden: options.Settings.HiddenNamespaces, synced: make(chan struct{}),
-	}
-	objects.owners = newOwnerKinds(objects)
-	r.owners = objects.owners
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.Application{}).
 		WatchesRawSource(objects).
@@ -104,7 +95,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 
 // settingsChanged has the excluded namespaces read again, and a lower maxPerApp take effect.
 func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctrl.Request {
-	r.index.signal()
+	r.cluster.Regroup()
 	var applications v1alpha1.ApplicationList
 	if err := r.client.List(ctx, &applications, client.UnsafeDisableDeepCopy); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Cannot list applications")
@@ -117,67 +108,67 @@ func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctr
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	p := &reconcileState{app: &v1alpha1.Application{}, now: time.Now()}
-	p.objects, p.burst = r.index.application(request.Name)
-	if err := r.client.Get(ctx, request.NamespacedName, p.app); client.IgnoreNotFound(err) != nil {
+	rs := &reconcileState{app: &v1alpha1.Application{}, now: time.Now()}
+	rs.objects, rs.burst = r.cluster.Application(request.Name)
+	if err := r.client.Get(ctx, request.NamespacedName, rs.app); client.IgnoreNotFound(err) != nil {
 		return ctrl.Result{}, err
 	}
 	switch {
-	case p.app.UID == "" && len(p.objects) == 0:
+	case rs.app.UID == "" && len(rs.objects) == 0:
 		r.remember(request.Name, nil)
-		r.index.recorded(request.Name, p.burst)
+		r.cluster.Recorded(request.Name, rs.burst)
 		return ctrl.Result{}, nil
-	case p.app.UID != "" && p.app.ResourceVersion == r.recall(request.Name).replaced, p.app.DeletionTimestamp != nil:
+	case rs.app.UID != "" && rs.app.ResourceVersion == r.recall(request.Name).replaced, rs.app.DeletionTimestamp != nil:
 		return ctrl.Result{}, nil // An event is on its way.
-	case p.rollbackIs(v1alpha1.RollbackInProgress):
+	case rs.rollbackIs(v1alpha1.RollbackInProgress):
 		return ctrl.Result{}, nil // All of a rollback is one generation, and its end brings us back.
-	case p.now.Before(p.settlesAt()):
-		p.wakeAt(p.settlesAt())
-		return p.result(), nil
+	case rs.now.Before(rs.settlesAt()):
+		rs.wakeAt(rs.settlesAt())
+		return rs.result(), nil
 	}
-	p.app.Namespace, p.app.Name = request.Namespace, request.Name
-	err := r.reconcile(ctx, p)
+	rs.app.Namespace, rs.app.Name = request.Namespace, request.Name
+	err := r.reconcile(ctx, rs)
 	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
 		return ctrl.Result{}, nil // The write that got in first brings us back.
 	}
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	return p.result(), nil
+	return rs.result(), nil
 }
 
-func (r *reconciler) reconcile(ctx context.Context, p *reconcileState) error {
-	if r.expired(p) {
-		return r.forget(ctx, p.app)
+func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
+	if r.expired(rs) {
+		return r.forget(ctx, rs.app)
 	}
-	if err := r.publish(ctx, p); err != nil {
+	if err := r.publish(ctx, rs); err != nil {
 		return err
 	}
-	before := p.app.DeepCopy()
-	if recorded, err := r.recordHistory(ctx, p); err != nil || !recorded {
+	before := rs.app.DeepCopy()
+	if recorded, err := r.recordHistory(ctx, rs); err != nil || !recorded {
 		return err
 	}
-	r.summarise(ctx, p)
-	r.reportOwners(p)
-	if err := r.keepSnapshots(ctx, p); err != nil {
+	r.summarise(ctx, rs)
+	r.reportOwners(rs)
+	if err := r.keepSnapshots(ctx, rs); err != nil {
 		return err
 	}
-	finishSync(p)
-	r.startRollback(ctx, p)
-	watchRollback(p)
+	finishSync(rs)
+	r.startRollback(ctx, rs)
+	watchRollback(rs)
 
 	replaced := ""
-	if !equality.Semantic.DeepEqual(before.Status, p.app.Status) {
-		p.app.Status.LastUpdated = new(metav1.NewTime(p.now))
-		if err := r.client.Status().Update(ctx, p.app); err != nil {
-			r.snapshots.discard(ctx, p.app.Status.Snapshots, before.Status.Snapshots, apierrors.IsConflict(err))
+	if !equality.Semantic.DeepEqual(before.Status, rs.app.Status) {
+		rs.app.Status.LastUpdated = new(metav1.NewTime(rs.now))
+		if err := r.client.Status().Update(ctx, rs.app); err != nil {
+			r.snapshots.Discard(ctx, rs.app.Status.Snapshots, before.Status.Snapshots, apierrors.IsConflict(err))
 			return err
 		}
 		replaced = before.ResourceVersion
-		r.snapshots.discard(ctx, before.Status.Snapshots, p.app.Status.Snapshots, true)
-		r.announce(p, before)
+		r.snapshots.Discard(ctx, before.Status.Snapshots, rs.app.Status.Snapshots, true)
+		r.announce(rs, before)
 	}
-	r.remember(p.app.Name, &memory{objects: byRef(p.objects), replaced: replaced})
-	r.index.recorded(p.app.Name, p.burst)
+	r.remember(rs.app.Name, &memory{objects: byRef(rs.objects), replaced: replaced})
+	r.cluster.Recorded(rs.app.Name, rs.burst)
 	return nil
 }

@@ -15,10 +15,10 @@ import (
 )
 
 // deltas compares the objects with the fingerprints in the status.
-func (r *reconciler) deltas(p *reconcileState) []change.Delta {
+func (r *reconciler) deltas(rs *reconcileState) []change.Delta {
 	var deltas []change.Delta
-	unseen := maps.Clone(p.app.Status.Fingerprints)
-	for _, o := range p.objects {
+	unseen := maps.Clone(rs.app.Status.Fingerprints)
+	for _, o := range rs.objects {
 		key := o.Ref().String()
 		if was := inventory.Fingerprint(unseen[key]); was.Differs(o.Fingerprint()) {
 			deltas = append(deltas, change.Delta{Ref: o.Ref(), Was: was, After: o})
@@ -28,7 +28,7 @@ func (r *reconciler) deltas(p *reconcileState) []change.Delta {
 	for _, key := range slices.Sorted(maps.Keys(unseen)) {
 		if parts := strings.SplitN(key, "/", 3); len(parts) == 3 {
 			ref := v1alpha1.ResourceRef{Namespace: parts[0], Kind: parts[1], Name: parts[2]}
-			deltas = append(deltas, change.Delta{Ref: ref, Was: inventory.Fingerprint(unseen[key]), Left: r.index.exists(ref)})
+			deltas = append(deltas, change.Delta{Ref: ref, Was: inventory.Fingerprint(unseen[key]), Left: r.cluster.Exists(ref)})
 		}
 	}
 	return deltas
@@ -36,8 +36,8 @@ func (r *reconciler) deltas(p *reconcileState) []change.Delta {
 
 // findEarlier sets each delta's Before, from memory or else from the last snapshot. Without either
 // a change is still recorded, with less detail.
-func (r *reconciler) findEarlier(ctx context.Context, p *reconcileState, deltas []change.Delta) {
-	remembered, stored := r.recall(p.app.Name).objects, map[string]map[string]*inventory.Object{}
+func (r *reconciler) findEarlier(ctx context.Context, rs *reconcileState, deltas []change.Delta) {
+	remembered, stored := r.recall(rs.app.Name).objects, map[string]map[string]*inventory.Object{}
 	for i := range deltas {
 		d := &deltas[i]
 		wanted, _ := d.Was.Split()
@@ -46,7 +46,7 @@ func (r *reconciler) findEarlier(ctx context.Context, p *reconcileState, deltas 
 			continue
 		}
 		if _, tried := stored[d.Ref.Namespace]; !tried {
-			objects, err := r.lastSnapshot(ctx, p.app, d.Ref.Namespace)
+			objects, err := r.lastSnapshot(ctx, rs.app, d.Ref.Namespace)
 			if stored[d.Ref.Namespace] = byRef(objects); err != nil {
 				ctrl.LoggerFrom(ctx).Error(err, "A change is recorded without its details")
 			}

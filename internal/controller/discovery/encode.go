@@ -4,27 +4,22 @@ import (
 	"context"
 	"slices"
 
+	"github.com/telark/apiserver/internal/controller/discovery/snapshotter"
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-type encoded struct {
-	ref  v1alpha1.SnapshotRef
-	blob []byte
-}
-
 // encode makes a snapshot of the objects in a namespace, after the given manifests.
-func (r *reconciler) encode(ctx context.Context, p *reconcileState, namespace string, generation int64, manifests []manifest) (_ encoded, err error) {
-	if p.tooLarge() {
-		return encoded{}, snapshot.ErrTooLarge
+func (r *reconciler) encode(ctx context.Context, rs *reconcileState, namespace string, generation int64, manifests []manifest) (_ snapshotter.Encoded, err error) {
+	if rs.tooLarge() {
+		return snapshotter.Encoded{}, snapshot.ErrTooLarge
 	}
 	owners := map[string]string{}
-	for _, o := range p.objects {
+	for _, o := range rs.objects {
 		if o.Owner != nil && o.Namespace == namespace {
 			owners[o.Ref().String()] = o.Owner.String()
 		}
-		if whole, read := p.values[o]; o.Namespace == namespace && read {
+		if whole, read := rs.values[o]; o.Namespace == namespace && read {
 			manifests = append(manifests, whole)
 		} else if o.Namespace == namespace {
 			manifests = append(manifests, o.Content())
@@ -33,13 +28,13 @@ func (r *reconciler) encode(ctx context.Context, p *reconcileState, namespace st
 	var keys snapshot.Keys
 	if slices.ContainsFunc(manifests, func(m manifest) bool { return m.GetKind() == inventory.Secret }) {
 		if keys, err = r.Archive.EnsureKeys(ctx); err != nil {
-			return encoded{}, err
+			return snapshotter.Encoded{}, err
 		}
 	}
-	history := p.app.Status.History
-	s := &snapshot.Snapshot{Application: p.app.Name, Namespace: namespace, Generation: generation, TakenAt: p.now.UTC(), Owners: owners}
+	history := rs.app.Status.History
+	s := &snapshot.Snapshot{Application: rs.app.Name, Namespace: namespace, Generation: generation, TakenAt: rs.now.UTC(), Owners: owners}
 	if err := s.Seal(manifests, keys); err != nil {
-		return encoded{}, err
+		return snapshotter.Encoded{}, err
 	}
 	ref, blob, err := r.Archive.Describe(s)
 	for _, entry := range history.ChangeLog {
@@ -47,5 +42,5 @@ func (r *reconciler) encode(ctx context.Context, p *reconcileState, namespace st
 			ref.ChangeClass, ref.Severity = entry.ChangeClass, entry.Severity
 		}
 	}
-	return encoded{ref, blob}, err
+	return snapshotter.Encoded{Ref: ref, Blob: blob}, err
 }

@@ -2,12 +2,10 @@ package discovery
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/telark/apiserver/internal/controller/discovery/informers"
 	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
@@ -53,55 +51,24 @@ func managerOf(objects []*inventory.Object) v1alpha1.Managed {
 }
 
 // reportOwners leaves the condition out where no operator owns a workload.
-func (r *reconciler) reportOwners(p *reconcileState) {
+func (r *reconciler) reportOwners(rs *reconcileState) {
 	const condition = v1alpha1.ConditionOwnerTracked
 	owned := false
-	for _, o := range p.objects {
+	for _, o := range rs.objects {
 		if o.Workload == nil || o.Owner == nil {
 			continue
 		}
-		top, tracked := topOwner(o, p.objects)
+		top, tracked := topOwner(o, rs.objects)
 		if owned = true; tracked == nil {
-			_, why := r.owners.state(top.Kind.GroupVersionKind().GroupKind())
-			why = cmp.Or(why, obstacle{"NotFound", "it was not found"})
-			conditions.MarkFalse(p.app, condition, why.reason, "%s", change.Clip("The "+top.String()+" is not tracked: "+why.message))
+			why := r.cluster.ObstacleTo(top.Kind.GroupVersionKind().GroupKind())
+			why = cmp.Or(why, informers.Obstacle{Reason: "NotFound", Message: "it was not found"})
+			conditions.MarkFalse(rs.app, condition, why.Reason, "%s", change.Clip("The "+top.String()+" is not tracked: "+why.Message))
 			return
 		}
 	}
 	if owned {
-		conditions.MarkTrue(p.app, condition, "Tracked", "What owns the workloads is part of the application")
+		conditions.MarkTrue(rs.app, condition, "Tracked", "What owns the workloads is part of the application")
 	} else {
-		conditions.Delete(p.app, condition)
+		conditions.Delete(rs.app, condition)
 	}
-}
-
-func (x *index) countOwner(o *inventory.Object, by int) (counts bool) {
-	if o == nil || o.Owner == nil || o.Workload == nil && !o.Kind.Custom {
-		return false
-	}
-	kind := o.Owner.Kind.GroupVersionKind().GroupKind()
-	if x.owned[kind] += by; x.owned[kind] == 0 {
-		delete(x.owned, kind)
-	}
-	return true
-}
-
-func (x *index) ownerKinds() []schema.GroupKind {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return slices.Collect(maps.Keys(x.owned))
-}
-
-// operated returns the applications that have a workload with an owner.
-func (x *index) operated() (names []string) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	for _, groups := range x.groups {
-		for name, members := range groups {
-			if slices.ContainsFunc(members, func(o *inventory.Object) bool { return o.Workload != nil && o.Owner != nil }) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }

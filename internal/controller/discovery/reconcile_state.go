@@ -5,6 +5,7 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/telark/apiserver/internal/controller/discovery/informers"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -13,7 +14,7 @@ import (
 type reconcileState struct {
 	app     *v1alpha1.Application
 	objects []*inventory.Object
-	burst   burst
+	burst   informers.Burst
 	now     time.Time
 	// values holds the whole manifests of ConfigMaps and Secrets, once they have been read.
 	values map[*inventory.Object]manifest
@@ -23,21 +24,21 @@ type reconcileState struct {
 	next time.Time
 }
 
-func (p *reconcileState) wakeAt(t time.Time) {
-	if !t.IsZero() && (p.next.IsZero() || t.Before(p.next)) {
-		p.next = t
+func (rs *reconcileState) wakeAt(t time.Time) {
+	if !t.IsZero() && (rs.next.IsZero() || t.Before(rs.next)) {
+		rs.next = t
 	}
 }
 
-func (p *reconcileState) result() ctrl.Result {
-	if p.next.IsZero() {
+func (rs *reconcileState) result() ctrl.Result {
+	if rs.next.IsZero() {
 		return ctrl.Result{}
 	}
-	return ctrl.Result{RequeueAfter: max(time.Until(p.next), time.Millisecond)}
+	return ctrl.Result{RequeueAfter: max(time.Until(rs.next), time.Millisecond)}
 }
 
 // syncRequested is true when someone waits for this pass.
-func (p *reconcileState) syncRequested() bool {
-	sync := p.app.Status.LastForceSync
+func (rs *reconcileState) syncRequested() bool {
+	sync := rs.app.Status.LastForceSync
 	return sync != nil && (sync.Phase == v1alpha1.SyncQueued || sync.Phase == v1alpha1.SyncRunning)
 }

@@ -11,29 +11,29 @@ import (
 
 // watchRollback reports a rollback as reverted when an object goes back to what it replaced, or
 // changes at all under a hold. Any other change is just the next release.
-func watchRollback(p *reconcileState) {
+func watchRollback(rs *reconcileState) {
 	const condition = v1alpha1.ConditionRollbackReverted
-	record := state.LatestSuccess(&p.app.Status)
-	if record == nil || record.CompletedAt == nil || !conditions.IsFalse(p.app, condition) {
+	record := state.LatestSuccess(&rs.app.Status)
+	if record == nil || record.CompletedAt == nil || !conditions.IsFalse(rs.app, condition) {
 		return
 	}
-	if until := record.CompletedAt.Add(informerTime); unrecordedRollback(p) != nil && p.now.Before(until) {
-		p.wakeAt(until)
+	if until := record.CompletedAt.Add(informerTime); unrecordedRollback(rs) != nil && rs.now.Before(until) {
+		rs.wakeAt(until)
 		return
 	}
-	objects, hold := byRef(p.objects), p.app.Status.Hold
-	for _, result := range restored(&p.app.Status, record) {
+	objects, hold := byRef(rs.objects), rs.app.Status.Hold
+	for _, result := range restored(&rs.app.Status, record) {
 		o := objects[result.String()]
 		if matches(o, result.FingerprintAfter) {
 			continue
 		}
 		wentBack := o == nil && result.FingerprintBefore == "" || matches(o, result.FingerprintBefore)
 		if wentBack || state.Held(hold, result.ResourceRef) {
-			conditions.MarkTrue(p.app, condition, "Reverted", "%s is no longer as it was restored; see the history for who changed it", result.ResourceRef)
+			conditions.MarkTrue(rs.app, condition, "Reverted", "%s is no longer as it was restored; see the history for who changed it", result.ResourceRef)
 			return
 		}
 		if hold == nil {
-			conditions.Delete(p.app, condition)
+			conditions.Delete(rs.app, condition)
 		}
 	}
 }

@@ -25,57 +25,57 @@ const (
 	informerTime = 5 * time.Second
 )
 
-func (p *reconcileState) rollbackIs(status v1alpha1.RollbackStatus) bool {
-	latest := state.Latest(&p.app.Status)
+func (rs *reconcileState) rollbackIs(status v1alpha1.RollbackStatus) bool {
+	latest := state.Latest(&rs.app.Status)
 	return latest != nil && latest.Status == status
 }
 
 // skipsDebounce is true just before and just after a rollback, which is to be a generation of its own.
-func (p *reconcileState) skipsDebounce() bool {
-	latest := unrecordedRollback(p)
+func (rs *reconcileState) skipsDebounce() bool {
+	latest := unrecordedRollback(rs)
 	if latest == nil {
-		return p.rollbackIs(v1alpha1.RollbackPending)
+		return rs.rollbackIs(v1alpha1.RollbackPending)
 	}
-	objects := byRef(p.objects)
+	objects := byRef(rs.objects)
 	return !slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool {
 		return r.FingerprintAfter != "" && !matches(objects[r.String()], r.FingerprintAfter)
 	})
 }
 
 // settlesAt is when the burst of writes makes a generation.
-func (p *reconcileState) settlesAt() time.Time {
+func (rs *reconcileState) settlesAt() time.Time {
 	switch {
-	case !p.skipsDebounce():
-		return p.burst.ends()
-	case p.rollbackIs(v1alpha1.RollbackPending) && p.now.Sub(state.Latest(&p.app.Status).TriggeredAt.Time) < 2*time.Second:
-		return p.burst.last.Add(ledgerTime)
+	case !rs.skipsDebounce():
+		return rs.burst.Ends()
+	case rs.rollbackIs(v1alpha1.RollbackPending) && rs.now.Sub(state.Latest(&rs.app.Status).TriggeredAt.Time) < 2*time.Second:
+		return rs.burst.Last.Add(ledgerTime)
 	default:
 		return time.Time{}
 	}
 }
 
 // startRollback hands a pending rollback on, once the state before it is safe.
-func (r *reconciler) startRollback(ctx context.Context, p *reconcileState) {
-	if !p.rollbackIs(v1alpha1.RollbackPending) {
+func (r *reconciler) startRollback(ctx context.Context, rs *reconcileState) {
+	if !rs.rollbackIs(v1alpha1.RollbackPending) {
 		return
 	}
-	record := state.Latest(&p.app.Status)
+	record := state.Latest(&rs.app.Status)
 	var (
 		strays []manifest
 		err    error
 	)
-	if p.app.Status.History.PendingSnapshot != 0 {
-		err = errors.New(conditions.GetMessage(p.app, v1alpha1.ConditionSnapshotted))
-	} else if strays, err = r.readStrays(ctx, p, record); len(strays) > 0 {
-		err = r.snapshotWith(ctx, p, record.Namespace, strays)
+	if rs.app.Status.History.PendingSnapshot != 0 {
+		err = errors.New(conditions.GetMessage(rs.app, v1alpha1.ConditionSnapshotted))
+	} else if strays, err = r.readStrays(ctx, rs, record); len(strays) > 0 {
+		err = r.snapshotWith(ctx, rs, record.Namespace, strays)
 	}
 	if err != nil {
 		state.Finish(record, v1alpha1.RollbackFailed, "the state before it could not be snapshotted: "+err.Error())
 		return
 	}
-	record.Status, record.StartedAt = v1alpha1.RollbackInProgress, new(metav1.NewTime(p.now))
-	present := len(strays) > 0 || slices.ContainsFunc(p.objects, func(o *inventory.Object) bool { return o.Namespace == record.Namespace })
-	for _, ref := range p.app.Status.Snapshots {
+	record.Status, record.StartedAt = v1alpha1.RollbackInProgress, new(metav1.NewTime(rs.now))
+	present := len(strays) > 0 || slices.ContainsFunc(rs.objects, func(o *inventory.Object) bool { return o.Namespace == record.Namespace })
+	for _, ref := range rs.app.Status.Snapshots {
 		if present && ref.Namespace == record.Namespace {
 			record.SnapshotBefore = ref.ID
 		}
@@ -84,10 +84,10 @@ func (r *reconciler) startRollback(ctx context.Context, p *reconcileState) {
 
 // readStrays returns the objects that a rollback will overwrite though they have left the application.
 // No snapshot of it holds them as they are now.
-func (r *reconciler) readStrays(ctx context.Context, p *reconcileState, record *v1alpha1.RollbackRecord) ([]manifest, error) {
+func (r *reconciler) readStrays(ctx context.Context, rs *reconcileState, record *v1alpha1.RollbackRecord) ([]manifest, error) {
 	var strays []manifest
 	for _, result := range record.Results {
-		if result.Action != v1alpha1.ActionUpdate || slices.Contains(p.app.Status.Resources, result.ResourceRef) {
+		if result.Action != v1alpha1.ActionUpdate || slices.Contains(rs.app.Status.Resources, result.ResourceRef) {
 			continue
 		}
 		_, whole, err := r.readLive(ctx, inventory.KindAt(result.APIVersion, result.Kind), result.ResourceRef)
@@ -102,13 +102,13 @@ func (r *reconciler) readStrays(ctx context.Context, p *reconcileState, record *
 }
 
 // unrecordedRollback returns the latest rollback if it wrote something that is not yet in the history.
-func unrecordedRollback(p *reconcileState) *v1alpha1.RollbackRecord {
-	latest := state.Latest(&p.app.Status)
+func unrecordedRollback(rs *reconcileState) *v1alpha1.RollbackRecord {
+	latest := state.Latest(&rs.app.Status)
 	if latest == nil || latest.CompletedAt == nil ||
 		!slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool { return r.FingerprintAfter != "" }) {
 		return nil
 	}
-	history := p.app.Status.History
+	history := rs.app.Status.History
 	if slices.ContainsFunc(history.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == latest.ID }) ||
 		history.LastModifiedAt != nil && history.LastModifiedAt.After(latest.CompletedAt.Add(informerTime)) {
 		return nil
@@ -122,8 +122,8 @@ func matches(o *inventory.Object, fingerprint string) bool {
 }
 
 // attributeToRollback names the requester as the author of what a rollback wrote, and returns its id.
-func attributeToRollback(p *reconcileState, deltas []change.Delta) (id string) {
-	record := unrecordedRollback(p)
+func attributeToRollback(rs *reconcileState, deltas []change.Delta) (id string) {
+	record := unrecordedRollback(rs)
 	for i := 0; record != nil && i < len(deltas); i++ {
 		if d := &deltas[i]; slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
 			return r.ResourceRef == d.Ref && matches(d.After, r.FingerprintAfter)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 
+	"github.com/telark/apiserver/internal/controller/discovery/snapshotter"
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
@@ -21,57 +22,57 @@ const (
 )
 
 // keepSnapshots takes the snapshot that is due, drops those past their retention, and says how they stand.
-func (r *reconciler) keepSnapshots(ctx context.Context, p *reconcileState) error {
-	status := &p.app.Status
+func (r *reconciler) keepSnapshots(ctx context.Context, rs *reconcileState) error {
+	status := &rs.app.Status
 	keep, err := r.Settings.SnapshotsPerApplication(ctx)
 	if err != nil {
 		return err
 	}
-	if len(p.objects) == 0 {
+	if len(rs.objects) == 0 {
 		status.History.PendingSnapshot = 0
 	}
 	due := status.History.PendingSnapshot != 0
 	if due {
-		err = r.takeSnapshots(ctx, p, keep)
+		err = r.takeSnapshots(ctx, rs, keep)
 	}
 	status.Snapshots = retained(status, status.Snapshots, keep)
 	status.Metrics.Derived.SnapshotCount = int32(len(status.Snapshots))
 
-	if err == nil && !due && !p.syncRequested() && conditions.GetReason(p.app, v1alpha1.ConditionSnapshotted) != "KeyMissing" {
+	if err == nil && !due && !rs.syncRequested() && conditions.GetReason(rs.app, v1alpha1.ConditionSnapshotted) != "KeyMissing" {
 		return nil
 	}
 	if err == nil {
-		err = r.checkSnapshots(ctx, p)
+		err = r.checkSnapshots(ctx, rs)
 	}
-	reportSnapshots(p, err)
+	reportSnapshots(rs, err)
 	return nil
 }
 
-func (r *reconciler) takeSnapshots(ctx context.Context, p *reconcileState, keep int) error {
-	status := &p.app.Status
-	if err := r.readValues(ctx, p); err != nil {
+func (r *reconciler) takeSnapshots(ctx context.Context, rs *reconcileState, keep int) error {
+	status := &rs.app.Status
+	if err := r.readValues(ctx, rs); err != nil {
 		return err
 	}
-	if len(r.deltas(p)) > 0 {
+	if len(r.deltas(rs)) > 0 {
 		return errors.New("the application changed before its snapshot was stored")
 	}
 	var (
-		taken []encoded
+		taken []snapshotter.Encoded
 		added []v1alpha1.SnapshotRef
 	)
 	for _, namespace := range status.Namespaces.Items {
-		next, err := r.encode(ctx, p, namespace.Name, status.History.PendingSnapshot, nil)
+		next, err := r.encode(ctx, rs, namespace.Name, status.History.PendingSnapshot, nil)
 		if err != nil {
 			return err
 		}
-		taken, added = append(taken, next), append(added, next.ref)
+		taken, added = append(taken, next), append(added, next.Ref)
 	}
 	all := retained(status, slices.Concat(status.Snapshots, added), keep)
-	d := deposit{application: p.app.Name, taken: taken, listed: all, timeout: laterTries, forRollback: p.rollbackIs(v1alpha1.RollbackPending)}
-	if p.entry != nil && !d.forRollback {
-		d.timeout = min(firstTry*time.Duration(1+sizeOf(added)>>20), laterTries)
+	d := snapshotter.Deposit{Application: rs.app.Name, Taken: taken, Listed: all, Timeout: laterTries, ForRollback: rs.rollbackIs(v1alpha1.RollbackPending)}
+	if rs.entry != nil && !d.ForRollback {
+		d.Timeout = min(firstTry*time.Duration(1+snapshotter.SizeOf(added)>>20), laterTries)
 	}
-	if err := r.snapshots.store(ctx, d); err != nil {
+	if err := r.snapshots.Store(ctx, d); err != nil {
 		return err
 	}
 	status.Snapshots, status.History.PendingSnapshot = all, 0
@@ -79,17 +80,17 @@ func (r *reconciler) takeSnapshots(ctx context.Context, p *reconcileState, keep 
 }
 
 // snapshotWith adds a snapshot of the present generation in one namespace, with more objects in it.
-func (r *reconciler) snapshotWith(ctx context.Context, p *reconcileState, namespace string, more []manifest) error {
-	if err := r.readValues(ctx, p); err != nil {
+func (r *reconciler) snapshotWith(ctx context.Context, rs *reconcileState, namespace string, more []manifest) error {
+	if err := r.readValues(ctx, rs); err != nil {
 		return err
 	}
-	status := &p.app.Status
-	taken, err := r.encode(ctx, p, namespace, status.History.Generation, more)
+	status := &rs.app.Status
+	taken, err := r.encode(ctx, rs, namespace, status.History.Generation, more)
 	if err != nil {
 		return err
 	}
-	all := append(slices.Clip(status.Snapshots), taken.ref)
-	if err := r.snapshots.store(ctx, deposit{application: p.app.Name, taken: []encoded{taken}, listed: all, timeout: laterTries, forRollback: true}); err != nil {
+	all := append(slices.Clip(status.Snapshots), taken.Ref)
+	if err := r.snapshots.Store(ctx, snapshotter.Deposit{Application: rs.app.Name, Taken: []snapshotter.Encoded{taken}, Listed: all, Timeout: laterTries, ForRollback: true}); err != nil {
 		return err
 	}
 	status.Snapshots, status.Metrics.Derived.SnapshotCount = all, int32(len(all))
@@ -97,9 +98,9 @@ func (r *reconciler) snapshotWith(ctx context.Context, p *reconcileState, namesp
 }
 
 // checkSnapshots looks for the snapshots' keys and, for a sync, reads them all.
-func (r *reconciler) checkSnapshots(ctx context.Context, p *reconcileState) error {
-	refs := p.app.Status.Snapshots
-	if p.syncRequested() {
+func (r *reconciler) checkSnapshots(ctx context.Context, rs *reconcileState) error {
+	refs := rs.app.Status.Snapshots
+	if rs.syncRequested() {
 		ctx, cancel := context.WithTimeout(ctx, laterTries)
 		defer cancel()
 		for _, ref := range refs {
@@ -112,15 +113,15 @@ func (r *reconciler) checkSnapshots(ctx context.Context, p *reconcileState) erro
 	return r.Archive.CheckKeys(ctx, refs)
 }
 
-func reportSnapshots(p *reconcileState, err error) {
+func reportSnapshots(rs *reconcileState, err error) {
 	reason := "StoreFailed"
 	switch {
 	case err == nil:
-		conditions.MarkTrue(p.app, v1alpha1.ConditionSnapshotted, "Stored", "The store has the latest snapshot")
+		conditions.MarkTrue(rs.app, v1alpha1.ConditionSnapshotted, "Stored", "The store has the latest snapshot")
 		return
 	case errors.Is(err, snapshot.ErrTooLarge):
 		reason = snapshot.TooLarge
-	case errors.Is(err, errBudget):
+	case errors.Is(err, snapshotter.ErrBudget):
 		reason = "BudgetReached"
 	case errors.Is(err, snapshot.ErrKeyMissing):
 		reason = "KeyMissing"
@@ -128,10 +129,10 @@ func reportSnapshots(p *reconcileState, err error) {
 		reason = "Corrupt"
 	}
 	// The text of a network error differs from try to try, and each new text would be a write.
-	if reason != conditions.GetReason(p.app, v1alpha1.ConditionSnapshotted) || p.syncRequested() || p.entry != nil {
-		conditions.MarkFalse(p.app, v1alpha1.ConditionSnapshotted, reason, "%s", change.Clip(err.Error()))
+	if reason != conditions.GetReason(rs.app, v1alpha1.ConditionSnapshotted) || rs.syncRequested() || rs.entry != nil {
+		conditions.MarkFalse(rs.app, v1alpha1.ConditionSnapshotted, reason, "%s", change.Clip(err.Error()))
 	}
-	if p.app.Status.History.PendingSnapshot != 0 && reason != snapshot.TooLarge { // Only a change mends that.
-		p.wakeAt(time.Now().Add(retryInterval))
+	if rs.app.Status.History.PendingSnapshot != 0 && reason != snapshot.TooLarge { // Only a change mends that.
+		rs.wakeAt(time.Now().Add(retryInterval))
 	}
 }

@@ -14,12 +14,12 @@ import (
 const maxListed = 200
 
 // summarise writes what the application is made of into its status.
-func (r *reconciler) summarise(ctx context.Context, p *reconcileState) {
-	s := &p.app.Status
-	s.ObservedGeneration, s.ResourceCount, s.ResourceSummary = p.app.Generation, int32(len(p.objects)), map[string]int32{}
+func (r *reconciler) summarise(ctx context.Context, rs *reconcileState) {
+	s := &rs.app.Status
+	s.ObservedGeneration, s.ResourceCount, s.ResourceSummary = rs.app.Generation, int32(len(rs.objects)), map[string]int32{}
 	s.Resources, s.Namespaces.Items, s.Ports = nil, nil, nil
 	s.Images, s.EnvVarKeys, s.ConfigMapRefs, s.SecretRefs, s.ServiceMappings, s.IngressRules = nil, nil, nil, nil, nil, nil
-	for _, o := range p.objects {
+	for _, o := range rs.objects {
 		include(s, o)
 	}
 	s.Namespaces.Total, s.Ports = int32(len(s.Namespaces.Items)), distinct(s.Ports)
@@ -29,13 +29,13 @@ func (r *reconciler) summarise(ctx context.Context, p *reconcileState) {
 		}
 		*list = distinct(*list)
 	}
-	if p.syncRequested() {
+	if rs.syncRequested() {
 		r.noMetricsUntil.Store(0)
 	}
-	if p.entry != nil || p.syncRequested() {
-		s.Metrics.Workloads = r.measure(ctx, p.objects)
+	if rs.entry != nil || rs.syncRequested() {
+		s.Metrics.Workloads = r.measure(ctx, rs.objects)
 	}
-	r.reportPresence(p)
+	r.reportPresence(rs)
 }
 
 // include expects the objects in order.

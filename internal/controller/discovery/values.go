@@ -16,9 +16,9 @@ import (
 type manifest = *unstructured.Unstructured
 
 // tooLarge is known from the index, before any value takes memory.
-func (p *reconcileState) tooLarge() bool {
+func (rs *reconcileState) tooLarge() bool {
 	size := 0
-	for _, o := range p.objects {
+	for _, o := range rs.objects {
 		size += o.Size
 	}
 	return size > snapshot.MaxManifestBytes
@@ -26,13 +26,13 @@ func (p *reconcileState) tooLarge() bool {
 
 // readValues reads the ConfigMaps and Secrets, whose values are not cached. They may be newer than
 // the index, and then they are what the pass records.
-func (r *reconciler) readValues(ctx context.Context, p *reconcileState) error {
-	if p.values != nil || p.tooLarge() {
+func (r *reconciler) readValues(ctx context.Context, rs *reconcileState) error {
+	if rs.values != nil || rs.tooLarge() {
 		return nil
 	}
-	p.values = map[*inventory.Object]manifest{}
+	rs.values = map[*inventory.Object]manifest{}
 	var current []*inventory.Object
-	for _, o := range p.objects {
+	for _, o := range rs.objects {
 		if o.HoldsValues() {
 			fresh, whole, err := r.readLive(ctx, o.Kind, o.Ref())
 			if apierrors.IsNotFound(err) {
@@ -40,11 +40,11 @@ func (r *reconciler) readValues(ctx context.Context, p *reconcileState) error {
 			} else if err != nil {
 				return err
 			}
-			o, p.values[fresh] = fresh, whole
+			o, rs.values[fresh] = fresh, whole
 		}
 		current = append(current, o)
 	}
-	p.objects = current
+	rs.objects = current
 	return nil
 }
 

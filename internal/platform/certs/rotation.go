@@ -14,6 +14,7 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/telark/apiserver/internal/platform/conflict"
 	"github.com/telark/apiserver/internal/platform/managed"
 )
 
@@ -71,8 +72,7 @@ func parse(data map[string][]byte) (all authorities) {
 // rotate returns the authorities that the replicas share in a Secret. If that has been deleted it
 // puts back those that it knows.
 func rotate(ctx context.Context, secrets corev1client.SecretInterface, name string, known authorities, now time.Time, lifetime time.Duration) (all authorities, err error) {
-	lostRace := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-	err = retry.OnError(retry.DefaultRetry, lostRace, func() error {
+	err = retry.OnError(retry.DefaultRetry, conflict.LostRace, func() error {
 		secret, err := secrets.Get(ctx, name, metav1.GetOptions{})
 		missing := apierrors.IsNotFound(err)
 		switch {

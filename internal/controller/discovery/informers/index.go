@@ -1,4 +1,4 @@
-package discovery
+package informers
 
 import (
 	"maps"
@@ -22,7 +22,7 @@ type index struct {
 	hidden []string
 	// groups holds the members by namespace and application, and members by application and namespace.
 	groups, members map[string]map[string][]*inventory.Object
-	bursts          map[string]burst
+	bursts          map[string]Burst
 	// owned counts, by their owner's kind, the workloads and custom resources that have an owner.
 	// newOwner wakes whoever watches those kinds.
 	owned    map[schema.GroupKind]int
@@ -32,7 +32,7 @@ type index struct {
 func newIndex() *index {
 	return &index{
 		objects: map[string]map[inventory.Local]*inventory.Object{}, dirty: map[string]bool{}, wake: make(chan struct{}, 1),
-		groups: map[string]map[string][]*inventory.Object{}, members: map[string]map[string][]*inventory.Object{}, bursts: map[string]burst{},
+		groups: map[string]map[string][]*inventory.Object{}, members: map[string]map[string][]*inventory.Object{}, bursts: map[string]Burst{},
 		owned: map[schema.GroupKind]int{}, newOwner: make(chan struct{}, 1),
 	}
 }
@@ -46,7 +46,7 @@ func (x *index) set(o *inventory.Object, exists bool) {
 		nudge(x.newOwner)
 	}
 	x.dirty[o.Namespace] = true
-	x.signal()
+	x.Regroup()
 }
 
 // drop forgets the objects of a kind that is no longer watched.
@@ -66,7 +66,7 @@ func (x *index) drop(kind inventory.Kind) {
 	}
 }
 
-func (x *index) signal() { nudge(x.wake) }
+func (x *index) Regroup() { nudge(x.wake) }
 
 func nudge(wake chan<- struct{}) {
 	select {
@@ -125,8 +125,8 @@ func (x *index) regroup(hidden []string, now time.Time) []string {
 
 func sameManifest(a, b *inventory.Object) bool { return a.Fingerprint() == b.Fingerprint() }
 
-// application returns an application's objects in order, and the burst of writes that led to them.
-func (x *index) application(name string) ([]*inventory.Object, burst) {
+// Application returns an application's objects in order, and the burst of writes that led to them.
+func (x *index) Application(name string) ([]*inventory.Object, Burst) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	var objects []*inventory.Object
@@ -136,7 +136,7 @@ func (x *index) application(name string) ([]*inventory.Object, burst) {
 	return objects, x.bursts[name]
 }
 
-func (x *index) exists(ref v1alpha1.ResourceRef) bool {
+func (x *index) Exists(ref v1alpha1.ResourceRef) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	return x.objects[ref.Namespace][inventory.Local{Kind: ref.Kind, Name: ref.Name}] != nil

@@ -1,4 +1,4 @@
-package discovery
+package informers
 
 import (
 	"context"
@@ -20,35 +20,35 @@ import (
 // ownerRetry is how often a kind that cannot be read is tried again: no event tells of a new right.
 const ownerRetry = 30 * time.Second
 
-// An obstacle is why a kind of owner cannot be read, as a condition says it.
-type obstacle struct{ reason, message string }
+// An Obstacle is why a kind of owner cannot be read, as a condition says it.
+type Obstacle struct{ Reason, Message string }
 
 // ownerKinds watches the custom kinds that turn out to own workloads, for as long as it can.
 type ownerKinds struct {
-	*watcher
+	*Watcher
 
 	mu        sync.Mutex
 	watched   map[schema.GroupKind]bool
-	obstacles map[schema.GroupKind]obstacle
+	obstacles map[schema.GroupKind]Obstacle
 }
 
-func newOwnerKinds(w *watcher) *ownerKinds {
-	return &ownerKinds{watcher: w, watched: map[schema.GroupKind]bool{}, obstacles: map[schema.GroupKind]obstacle{}}
+func newOwnerKinds(w *Watcher) *ownerKinds {
+	return &ownerKinds{Watcher: w, watched: map[schema.GroupKind]bool{}, obstacles: map[schema.GroupKind]Obstacle{}}
 }
 
-func (k *ownerKinds) state(kind schema.GroupKind) (watched bool, why obstacle) {
+func (k *ownerKinds) state(kind schema.GroupKind) (watched bool, why Obstacle) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	return k.watched[kind], k.obstacles[kind]
 }
 
 // note sets how a kind stands, and reports whether that is news.
-func (k *ownerKinds) note(kind schema.GroupKind, why obstacle) bool {
+func (k *ownerKinds) note(kind schema.GroupKind, why Obstacle) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	before, known := k.obstacles[kind]
-	k.watched[kind], k.obstacles[kind] = why == obstacle{}, why
-	return !known || before.reason != why.reason
+	k.watched[kind], k.obstacles[kind] = why == Obstacle{}, why
+	return !known || before.Reason != why.Reason
 }
 
 // run tries the kinds again as new ones are named, and calls changed when one stands otherwise.
@@ -76,19 +76,19 @@ func (k *ownerKinds) follow(ctx context.Context) (news bool) {
 			if watched, _ := k.state(kind); !watched && !tried[kind] {
 				tried[kind], more = true, true
 				why := k.start(ctx, kind)
-				news = why == obstacle{} || k.note(kind, why) || news
+				news = why == Obstacle{} || k.note(kind, why) || news
 			}
 		}
 	}
 	return news
 }
 
-func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) obstacle {
+func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) Obstacle {
 	trying, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	kind, namespaced, err := k.discover(trying, wanted)
 	if err == nil && !namespaced {
-		return obstacle{"ClusterScoped", "it is in no namespace, and an application holds only what is in one"}
+		return Obstacle{"ClusterScoped", "it is in no namespace, and an application holds only what is in one"}
 	}
 	if err == nil {
 		_, err = k.dynamic.Resource(kind.GroupVersionResource).List(trying, metav1.ListOptions{Limit: 1})
@@ -97,7 +97,7 @@ func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) obstacl
 		return obstacleIn(kind, err)
 	}
 	watching, stop := context.WithCancel(ctx)
-	failed := make(chan obstacle, 1)
+	failed := make(chan Obstacle, 1)
 	synced, err := k.watch(watching, kind, func(_ context.Context, _ *cache.Reflector, err error) {
 		if (apierrors.IsForbidden(err) || apierrors.IsNotFound(err)) && watching.Err() == nil {
 			stop()
@@ -115,7 +115,7 @@ func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) obstacl
 			return obstacleIn(kind, errors.Join(err, trying.Err()))
 		}
 	}
-	k.note(wanted, obstacle{})
+	k.note(wanted, Obstacle{})
 	go func() {
 		defer stop()
 		select {
@@ -125,7 +125,7 @@ func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) obstacl
 		case <-ctx.Done():
 		}
 	}()
-	return obstacle{}
+	return Obstacle{}
 }
 
 // discover takes the group's preferred version, since owner references may name several.
@@ -150,13 +150,13 @@ func (k *ownerKinds) discover(ctx context.Context, wanted schema.GroupKind) (kin
 	return kind, false, apierrors.NewNotFound(schema.GroupResource{Group: wanted.Group}, wanted.Kind)
 }
 
-func obstacleIn(kind inventory.Kind, err error) obstacle {
+func obstacleIn(kind inventory.Kind, err error) Obstacle {
 	switch {
 	case apierrors.IsForbidden(err):
-		return obstacle{"Forbidden", fmt.Sprintf("Telark may not read it; add %s to the chart value applications.ownerKinds", kind.GroupResource())}
+		return Obstacle{"Forbidden", fmt.Sprintf("Telark may not read it; add %s to the chart value applications.ownerKinds", kind.GroupResource())}
 	case apierrors.IsNotFound(err):
-		return obstacle{"NotInstalled", "its kind is not installed"}
+		return Obstacle{"NotInstalled", "its kind is not installed"}
 	default:
-		return obstacle{"Unreadable", err.Error()}
+		return Obstacle{"Unreadable", err.Error()}
 	}
 }

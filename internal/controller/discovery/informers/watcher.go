@@ -1,4 +1,5 @@
-package discovery
+// Package informers watches the objects that applications are made of, and groups them into applications.
+package informers
 
 import (
 	"context"
@@ -10,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/dynamic/dynamicinformer"
 	"k8s.io/client-go/informers"
@@ -19,6 +21,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/telark/apiserver/internal/inventory"
@@ -28,10 +31,10 @@ import (
 // regroupInterval is the least time between two groupings, so that a storm of events costs few.
 const regroupInterval = 25 * time.Millisecond
 
-// watcher feeds the index from informers that keep only parsed objects, and queues the applications
+// Watcher feeds the index from informers that keep only parsed objects, and queues the applications
 // that change.
-type watcher struct {
-	index     *index
+type Watcher struct {
+	*index
 	parser    inventory.Parser
 	typed     kubernetes.Interface
 	dynamic   dynamic.Interface
@@ -42,9 +45,28 @@ type watcher struct {
 	synced    chan struct{}
 }
 
-var _ source.SyncingSource = (*watcher)(nil)
+// New returns a watcher that queues Applications in the given namespace. Hidden returns the namespaces to leave out.
+func New(c cluster.Cluster, parser inventory.Parser, namespace string, hidden func(context.Context) ([]string, error)) (*Watcher, error) {
+	typed, typedErr := kubernetes.NewForConfigAndClient(c.GetConfig(), c.GetHTTPClient())
+	untyped, untypedErr := dynamic.NewForConfigAndClient(c.GetConfig(), c.GetHTTPClient())
+	crds, crdsErr := metadata.NewForConfigAndClient(c.GetConfig(), c.GetHTTPClient())
+	w := &Watcher{
+		index: newIndex(), parser: parser, typed: typed, dynamic: untyped, metadata: crds,
+		namespace: namespace, hidden: hidden, synced: make(chan struct{}),
+	}
+	w.owners = newOwnerKinds(w)
+	return w, errors.Join(typedErr, untypedErr, crdsErr)
+}
 
-func (w *watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+// ObstacleTo says why a kind of owner is not watched. It is zero if nothing is known to be wrong.
+func (w *Watcher) ObstacleTo(kind schema.GroupKind) Obstacle {
+	_, why := w.owners.state(kind)
+	return why
+}
+
+var _ source.SyncingSource = (*Watcher)(nil)
+
+func (w *Watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
 	var synced []cache.InformerSynced
 	for _, kind := range inventory.Kinds {
 		start := w.watch
@@ -68,7 +90,7 @@ func (w *watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingIn
 }
 
 // WaitForSync holds the controller back, since a partial index would read as deletions.
-func (w *watcher) WaitForSync(ctx context.Context) error {
+func (w *Watcher) WaitForSync(ctx context.Context) error {
 	select {
 	case <-w.synced:
 		return nil
@@ -77,7 +99,7 @@ func (w *watcher) WaitForSync(ctx context.Context) error {
 	}
 }
 
-func (w *watcher) run(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) {
+func (w *Watcher) run(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) {
 	for now := (time.Time{}); ; now = time.Now() {
 		hidden, err := w.hidden(ctx)
 		if err != nil {
@@ -96,7 +118,7 @@ func (w *watcher) run(ctx context.Context, queue workqueue.TypedRateLimitingInte
 	}
 }
 
-func (w *watcher) enqueue(queue workqueue.TypedRateLimitingInterface[ctrl.Request], applications []string, after time.Duration) {
+func (w *Watcher) enqueue(queue workqueue.TypedRateLimitingInterface[ctrl.Request], applications []string, after time.Duration) {
 	for _, name := range applications {
 		queue.AddAfter(ctrl.Request{NamespacedName: client.ObjectKey{Namespace: w.namespace, Name: name}}, after)
 	}
@@ -110,7 +132,7 @@ func settle(now time.Time) time.Duration {
 	return quiet
 }
 
-func (w *watcher) watch(ctx context.Context, kind inventory.Kind, failed cache.WatchErrorHandlerWithContext) (cache.InformerSynced, error) {
+func (w *Watcher) watch(ctx context.Context, kind inventory.Kind, failed cache.WatchErrorHandlerWithContext) (cache.InformerSynced, error) {
 	informer, err := w.informer(kind)
 	if err != nil {
 		return nil, err
@@ -138,7 +160,7 @@ func (w *watcher) watch(ctx context.Context, kind inventory.Kind, failed cache.W
 	return registration.HasSynced, nil
 }
 
-func (w *watcher) informer(kind inventory.Kind) (cache.SharedIndexInformer, error) {
+func (w *Watcher) informer(kind inventory.Kind) (cache.SharedIndexInformer, error) {
 	selectFields := func(options *metav1.ListOptions) {
 		if options.FieldSelector = "metadata.namespace!=" + w.namespace; kind.Name == inventory.Secret {
 			options.FieldSelector += ",type!=" + inventory.HelmReleaseType
@@ -155,7 +177,7 @@ func (w *watcher) informer(kind inventory.Kind) (cache.SharedIndexInformer, erro
 }
 
 // watchWhileInstalled follows a kind's CRD, so that installing or removing it needs no restart.
-func (w *watcher) watchWhileInstalled(ctx context.Context, kind inventory.Kind, failed cache.WatchErrorHandlerWithContext) (cache.InformerSynced, error) {
+func (w *Watcher) watchWhileInstalled(ctx context.Context, kind inventory.Kind, failed cache.WatchErrorHandlerWithContext) (cache.InformerSynced, error) {
 	_, err := w.dynamic.Resource(kind.GroupVersionResource).List(ctx, metav1.ListOptions{Limit: 1})
 	if err != nil && !apierrors.IsNotFound(err) {
 		return nil, err
