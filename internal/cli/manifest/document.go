@@ -26,45 +26,43 @@ type Document struct {
 	node *yaml.Node
 }
 
-func (p *parser) objects(v value) ([]Document, error) {
-	if v.content == nil {
-		return nil, nil
+func (p *parser) add(value any, node *yaml.Node) error {
+	if value == nil {
+		return nil
 	}
-	content, ok := v.content.(map[string]any)
+	content, ok := value.(map[string]any)
 	if !ok {
-		return nil, p.errorAt(v.node.Line, errors.New("is not a Kubernetes object, with apiVersion and kind; several go in documents of their own, or in a List"))
+		return p.errorAt(node.Line, errors.New("is not a Kubernetes object, with apiVersion and kind; several go in documents of their own, or in a List"))
 	}
-	d := Document{Position: Position{p.file, v.node.Line}, Object: &unstructured.Unstructured{Object: content}, node: v.node}
+	d := Document{Position: Position{p.file, node.Line}, Object: &unstructured.Unstructured{Object: content}, node: node}
 	if d.Object.GetAPIVersion() == "" {
-		return nil, p.errorAt(d.Locate("apiVersion").Line, errors.New("apiVersion: is missing, or is not text"))
+		return p.errorAt(d.Locate("apiVersion").Line, errors.New("apiVersion: is missing, or is not text"))
 	}
 	if d.Object.GetKind() == "" {
-		return nil, p.errorAt(d.Locate("kind").Line, errors.New("kind: is missing, or is not text"))
+		return p.errorAt(d.Locate("kind").Line, errors.New("kind: is missing, or is not text"))
 	}
 	if _, listed := content["items"]; d.Object.GetKind() == "List" || listed && strings.HasSuffix(d.Object.GetKind(), "List") {
-		return p.items(d)
+		return p.addItems(d)
 	}
-	return []Document{d}, nil
+	p.documents = append(p.documents, d)
+	return nil
 }
 
-func (p *parser) items(list Document) ([]Document, error) {
+func (p *parser) addItems(list Document) error {
 	content, listed := list.Object.Object["items"]
 	items, ok := content.([]any)
 	if !listed || !ok && content != nil {
-		return nil, p.errorAt(list.Locate("items").Line, errors.New("items: must be a list of objects"))
+		return p.errorAt(list.Locate("items").Line, errors.New("items: must be a list of objects"))
 	}
-	var documents []Document
 	for i, item := range items {
 		// The API leaves the kind out of the items of a typed list.
 		if object, ok := item.(map[string]any); ok && object["kind"] == nil && object["apiVersion"] == nil {
 			object["apiVersion"], object["kind"] = list.Object.GetAPIVersion(), strings.TrimSuffix(list.Object.GetKind(), "List")
 		}
 		node, _ := find(list.node, fmt.Sprintf("items[%d]", i), 0)
-		found, err := p.objects(value{item, node})
-		if err != nil {
-			return nil, err
+		if err := p.add(item, node); err != nil {
+			return err
 		}
-		documents = append(documents, found...)
 	}
-	return documents, nil
+	return nil
 }

@@ -8,36 +8,25 @@ import (
 	"io"
 
 	"go.yaml.in/yaml/v3"
-	kubejson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// json reads a stream of values. The YAML parser would refuse that, and some of JSON's escapes.
-func (p *parser) json(text []byte, line int) ([]value, error) {
+// jsonNodes returns the node tree of each JSON value. The YAML parser would refuse a stream of
+// values, and some of JSON's escapes.
+func (p *parser) jsonNodes(text []byte, line int) ([]*yaml.Node, error) {
 	s := &jsonScanner{Decoder: json.NewDecoder(bytes.NewReader(text)), text: text, line: line}
 	s.UseNumber()
-	var values []value
+	var nodes []*yaml.Node
 	for len(bytes.TrimSpace(text[s.offset:])) > 0 {
-		start := s.offset
 		node, err := s.node(0)
-		v := value{node: node}
-		if err == nil {
-			err = kubejson.Unmarshal(text[start:s.offset], &v.content)
-		}
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
-		if err != nil && !errors.Is(err, errTooDeep) {
-			err = fmt.Errorf("is not valid JSON: %w", err)
-		}
 		if err != nil {
 			return nil, p.errorAt(s.line, err)
 		}
-		values = append(values, v)
+		nodes = append(nodes, node)
 	}
-	return values, nil
+	return nodes, nil
 }
 
-// A jsonScanner knows the line of the last token.
+// A jsonScanner tracks the line of the last token that it read.
 type jsonScanner struct {
 	*json.Decoder
 	text   []byte
@@ -49,10 +38,16 @@ func (s *jsonScanner) next() (json.Token, error) {
 	token, err := s.Token()
 	s.line += bytes.Count(s.text[s.offset:s.InputOffset()], []byte("\n"))
 	s.offset = s.InputOffset()
-	return token, err
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return nil, fmt.Errorf("is not valid JSON: %w", err)
+	}
+	return token, nil
 }
 
-// node returns the shape of the next value, with its keys and lines.
+// node returns the tree of the next value, with its keys and their lines.
 func (s *jsonScanner) node(depth int) (*yaml.Node, error) {
 	if depth > maxDepth {
 		return nil, errTooDeep

@@ -48,6 +48,9 @@ func TestFilesAreReadAsPeopleSaveThem(t *testing.T) {
 		"a List":             {"apiVersion: v1\nkind: List\nitems:\n- " + jsonOf("a") + "\n- " + jsonOf("b"), "a@4 b@5"},
 		"a typed list":       {"apiVersion: v1\nkind: ConfigMapList\nitems:\n- metadata: {name: a}", "a@4"},
 		"a kind named List":  {"apiVersion: x/v1\nkind: AllowList\nmetadata: {name: a}", "a@3"},
+		"CR":                 {strings.ReplaceAll(two, "\n", "\r"), "é@4 b@9"},
+		"JSON after ---":     {"---\n" + jsonOf(`\/`) + "\n---\n---\n" + jsonOf("b") + "\n...\n", "/@2 b@5"},
+		"a 4096-byte line":   {fmt.Sprintf("%-4096s", jsonOf("a")), "a@1"},
 		"a merge key":        {"base: &base\n  name: a\napiVersion: v1\nkind: X\nmetadata:\n  <<: *base", "a@2"},
 	} {
 		documents, err := Parse("f", strings.NewReader(c.text))
@@ -78,6 +81,13 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		{first + "a: 1\n--- {b: 2}", "f:7: a document must start on the line after its ---"},
 		{first + "{\"a\": 1,\n\"b\" 2}", "f:7: is not valid JSON"},
 		{jsonOf("a") + "\n{\"a\": [", "f:2: is not valid JSON: unexpected EOF"},
+		{"--- {b: 2}\n", "f:1: a document must start on the line after its ---"},
+		{"{{- if .Values.b }}\nb: 2", "a template must be rendered first"},
+		{"{\n  a: 1,\n  b: @\n}", "f:3: is not valid YAML"},
+		{jsonOf("a") + ": b", "f:1: is not valid JSON"},
+		{jsonOf("a") + "\n" + bomb, "f:2: is not valid JSON"},
+		{"\u00a0" + `{"apiVersion":"v1","kind":"Pod"}`, "f:1: is not valid JSON"},
+		{"\uFEFF" + first + "# caf\xe9", "f:6: is neither UTF-8 nor UTF-16"},
 		{first + "# caf\xe9", "f:6: is neither UTF-8 nor UTF-16"},
 		{"a\x00:\x00", "f:1: is neither UTF-8 nor UTF-16"},
 		{first + "just words", "f:6: is not a Kubernetes object"},

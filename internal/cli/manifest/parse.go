@@ -1,43 +1,43 @@
 package manifest
 
 import (
+	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"regexp"
-	"unicode/utf8"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 )
 
-// The limits of one file. The size also holds with its aliases expanded.
+// These limits apply to each file. maxBytes also limits its size with YAML aliases expanded.
 const (
 	maxBytes = 16 << 20
 	maxDepth = 100
 )
 
 var (
-	errTooLarge = fmt.Errorf("is larger than %d MiB; split it", maxBytes>>20)
-	errTooDeep  = fmt.Errorf("is nested more than %d levels deep", maxDepth)
-	errAliases  = fmt.Errorf("has aliases that expand to more than %d MiB", maxBytes>>20)
+	errTooLarge  = fmt.Errorf("is larger than %d MiB; split it", maxBytes>>20)
+	errTooDeep   = fmt.Errorf("is nested more than %d levels deep", maxDepth)
+	errAliases   = fmt.Errorf("has aliases that expand to more than %d MiB", maxBytes>>20)
+	errEncoding  = errors.New("is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8")
+	errSeparator = errors.New("a document must start on the line after its ---")
 )
 
 // A parser reads one file.
 type parser struct {
-	file string
-	// expanded counts the bytes of the YAML read so far.
+	file      string
+	documents []Document
+	// expanded is the size of the YAML read so far, with its aliases expanded.
 	expanded int
-}
-
-// A value is one document of a file, whatever it holds.
-type value struct {
-	content any
-	// node has the lines, counted from the start of the file.
-	node *yaml.Node
 }
 
 // Parse returns the objects in one file, with each List replaced by its items.
@@ -47,82 +47,92 @@ func Parse(file string, r io.Reader) ([]Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	var documents []Document
-	for line, section := range sections(text) {
-		values, err := p.section(section, line)
-		if err != nil {
+	// YAMLReader drops a last line that fills its buffer exactly, so this buffer is larger than the file.
+	unread := bufio.NewReaderSize(strings.NewReader(text), len(text)+1)
+	sections := kubeyaml.NewYAMLReader(unread)
+	for line := 1; ; line++ {
+		section, err := sections.Read()
+		if errors.Is(err, io.EOF) {
+			return p.documents, nil
+		} else if err != nil {
+			consumed := strings.TrimSuffix(text[:len(text)-unread.Buffered()], "\n")
+			return nil, p.errorAt(1+strings.Count(consumed, "\n"), errSeparator)
+		}
+		// YAMLReader keeps a --- line that ends no document.
+		if bytes.HasPrefix(section, []byte("---")) {
+			_, section, _ = bytes.Cut(section, []byte("\n"))
+			line++
+		}
+		if err := p.decode(section, line); err != nil {
 			return nil, err
 		}
-		for _, v := range values {
-			found, err := p.objects(v)
-			if err != nil {
-				return nil, err
-			}
-			documents = append(documents, found...)
-		}
+		line += bytes.Count(section, []byte("\n"))
 	}
-	return documents, nil
 }
 
 func (p *parser) errorAt(line int, err error) error {
 	return fmt.Errorf("%s: %w", Position{p.file, line}, err)
 }
 
-var lineBreak = regexp.MustCompile(`\r\n?`)
-
-func (p *parser) text(r io.Reader) ([]byte, error) {
+func (p *parser) text(r io.Reader) (string, error) {
 	raw, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
-	if err == nil && len(raw) > maxBytes {
-		err = errTooLarge
-	}
-	if err == nil {
-		raw, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	}
 	if err != nil {
-		return nil, inFile(p.file, err)
+		return "", inFile(p.file, err)
 	}
-	text, number := lineBreak.ReplaceAll(raw, []byte("\n")), 0
-	for line := range bytes.Lines(text) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, p.errorAt(number, errors.New("is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8"))
-		}
+	if len(raw) > maxBytes {
+		return "", inFile(p.file, errTooLarge)
+	}
+	raw, _, err = transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), raw)
+	text, _, hasNUL := strings.Cut(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(raw)), "\x00")
+	if err != nil || hasNUL {
+		return "", p.errorAt(1+strings.Count(text, "\n"), errEncoding)
 	}
 	return text, nil
 }
 
-var separator = regexp.MustCompile(`^---\s*(#.*)?\n?$`)
-
-// sections cuts a file where kubectl does, and yields each part with the number of its first line.
-func sections(text []byte) iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
-		var start, end, number int
-		first := 1
-		for line := range bytes.Lines(text) {
-			if number++; separator.Match(line) {
-				if !yield(first, text[start:end]) {
-					return
-				}
-				first, start = number+1, end+len(line)
-			}
-			end += len(line)
-		}
-		yield(first, text[start:])
+// decode adds the objects between two --- lines. It builds the node trees first, because that
+// checks the limits. kubectl's decoder does not limit the size of expanded aliases.
+func (p *parser) decode(section []byte, line int) error {
+	nodes, err := p.nodes(section, line)
+	if err != nil {
+		return err
 	}
+	decoder := kubeyaml.NewYAMLOrJSONDecoder(bytes.NewReader(section), len(section))
+	for _, node := range nodes {
+		raw := json.RawMessage("null")
+		if err := decoder.Decode(&raw); err != nil {
+			return p.errorAt(node.Line, err)
+		}
+		// kubejson keeps whole numbers as int64. The decoder would make them float64.
+		var value any
+		if err := kubejson.Unmarshal(raw, &value); err != nil {
+			return p.errorAt(node.Line, err)
+		}
+		if err := p.add(value, node); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-var jsonStart = regexp.MustCompile(`^\s*\{\s*"`)
+// quotedKey only chooses between two errors. Flow-style YAML and templates also start with a brace.
+var quotedKey = regexp.MustCompile(`^\s*\{\s*"`)
 
-// section tries YAML on what only looks like JSON, as kubectl does.
-func (p *parser) section(text []byte, line int) ([]value, error) {
-	if !jsonStart.Match(text) {
-		return p.yaml(text, line)
+// nodes returns a tree for each value that kubectl's decoder finds, since the decoder keeps no lines.
+func (p *parser) nodes(section []byte, line int) ([]*yaml.Node, error) {
+	if !kubeyaml.IsJSONBuffer(section) {
+		return p.yamlNodes(section, line)
 	}
-	values, jsonErr := p.json(text, line)
-	if jsonErr == nil || errors.Is(jsonErr, errTooDeep) {
-		return values, jsonErr
+	nodes, jsonErr := p.jsonNodes(section, line)
+	if jsonErr == nil {
+		return nodes, nil
 	}
-	if values, err := p.yaml(text, line); err == nil {
-		return values, nil
+	nodes, yamlErr := p.yamlNodes(section, line)
+	switch {
+	case yamlErr == nil && nodes[0].Style == yaml.FlowStyle: // With any other style, the decoder would read another value.
+		return nodes, nil
+	case yamlErr != nil && !quotedKey.Match(section):
+		return nil, yamlErr
 	}
 	return nil, jsonErr
 }

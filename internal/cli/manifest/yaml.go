@@ -9,35 +9,28 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 )
 
-// yaml parses twice. Only one parser keeps lines, and only the other reads values as kubectl does,
-// for which an unquoted no is false.
-func (p *parser) yaml(text []byte, line int) ([]value, error) {
-	var root, next yaml.Node
-	// The empty line makes the parser name a line also for an error in the first.
+// yamlNodes returns the node tree of a YAML document, or none if it is empty. Take no values from
+// the tree: this parser reads an unquoted no as text, and kubectl reads it as false.
+func (p *parser) yamlNodes(text []byte, line int) ([]*yaml.Node, error) {
+	// The parser gives no line number for an error on its first line, so an empty line goes first.
 	decoder := yaml.NewDecoder(io.MultiReader(strings.NewReader("\n"), bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF")))))
-	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
-		return nil, nil
-	} else if err != nil {
-		return nil, p.syntaxError(err, text, line)
+	var nodes []*yaml.Node
+	for {
+		var root yaml.Node
+		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+			return nodes, nil
+		} else if err != nil {
+			return nil, p.syntaxError(err, text, line)
+		}
+		node := root.Content[0]
+		shift(node, line-2)
+		if err := p.measure(node, 0); err != nil {
+			return nil, p.errorAt(node.Line, err)
+		}
+		nodes = append(nodes, node)
 	}
-	switch err := decoder.Decode(&next); {
-	case err == nil:
-		return nil, p.errorAt(line+next.Line-2, errors.New("a document must start on the line after its ---"))
-	case !errors.Is(err, io.EOF):
-		return nil, p.syntaxError(err, text, line)
-	}
-	v := value{node: root.Content[0]}
-	shift(v.node, line-2)
-	if err := p.measure(v.node, 0); err != nil {
-		return nil, p.errorAt(v.node.Line, err)
-	}
-	if err := kubeyaml.Unmarshal(text, &v.content); err != nil {
-		return nil, p.errorAt(v.node.Line, err)
-	}
-	return []value{v}, nil
 }
 
 var (
