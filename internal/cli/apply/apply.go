@@ -137,5 +137,6 @@ func (in inputs) custom(live *unstructured.Unstructured, schema *spec.Schema) (R
 	if err := result.After.UnmarshalJSON(merged); err != nil {
 		return Result{}, err
 	}
-	return result, errors.Join(conform(result.Before, schema), conform(result.After, schema))
+	structure := structural(schema)
+	return result, errors.Join(conform(result.Before, structure), conform(result.After, structure))
 }

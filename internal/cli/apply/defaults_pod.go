@@ -2,8 +2,10 @@ package apply
 
 import (
 	"cmp"
-	"strings"
+	_ "crypto/sha256" // The reference parser accepts only digests whose hash is linked in.
+	_ "crypto/sha512"
 
+	"github.com/distribution/reference"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -47,9 +49,13 @@ func podDefaults(part any) {
 	}
 }
 
+// pullPolicy uses kube-apiserver's parser. Like kube-apiserver, it gives IfNotPresent to an invalid reference.
 func pullPolicy(image string) corev1.PullPolicy {
-	name, _, pinned := strings.Cut(image, "@")
-	if _, tag, _ := strings.Cut(name[strings.LastIndex(name, "/")+1:], ":"); tag == "latest" || tag == "" && !pinned {
+	named, err := reference.ParseNormalizedNamed(image)
+	if err != nil {
+		return corev1.PullIfNotPresent
+	}
+	if tagged, ok := reference.TagNameOnly(named).(reference.Tagged); ok && tagged.Tag() == "latest" {
 		return corev1.PullAlways
 	}
 	return corev1.PullIfNotPresent

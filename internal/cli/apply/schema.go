@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -29,11 +31,12 @@ func SchemaOf(document *spec3.OpenAPI, kind schema.GroupVersionKind) *spec.Schem
 }
 
 // conform does to a custom object what the server does before admission.
-func conform(obj *unstructured.Unstructured, s *spec.Schema) error {
+func conform(obj *unstructured.Unstructured, s *structuralschema.Structural) error {
 	if obj == nil {
 		return nil
 	}
-	fill(obj.Object, s)
+	defaulting.PruneNonNullableNullsWithoutDefaults(obj.Object, s)
+	defaulting.Default(obj.Object, s)
 	var metadata metav1.ObjectMeta
 	content, _ := obj.Object["metadata"].(map[string]any)
 	err := runtime.DefaultUnstructuredConverter.FromUnstructured(content, &metadata)
@@ -44,36 +47,33 @@ func conform(obj *unstructured.Unstructured, s *spec.Schema) error {
 	return err
 }
 
-// fill drops the nulls that a schema does not allow, and sets its defaults.
-func fill(node any, s *spec.Schema) {
-	if s == nil {
-		return
+// structural copies the parts of a schema that defaulting reads. NewStructural would refuse the
+// $ref that a published schema has for metadata.
+func structural(published *spec.Schema) *structuralschema.Structural {
+	if published == nil {
+		return nil
 	}
-	switch node := node.(type) {
-	case []any:
-		for i := 0; i < len(node) && s.Items != nil; i++ {
-			fill(node[i], s.Items.Schema)
-		}
-	case map[string]any:
-		for name, property := range s.Properties {
-			fillField(node, name, &property)
-		}
-		if s.AdditionalProperties != nil && s.AdditionalProperties.Schema != nil {
-			for name := range node {
-				fillField(node, name, s.AdditionalProperties.Schema)
-			}
-		}
+	s := &structuralschema.Structural{Properties: map[string]structuralschema.Structural{}}
+	s.Nullable = published.Nullable
+	s.Default.Object = withIntegers(published.Default)
+	for name, property := range published.Properties {
+		s.Properties[name] = *structural(&property)
 	}
+	if published.Items != nil {
+		s.Items = structural(published.Items.Schema)
+	}
+	if published.AdditionalProperties != nil {
+		s.AdditionalProperties = &structuralschema.StructuralOrBool{Structural: structural(published.AdditionalProperties.Schema)}
+	}
+	return s
 }
 
-func fillField(node map[string]any, name string, s *spec.Schema) {
-	if value, present := node[name]; value == nil && (!present || !s.Nullable) {
-		// The round trip makes a copy in which whole numbers are integers.
-		if encoded, err := json.Marshal(s.Default); err != nil || kubejson.Unmarshal(encoded, &value) != nil || value == nil {
-			delete(node, name)
-			return
-		}
-		node[name] = value
+// withIntegers returns a copy in which whole numbers are int64, as they are in an object.
+// The OpenAPI client decodes every number as float64.
+func withIntegers(value any) (converted any) {
+	encoded, err := json.Marshal(value)
+	if err != nil || kubejson.Unmarshal(encoded, &converted) != nil {
+		return value
 	}
-	fill(node[name], s)
+	return converted
 }
