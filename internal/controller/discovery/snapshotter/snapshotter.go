@@ -97,7 +97,7 @@ func (s *Snapshotter) admit(ctx context.Context, d Deposit) error {
 	size := SizeOf(d.Listed)
 	total := s.total + size - s.sizes[d.Application]
 	if total > s.Budget && !d.ForRollback {
-		return fmt.Errorf("%w of %s; raise snapshots.Budget in the chart, or lower snapshots.maxPerApp in the TelarkConfig",
+		return fmt.Errorf("%w of %s; raise snapshots.budget in the chart, or lower snapshots.maxPerApp in the TelarkConfig",
 			ErrBudget, resource.NewQuantity(s.Budget, resource.BinarySI))
 	}
 	s.sizes[d.Application], s.total, s.probing = size, total, s.failure != nil
