@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -72,39 +73,40 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 
 	o.tools.Client = live
 	var (
-		cached   = mgr.GetClient()
-		reports  = report.Store{Client: live, Namespace: o.Namespace}
-		settings = scopelookup.Settings{Reader: cached, Namespace: o.Namespace}
-		parser   = inventory.Parser{Key: fingerprintKey}
-		judge    = verdict.NewJudge(cached, o.Namespace, platform)
-		webhook  = &observer.Observer{
+		cached    = mgr.GetClient()
+		reports   = report.Store{Client: live, Namespace: o.Namespace}
+		settings  = scopelookup.Settings{Reader: cached, Namespace: o.Namespace}
+		parser    = inventory.Parser{Key: fingerprintKey}
+		wallClock = clock.RealClock{}
+		judge     = verdict.NewJudge(cached, o.Namespace, platform, wallClock)
+		webhook   = &observer.Observer{
 			Parser: parser, Judge: judge, Policies: policies, Mapper: mgr.GetRESTMapper(), Hidden: settings.HiddenNamespaces,
 			Ledger: authorlog.NewWriter(cached, o.Namespace), Violations: report.NewRecorder(reports),
 		}
 	)
 	return errors.Join(
-		mgr.Add(webhook.Ledger), mgr.Add(webhook.Violations), mgr.Add(gauges.State{Cache: cached}),
+		mgr.Add(webhook.Ledger), mgr.Add(webhook.Violations), mgr.Add(gauges.State{Cache: cached, Clock: wallClock}),
 		webhook.Serve(ctx, mgr, o.observerAddress, &certs.Serving{
 			Options: o.certificates, Secrets: core.Secrets(o.Namespace), Service: observer.Name, Namespace: o.Namespace,
 		}),
 		judge.Index(ctx, mgr.GetFieldIndexer()),
 		observer.SetupNamespaceSelector(mgr),
-		cleanup.Setup(mgr),
+		cleanup.Setup(mgr, wallClock),
 		config.Setup(mgr, v1alpha1.ClusterExemptions{Operators: platform.Operators, ArgoCDUsers: platform.ArgoCD}),
-		reporting.Setup(mgr, reports, o.reportRetention),
+		reporting.Setup(mgr, reports, o.reportRetention, wallClock),
 		reporting.FluxRefusals{Tools: o.tools, Judge: judge, Recorder: webhook.Violations}.Setup(mgr),
-		wake.Setup(mgr, policyOwner, o.tools),
+		wake.Setup(mgr, policies, o.tools),
 		plan.Setup(mgr, plan.Options{
-			Owner: policyOwner, Platform: platform, Events: announcer,
+			Policies: policies, Platform: platform, Events: announcer, Clock: wallClock,
 			Scopes: scopelookup.Resolver{Reader: cached, Namespace: o.Namespace, ApprovalSelector: selector},
 		}),
 		discovery.Setup(mgr, discovery.Options{
 			Settings: settings, Retention: o.retention, SnapshotBudget: o.snapshotBudget.Value(), SweepInterval: o.sweepInterval,
-			Parser: parser, Archive: archive, Judge: judge, Tools: o.tools, Events: announcer,
+			Parser: parser, Archive: archive, Judge: judge, Tools: o.tools, Events: announcer, Clock: wallClock,
 		}),
 		rollback.Setup(mgr, rollback.Options{
-			Namespace: o.Namespace, Owner: policyOwner, Platform: platform, Live: live, Parser: parser, Archive: archive,
-			Judge: verdict.NewJudge(live, o.Namespace, platform), Tools: o.tools, Events: announcer,
+			Namespace: o.Namespace, Policies: policies, Platform: platform, Live: live, Parser: parser, Archive: archive,
+			Judge: verdict.NewJudge(live, o.Namespace, platform, wallClock), Tools: o.tools, Events: announcer, Clock: wallClock,
 		}),
 	)
 }

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apiserver/pkg/authorization/authorizer"
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
-
 	rbacclient "k8s.io/client-go/kubernetes/typed/rbac/v1"
+	"k8s.io/utils/clock"
 
 	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/exception"
@@ -81,7 +81,7 @@ func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores,
 	applications := action.Applications{
 		Store:   serve(s, "applications", strategy.Application()),
 		Archive: archive, Authorizer: rbac, Reader: reader,
-		Judge: verdict.NewJudge(reader, config.Namespace, policy.Platform{}),
+		Judge: verdict.NewJudge(reader, config.Namespace, policy.Platform{}, clock.RealClock{}),
 	}
 	s.storage["applications/snapshots"] = applications.Snapshots()
 	s.storage["applications/rollback"] = applications.Rollback()

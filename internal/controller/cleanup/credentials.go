@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -33,7 +34,10 @@ func (f *finalizer) deleteCredentials(ctx context.Context, user *v1alpha1.User) 
 }
 
 // sessions removes each session when it expires.
-type sessions struct{ client client.Client }
+type sessions struct {
+	client client.Client
+	clock  clock.PassiveClock
+}
 
 func (s sessions) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	var session v1alpha1.Session
@@ -43,8 +47,8 @@ func (s sessions) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	switch end, err := timetext.ParseTime(session.Spec.ExpiresTimestamp); {
 	case err != nil:
 		return ctrl.Result{}, nil // It has no end.
-	case time.Now().Before(end):
-		return ctrl.Result{RequeueAfter: min(time.Until(end)+time.Millisecond, time.Hour)}, nil
+	case s.clock.Now().Before(end):
+		return ctrl.Result{RequeueAfter: min(end.Sub(s.clock.Now())+time.Millisecond, time.Hour)}, nil
 	default:
 		// The precondition spares a session that was extended a moment ago.
 		return ctrl.Result{}, client.IgnoreNotFound(s.client.Delete(ctx, &session, client.Preconditions{ResourceVersion: &session.ResourceVersion}))

@@ -1,5 +1,5 @@
-// Package cleanup sees to what users, groups, roles and sessions leave behind. Nothing's safety waits
-// for it: what is being deleted or has expired grants nothing from that moment.
+// Package cleanup removes expired sessions, and the references to deleted users, groups and roles.
+// Authorization does not depend on it: an object stops granting access as soon as it expires or is being deleted.
 package cleanup
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/clock"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,10 +20,11 @@ import (
 )
 
 // Setup adds the controllers to a manager.
-func Setup(mgr ctrl.Manager) error {
-	errs := []error{ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.Session{}).Complete(sessions{mgr.GetClient()})}
+func Setup(mgr ctrl.Manager, clock clock.PassiveClock) error {
+	errs := []error{ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.Session{}).Complete(sessions{mgr.GetClient(), clock})}
 	for _, kind := range []client.Object{&v1alpha1.User{}, &v1alpha1.Group{}, &v1alpha1.AccessRole{}} {
-		errs = append(errs, ctrl.NewControllerManagedBy(mgr).For(kind).Complete(&finalizer{kind: kind, client: mgr.GetClient(), live: mgr.GetAPIReader()}))
+		f := &finalizer{kind: kind, client: mgr.GetClient(), live: mgr.GetAPIReader(), clock: clock}
+		errs = append(errs, ctrl.NewControllerManagedBy(mgr).For(kind).Complete(f))
 	}
 	return errors.Join(errs...)
 }
@@ -31,6 +33,7 @@ type finalizer struct {
 	kind   client.Object
 	client client.Client
 	live   client.Reader
+	clock  clock.PassiveClock
 }
 
 func (f *finalizer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
@@ -44,7 +47,7 @@ func (f *finalizer) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.R
 		return ctrl.Result{}, f.finalize(ctx, obj)
 	case isRole && role.Spec.Type == v1alpha1.OriginBuiltIn:
 		return ctrl.Result{}, nil
-	case controllerutil.AddFinalizer(obj, access.Finalizer(obj)): // It was written past the API server.
+	case controllerutil.AddFinalizer(obj, access.Finalizer(obj)): // It was created through v1alpha1, which adds none.
 		return ctrl.Result{}, client.IgnoreNotFound(f.client.Update(ctx, obj))
 	case isRole:
 		return f.revokeWhenDue(ctx, role)
@@ -72,14 +75,15 @@ func (f *finalizer) revokeWhenDue(ctx context.Context, role *v1alpha1.AccessRole
 	switch {
 	case end.IsZero() || !ptr.Deref(role.Spec.Validity.AutoRevoke, false):
 		return ctrl.Result{}, nil
-	case time.Now().Before(end):
-		return ctrl.Result{RequeueAfter: min(time.Until(end)+time.Millisecond, time.Hour)}, nil
+	case f.clock.Now().Before(end):
+		return ctrl.Result{RequeueAfter: min(end.Sub(f.clock.Now())+time.Millisecond, time.Hour)}, nil
 	default:
 		return ctrl.Result{}, f.withdraw(ctx, role)
 	}
 }
 
-// withdraw reads past the cache: a reference that it missed could come to mean another object.
+// withdraw removes the references to target. It reads without the cache, because a reference that it missed
+// would apply to a later object with the same name.
 func (f *finalizer) withdraw(ctx context.Context, target client.Object) (err error) {
 	ref := access.RefTo(target)
 	for resource, holders := range map[string]client.ObjectList{access.Users: &v1alpha1.UserList{}, access.Groups: &v1alpha1.GroupList{}} {

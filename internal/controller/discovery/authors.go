@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// ledgerPatience is how long after a write its record is waited for.
+	// ledgerPatience is how long discovery waits after a write for its record in the author log.
 	ledgerPatience = 1250 * time.Millisecond
-	// admissionTime is how long before a change its record may have been made.
+	// admissionTime is how much earlier than the informers the observer may see a write.
 	admissionTime = 500 * time.Millisecond
 )
 
@@ -53,15 +53,24 @@ func (r *reconciler) attribute(ctx context.Context, rs *reconcileState, deltas [
 		}
 		found = found || d.Author.User != "" || d.Scaler.User != ""
 	}
-	if until := rs.burst.Last.Add(ledgerPatience); !found && !rs.skipsDebounce() && rs.now.Before(until) && rs.now.Before(rs.burst.First.Add(informers.MaxBurst)) {
-		rs.wakeAt(until)
+	if !found && awaitAuthors(rs) {
 		return false, nil
 	}
 	return true, r.judgeUnobserved(ctx, rs, deltas)
 }
 
-// credible drops the records that belong to earlier generations. It keeps that of a write which a
-// plan refused only if we saw the object change right then, as it does when a policy is tampered with.
+// awaitAuthors reports whether to wait for records that may not have reached the author log, and sets the requeue.
+func awaitAuthors(rs *reconcileState) bool {
+	until := rs.burst.Last.Add(ledgerPatience)
+	if rs.skipsDebounce() || !rs.now.Before(until) || !rs.now.Before(rs.burst.First.Add(informers.MaxBurst)) {
+		return false
+	}
+	rs.wakeAt(until)
+	return true
+}
+
+// credible drops the records of earlier generations. It also drops the record of a refused write, unless the
+// object changed at that moment. That happens when someone has tampered with the policy.
 func credible(rs *reconcileState, records []authorlog.Record) []authorlog.Record {
 	var since time.Time
 	if last := rs.app.Status.History.LastModifiedAt; last != nil {
@@ -73,9 +82,9 @@ func credible(rs *reconcileState, records []authorlog.Record) []authorlog.Record
 	})
 }
 
-// authorOf takes the latest record that explains the change, and one that was let through before one that was not.
-// It then follows the writes that this one built on, back to the recorded signature: so a later,
-// harmless write by someone else hides neither an author nor a plan.
+// authorOf finds the latest record that explains the change, and prefers an admitted write to a refused one.
+// It then adds the earlier writes, back to the recorded signature. Otherwise a later, harmless write by
+// someone else would hide an author, or a plan that was contradicted.
 func authorOf(records []authorlog.Record, recorded string, explains func(authorlog.Record) bool) change.Author {
 	i := slices.IndexFunc(records, func(r authorlog.Record) bool { return !r.Refused && explains(r) })
 	if i < 0 {
@@ -101,7 +110,7 @@ func autoscaled(d change.Delta, objects []*inventory.Object) bool {
 	return d.After != nil && d.After.Digest == digest && slices.Contains(autoscalers, d.Scaler.User) && inventory.Autoscaled(d.Ref, objects)
 }
 
-// judgeUnobserved asks the plans about the changes that have no record, and so no verdict.
+// judgeUnobserved evaluates the active plans for the changes that the observer did not record.
 func (r *reconciler) judgeUnobserved(ctx context.Context, rs *reconcileState, deltas []change.Delta) error {
 	for i := range deltas {
 		d := &deltas[i]

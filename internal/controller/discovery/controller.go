@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -36,7 +37,7 @@ type Options struct {
 	Retention time.Duration
 	// SnapshotBudget is how many bytes all snapshots together may take.
 	SnapshotBudget int64
-	// SweepInterval is also the least time that a snapshot which no application lists is kept.
+	// SweepInterval is how often unlisted snapshots are deleted. Each is kept for at least this long.
 	SweepInterval time.Duration
 
 	Parser  inventory.Parser
@@ -44,6 +45,7 @@ type Options struct {
 	Judge   *verdict.Judge
 	Tools   gitopsclient.Tools
 	Events  announce.Recorder
+	Clock   clock.PassiveClock
 }
 
 type reconciler struct {
@@ -54,7 +56,7 @@ type reconciler struct {
 	cluster   *informers.Watcher
 	ledger    *authorlog.Reader
 	snapshots *snapshotter.Snapshotter
-	// noMetricsUntil spares a cluster without metrics.k8s.io a request for each workload.
+	// noMetricsUntil pauses requests to metrics.k8s.io after a NotFound. It is in Unix seconds.
 	noMetricsUntil atomic.Int64
 
 	mu     sync.Mutex
@@ -67,7 +69,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	if err != nil {
 		return err
 	}
-	objects, err := informers.New(mgr, options.Parser, options.Settings.Namespace, options.Settings.HiddenNamespaces)
+	objects, err := informers.New(mgr, options.Parser, options.Settings.Namespace, options.Settings.HiddenNamespaces, options.Clock)
 	if err != nil {
 		return err
 	}
@@ -75,7 +77,8 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), kube: kube, cluster: objects,
 		ledger: authorlog.NewReader(mgr.GetClient(), options.Settings.Namespace), memory: map[string]memory{},
 		snapshots: &snapshotter.Snapshotter{
-			Archive: options.Archive, Applications: mgr.GetClient(), Budget: options.SnapshotBudget, SweepInterval: options.SweepInterval,
+			Archive: options.Archive, Applications: mgr.GetClient(), Clock: options.Clock,
+			Budget: options.SnapshotBudget, SweepInterval: options.SweepInterval,
 		},
 	}
 	if err := mgr.Add(r.snapshots); err != nil {
@@ -93,7 +96,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		Complete(r)
 }
 
-// settingsChanged has the excluded namespaces read again, and a lower maxPerApp take effect.
+// settingsChanged queues every application, so that a change to excludedNamespaces or maxPerApp takes effect.
 func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctrl.Request {
 	r.cluster.Regroup()
 	var applications v1alpha1.ApplicationList
@@ -108,7 +111,7 @@ func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctr
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	rs := &reconcileState{app: &v1alpha1.Application{}, now: time.Now()}
+	rs := &reconcileState{app: &v1alpha1.Application{}, now: r.Clock.Now()}
 	rs.objects, rs.burst = r.cluster.Application(request.Name)
 	if err := r.client.Get(ctx, request.NamespacedName, rs.app); client.IgnoreNotFound(err) != nil {
 		return ctrl.Result{}, err
@@ -119,22 +122,22 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		r.cluster.Recorded(request.Name, rs.burst)
 		return ctrl.Result{}, nil
 	case rs.app.UID != "" && rs.app.ResourceVersion == r.recall(request.Name).replaced, rs.app.DeletionTimestamp != nil:
-		return ctrl.Result{}, nil // An event is on its way.
+		return ctrl.Result{}, nil // The cache is stale, or the object is going. A watch event follows.
 	case rs.rollbackIs(v1alpha1.RollbackInProgress):
-		return ctrl.Result{}, nil // All of a rollback is one generation, and its end brings us back.
+		return ctrl.Result{}, nil // A rollback is one generation. The status write that ends it queues the application.
 	case rs.now.Before(rs.settlesAt()):
 		rs.wakeAt(rs.settlesAt())
-		return rs.result(), nil
+		return rs.result(r.Clock.Now()), nil
 	}
 	rs.app.Namespace, rs.app.Name = request.Namespace, request.Name
 	err := r.reconcile(ctx, rs)
 	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
-		return ctrl.Result{}, nil // The write that got in first brings us back.
+		return ctrl.Result{}, nil // Another write changed the object. Its watch event queues it again.
 	}
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	return rs.result(), nil
+	return rs.result(r.Clock.Now()), nil
 }
 
 func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
@@ -153,9 +156,9 @@ func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
 	if err := r.keepSnapshots(ctx, rs); err != nil {
 		return err
 	}
-	finishSync(rs)
+	finishSync(rs, r.Clock.Now())
 	r.startRollback(ctx, rs)
-	watchRollback(rs)
+	reportReversion(rs)
 
 	replaced := ""
 	if !equality.Semantic.DeepEqual(before.Status, rs.app.Status) {

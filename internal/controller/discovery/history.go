@@ -8,7 +8,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// recordHistory adds what has changed to the history. It returns false if the pass has to wait.
+// recordHistory adds what has changed to the history. It returns false if it must wait for the authors.
 func (r *reconciler) recordHistory(ctx context.Context, rs *reconcileState) (bool, error) {
 	status := &rs.app.Status
 	reportCompleteness(rs)
@@ -30,7 +30,7 @@ func (r *reconciler) recordHistory(ctx context.Context, rs *reconcileState) (boo
 	if len(deltas) > 0 || transition.Happened() {
 		var entry v1alpha1.ChangeLogEntry
 		if status.History.Generation == 0 {
-			entry, health.Incident = change.Initial(deltas), "" // The next pass records an incident.
+			entry, health.Incident = change.Initial(deltas), "" // The next reconciliation records an incident.
 		} else {
 			entry = change.Classify(deltas, max(len(rs.objects), len(status.Fingerprints)), transition)
 		}
@@ -58,7 +58,7 @@ func (r *reconciler) append(ctx context.Context, rs *reconcileState, entry v1alp
 	}
 	change.Append(status, entry, rs.now)
 	rs.entry = &status.History.ChangeLog[len(status.History.ChangeLog)-1]
-	// Health and autoscalers take no snapshot, so that they cannot push out the last good one.
+	// A change of health, or by an autoscaler, takes no snapshot. Those would push the last good one out.
 	if slices.ContainsFunc(deltas, func(d change.Delta) bool { return !autoscaled(d, rs.objects) }) {
 		status.History.PendingSnapshot = status.History.Generation
 	}

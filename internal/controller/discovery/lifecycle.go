@@ -14,7 +14,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// publish creates the application, or brings the part of its spec that is ours up to date.
+// publish creates the Application, or updates the two fields of its spec that discovery owns.
 func (r *reconciler) publish(ctx context.Context, rs *reconcileState) error {
 	values := labelValues(rs.objects)
 	if len(values) == 0 {
@@ -30,7 +30,7 @@ func (r *reconciler) publish(ctx context.Context, rs *reconcileState) error {
 	return r.client.Update(ctx, rs.app)
 }
 
-// labelValues returns the names that an application's workloads give it. Several can make one object name.
+// labelValues returns the application names in the workloads' labels. Several can map to one object name.
 func labelValues(objects []*inventory.Object) []string {
 	var values []string
 	for _, o := range objects {
@@ -47,8 +47,8 @@ func (r *reconciler) expired(rs *reconcileState) bool {
 	return len(rs.objects) == 0 && since != nil && !rs.now.Before(since.Add(r.Retention)) && !rs.rollbackIs(v1alpha1.RollbackPending) && rs.app.Status.Hold == nil
 }
 
-// forget deletes an application whose retention has ended. One that somebody declared only loses its
-// history, since Git would create it again.
+// forget deletes an Application whose retention has ended. If it has a display name or a description, only its
+// history is cleared, since it may come from Git and would be created again.
 func (r *reconciler) forget(ctx context.Context, app *v1alpha1.Application) (err error) {
 	snapshots := app.Status.Snapshots
 	if app.Spec.DisplayName != nil || app.Spec.Description != nil {
@@ -82,12 +82,12 @@ func (r *reconciler) reportPresence(rs *reconcileState) {
 	}
 }
 
-func finishSync(rs *reconcileState) {
+func finishSync(rs *reconcileState, now time.Time) {
 	if !rs.syncRequested() {
 		return
 	}
 	sync := rs.app.Status.LastForceSync
-	sync.Phase, sync.StartedAt, sync.CompletedAt = v1alpha1.SyncCompleted, new(metav1.NewTime(rs.now)), new(metav1.Now())
+	sync.Phase, sync.StartedAt, sync.CompletedAt = v1alpha1.SyncCompleted, new(metav1.NewTime(rs.now)), new(metav1.NewTime(now))
 	if conditions.IsFalse(rs.app, v1alpha1.ConditionSnapshotted) {
 		sync.Phase, sync.Error = v1alpha1.SyncFailed, conditions.GetMessage(rs.app, v1alpha1.ConditionSnapshotted)
 	}

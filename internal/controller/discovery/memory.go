@@ -2,13 +2,14 @@ package discovery
 
 import (
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/rollback/state"
 )
 
-// memory is what the controller knows of an application beyond its status. All of it can be done without.
+// memory is what the controller knows of an application beyond its status. A restart loses it, which is harmless.
 type memory struct {
-	// objects are as last recorded, by reference. They spare reading the last snapshot.
-	objects map[string]*inventory.Object
-	// replaced is the resourceVersion that our last write replaced, by which a stale cache is known.
+	// objects are as last recorded. Without them, discovery reads the last snapshot.
+	objects state.Objects
+	// replaced is the resourceVersion that discovery's last write replaced. A cache that still has it is stale.
 	replaced string
 }
 
@@ -26,8 +27,8 @@ func (r *reconciler) remember(name string, m *memory) {
 	}
 }
 
-func byRef(objects []*inventory.Object) map[string]*inventory.Object {
-	indexed := make(map[string]*inventory.Object, len(objects))
+func byRef(objects []*inventory.Object) state.Objects {
+	indexed := make(state.Objects, len(objects))
 	for _, o := range objects {
 		indexed[o.Ref().String()] = o
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// topOwner returns the custom resource that a workload goes back to, and its object if that is tracked.
+// topOwner returns the custom resource at the top of a workload's owner chain, and its object if that is tracked.
 func topOwner(workload *inventory.Object, objects []*inventory.Object) (inventory.Owner, *inventory.Object) {
 	chain, top := inventory.Owners(workload, func(wanted inventory.Local) *inventory.Object {
 		for _, o := range objects {
@@ -28,7 +28,8 @@ func topOwner(workload *inventory.Object, objects []*inventory.Object) (inventor
 	return top, nil
 }
 
-// managerOf goes by the first workload that anything but a person deploys.
+// managerOf returns what manages the first workload that has an operator. Failing that, it takes the first
+// workload that a tool deploys.
 func managerOf(objects []*inventory.Object) v1alpha1.Managed {
 	for _, o := range objects {
 		if o.Workload != nil && o.Owner != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/telark/apiserver/internal/controller/discovery/informers"
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -18,9 +19,9 @@ type reconcileState struct {
 	now     time.Time
 	// values holds the whole manifests of ConfigMaps and Secrets, once they have been read.
 	values map[*inventory.Object]manifest
-	// entry is what the pass added to the history, if anything.
+	// entry is what this reconciliation added to the history, if anything.
 	entry *v1alpha1.ChangeLogEntry
-	// next is when to look again, if ever.
+	// next is when to reconcile again. Zero means only on an event.
 	next time.Time
 }
 
@@ -30,14 +31,30 @@ func (rs *reconcileState) wakeAt(t time.Time) {
 	}
 }
 
-func (rs *reconcileState) result() ctrl.Result {
+func (rs *reconcileState) result(now time.Time) ctrl.Result {
 	if rs.next.IsZero() {
 		return ctrl.Result{}
 	}
-	return ctrl.Result{RequeueAfter: max(time.Until(rs.next), time.Millisecond)}
+	return ctrl.Result{RequeueAfter: max(rs.next.Sub(now), time.Millisecond)}
 }
 
-// syncRequested is true when someone waits for this pass.
+func (rs *reconcileState) rollbackIs(status v1alpha1.RollbackStatus) bool {
+	return state.LatestIs(&rs.app.Status, status)
+}
+
+func (rs *reconcileState) skipsDebounce() bool {
+	return state.SkipsDebounce(&rs.app.Status, byRef(rs.objects))
+}
+
+// settlesAt is when the burst of writes becomes a generation.
+func (rs *reconcileState) settlesAt() time.Time {
+	if rs.skipsDebounce() {
+		return state.AwaitsAuthorsUntil(&rs.app.Status, rs.burst.Last, rs.now)
+	}
+	return rs.burst.Ends()
+}
+
+// syncRequested is true while a request to applications/sync waits for its answer.
 func (rs *reconcileState) syncRequested() bool {
 	sync := rs.app.Status.LastForceSync
 	return sync != nil && (sync.Phase == v1alpha1.SyncQueued || sync.Phase == v1alpha1.SyncRunning)

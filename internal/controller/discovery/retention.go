@@ -12,9 +12,9 @@ import (
 // maxSnapshots caps the list in a status, for an application in many namespaces.
 const maxSnapshots = 500
 
-// retained returns the snapshots of the last generations that have any, and those that are pinned.
+// retained returns the snapshots of the last keep generations that have one, and the pinned snapshots.
 func retained(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef, keep int) []v1alpha1.SnapshotRef {
-	pinned := slices.Concat(usedByRollback(status, snapshots), waysBack(status, snapshots))
+	pinned := slices.Concat(state.PinnedSnapshots(status, snapshots), waysBack(status, snapshots))
 	var (
 		kept        []v1alpha1.SnapshotRef
 		generations int
@@ -30,21 +30,6 @@ func retained(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotR
 	}
 	slices.Reverse(kept)
 	return kept
-}
-
-// usedByRollback returns the snapshot that a rollback is about to restore, and the one that would undo
-// it for as long as it is the latest change.
-func usedByRollback(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef) []string {
-	switch record := state.Latest(status); {
-	case record == nil || len(snapshots) == 0:
-	case !record.Finished():
-		return []string{record.TargetSnapshotID, record.SnapshotBefore}
-	case slices.ContainsFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool {
-		return e.RollbackID == record.ID && e.Generation >= snapshots[len(snapshots)-1].Generation
-	}):
-		return []string{record.SnapshotBefore}
-	}
-	return nil
 }
 
 // waysBack returns, for an application in several namespaces, the snapshot before the latest release

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/history/change"
@@ -16,45 +14,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Discovery's part in a rollback is to record the state before it, and then the state after.
-
-const (
-	// ledgerTime is what a record usually takes to arrive.
-	ledgerTime = 350 * time.Millisecond
-	// informerTime is how long after a rollback its writes may be missing from the index.
-	informerTime = 5 * time.Second
-)
-
-func (rs *reconcileState) rollbackIs(status v1alpha1.RollbackStatus) bool {
-	latest := state.Latest(&rs.app.Status)
-	return latest != nil && latest.Status == status
-}
-
-// skipsDebounce is true just before and just after a rollback, which is to be a generation of its own.
-func (rs *reconcileState) skipsDebounce() bool {
-	latest := unrecordedRollback(rs)
-	if latest == nil {
-		return rs.rollbackIs(v1alpha1.RollbackPending)
-	}
-	objects := byRef(rs.objects)
-	return !slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool {
-		return r.FingerprintAfter != "" && !matches(objects[r.String()], r.FingerprintAfter)
-	})
-}
-
-// settlesAt is when the burst of writes makes a generation.
-func (rs *reconcileState) settlesAt() time.Time {
-	switch {
-	case !rs.skipsDebounce():
-		return rs.burst.Ends()
-	case rs.rollbackIs(v1alpha1.RollbackPending) && rs.now.Sub(state.Latest(&rs.app.Status).TriggeredAt.Time) < 2*time.Second:
-		return rs.burst.Last.Add(ledgerTime)
-	default:
-		return time.Time{}
-	}
-}
-
-// startRollback hands a pending rollback on, once the state before it is safe.
+// startRollback starts a pending rollback if the state before it is in a snapshot, and fails it otherwise.
 func (r *reconciler) startRollback(ctx context.Context, rs *reconcileState) {
 	if !rs.rollbackIs(v1alpha1.RollbackPending) {
 		return
@@ -70,20 +30,15 @@ func (r *reconciler) startRollback(ctx context.Context, rs *reconcileState) {
 		err = r.snapshotWith(ctx, rs, record.Namespace, strays)
 	}
 	if err != nil {
-		state.Finish(record, v1alpha1.RollbackFailed, "the state before it could not be snapshotted: "+err.Error())
+		state.FailToStart(&rs.app.Status, err, r.Clock.Now())
 		return
 	}
-	record.Status, record.StartedAt = v1alpha1.RollbackInProgress, new(metav1.NewTime(rs.now))
-	present := len(strays) > 0 || slices.ContainsFunc(rs.objects, func(o *inventory.Object) bool { return o.Namespace == record.Namespace })
-	for _, ref := range rs.app.Status.Snapshots {
-		if present && ref.Namespace == record.Namespace {
-			record.SnapshotBefore = ref.ID
-		}
-	}
+	inNamespace := func(o *inventory.Object) bool { return o.Namespace == record.Namespace }
+	state.Start(&rs.app.Status, len(strays) > 0 || slices.ContainsFunc(rs.objects, inNamespace), rs.now)
 }
 
-// readStrays returns the objects that a rollback will overwrite though they have left the application.
-// No snapshot of it holds them as they are now.
+// readStrays returns the objects that a rollback will overwrite although they have left the application.
+// None of the application's snapshots has their current state.
 func (r *reconciler) readStrays(ctx context.Context, rs *reconcileState, record *v1alpha1.RollbackRecord) ([]manifest, error) {
 	var strays []manifest
 	for _, result := range record.Results {
@@ -101,36 +56,33 @@ func (r *reconciler) readStrays(ctx context.Context, rs *reconcileState, record 
 	return strays, nil
 }
 
-// unrecordedRollback returns the latest rollback if it wrote something that is not yet in the history.
-func unrecordedRollback(rs *reconcileState) *v1alpha1.RollbackRecord {
-	latest := state.Latest(&rs.app.Status)
-	if latest == nil || latest.CompletedAt == nil ||
-		!slices.ContainsFunc(latest.Results, func(r v1alpha1.RollbackResult) bool { return r.FingerprintAfter != "" }) {
-		return nil
-	}
-	history := rs.app.Status.History
-	if slices.ContainsFunc(history.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == latest.ID }) ||
-		history.LastModifiedAt != nil && history.LastModifiedAt.After(latest.CompletedAt.Add(informerTime)) {
-		return nil
-	}
-	return latest
-}
-
-// matches leaves out the replicas where the fingerprint does, as a rollback's does for an autoscaler.
-func matches(o *inventory.Object, fingerprint string) bool {
-	return o != nil && (fingerprint == string(o.Fingerprint()) || fingerprint == o.Digest)
-}
-
-// attributeToRollback names the requester as the author of what a rollback wrote, and returns its id.
+// attributeToRollback makes the requester the author of what a rollback wrote, and returns the rollback's ID.
 func attributeToRollback(rs *reconcileState, deltas []change.Delta) (id string) {
-	record := unrecordedRollback(rs)
-	for i := 0; record != nil && i < len(deltas); i++ {
-		if d := &deltas[i]; slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
-			return r.ResourceRef == d.Ref && matches(d.After, r.FingerprintAfter)
-		}) {
+	record := state.Unrecorded(&rs.app.Status)
+	if record == nil {
+		return ""
+	}
+	for i := range deltas {
+		if d := &deltas[i]; state.Wrote(record, d.Ref, d.After) {
 			d.Author = change.Author{User: record.TriggeredBy, Plans: record.ContradictsPlans}
 			d.Scaler, id = d.Author, record.ID
 		}
 	}
 	return id
+}
+
+// reportReversion updates the condition RollbackReverted, which the rollback controller sets to False on success.
+func reportReversion(rs *reconcileState) {
+	const condition = v1alpha1.ConditionRollbackReverted
+	if !conditions.IsFalse(rs.app, condition) {
+		return
+	}
+	switch standing := state.StandingOf(&rs.app.Status, byRef(rs.objects), rs.now); {
+	case standing.Reverted != nil:
+		conditions.MarkTrue(rs.app, condition, "Reverted", "%s is no longer as it was restored; see the history for who changed it", *standing.Reverted)
+	case standing.Superseded:
+		conditions.Delete(rs.app, condition)
+	default:
+		rs.wakeAt(standing.UnknownUntil)
+	}
 }

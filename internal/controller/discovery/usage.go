@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// samplingTime is all that a slow metrics server may delay an entry of the history.
+	// samplingTime is the longest that a slow metrics server can delay a history entry.
 	samplingTime = 500 * time.Millisecond
 	unavailable  = "unavailable"
 )
 
-// measure returns what each workload asks for, and what it uses where metrics.k8s.io tells.
+// measure returns each workload's requests and limits, and its usage if metrics.k8s.io is available.
 func (r *reconciler) measure(ctx context.Context, objects []*inventory.Object) []v1alpha1.WorkloadMetrics {
 	ctx, cancel := context.WithTimeout(ctx, samplingTime)
 	defer cancel()
@@ -48,14 +48,14 @@ func quantities(resources corev1.ResourceList) map[string]string {
 func (r *reconciler) sample(ctx context.Context, o *inventory.Object) v1alpha1.WorkloadUsage {
 	none := v1alpha1.WorkloadUsage{Resources: v1alpha1.UsageTotals{TotalCPU: unavailable, TotalMemory: unavailable}}
 	selector, err := metav1.LabelSelectorAsSelector(o.Workload.PodSelector)
-	if err != nil || o.Workload.PodSelector == nil || time.Now().Unix() < r.noMetricsUntil.Load() {
+	if err != nil || o.Workload.PodSelector == nil || r.Clock.Now().Unix() < r.noMetricsUntil.Load() {
 		return none
 	}
 	body, err := r.kube.Discovery().RESTClient().Get().MaxRetries(0).SetHeader("Accept", "application/json").
 		AbsPath("/apis", metricsv1beta1.SchemeGroupVersion.String(), "namespaces", o.Namespace, "pods").
 		Param("labelSelector", selector.String()).DoRaw(ctx)
 	if apierrors.IsNotFound(err) {
-		r.noMetricsUntil.Store(time.Now().Add(time.Minute).Unix())
+		r.noMetricsUntil.Store(r.Clock.Now().Add(time.Minute).Unix())
 	}
 	var pods metricsv1beta1.PodMetricsList
 	if err != nil || json.Unmarshal(body, &pods) != nil || len(pods.Items) == 0 {

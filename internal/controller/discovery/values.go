@@ -15,7 +15,7 @@ import (
 // The manifests of many kinds are handled alike, so they are not typed.
 type manifest = *unstructured.Unstructured
 
-// tooLarge is known from the index, before any value takes memory.
+// tooLarge uses the sizes in the index, so that the values of an oversized application are never read.
 func (rs *reconcileState) tooLarge() bool {
 	size := 0
 	for _, o := range rs.objects {
@@ -25,7 +25,7 @@ func (rs *reconcileState) tooLarge() bool {
 }
 
 // readValues reads the ConfigMaps and Secrets, whose values are not cached. They may be newer than
-// the index, and then they are what the pass records.
+// the index. In that case they replace the indexed objects.
 func (r *reconciler) readValues(ctx context.Context, rs *reconcileState) error {
 	if rs.values != nil || rs.tooLarge() {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
@@ -34,7 +35,10 @@ var (
 
 // State reads its gauges from the cache at each scrape. Only the leader serves them, so their
 // absence means that no window opens or closes.
-type State struct{ Cache client.Reader }
+type State struct {
+	Cache client.Reader
+	Clock clock.PassiveClock
+}
 
 // Start serves the gauges until ctx ends.
 func (s State) Start(ctx context.Context) error {
@@ -68,7 +72,7 @@ func (s State) Collect(out chan<- prometheus.Metric) {
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
-	now, edge := time.Now(), math.Inf(1)
+	now, edge := s.Clock.Now(), math.Inf(1)
 	for i := range plans.Items {
 		plan := &plans.Items[i]
 		gauge(planPhase, 1, plan.Name, string(plan.Status.Phase), string(plan.Status.Mode))
@@ -93,7 +97,7 @@ func (s State) Collect(out chan<- prometheus.Metric) {
 }
 
 func dueAt(plan *v1alpha1.ProtectionPlan, now time.Time) time.Time {
-	schedule, _ := window.Of(&plan.Spec) // One that cannot be read counts as permanent.
+	schedule, _ := window.Of(&plan.Spec) // An invalid schedule counts as permanent.
 	start := schedule.At(now).Start
 	if requested := plan.Status.Approval.RequestedAt; requested != nil && requested.After(start) {
 		return requested.Time

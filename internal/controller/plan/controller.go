@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,12 +36,12 @@ const (
 
 // Options configures the controller.
 type Options struct {
-	// Owner names the ClusterRole that owns the policies.
-	Owner    string
+	Policies *enforcement.Installer
 	Platform policy.Platform
 	// Scopes reads from the manager's cache.
 	Scopes scopelookup.Resolver
 	Events announce.Recorder
+	Clock  clock.PassiveClock
 }
 
 type reconciler struct {
@@ -49,18 +50,15 @@ type reconciler struct {
 	live     client.Reader
 	enforcer *enforcer
 	leadTime *leadTimeEstimator
-	// probes paces the plans that wait for kube-apiserver, or a crowd of them would keep it from loading their policies.
+	// probes limits the rate of probes. With many plans, they would slow kube-apiserver while it loads the policies.
 	probes *rate.Limiter
 }
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, options Options) error {
-	installer, err := enforcement.NewInstaller(mgr, options.Owner)
-	if err != nil {
-		return err
-	}
 	r := &reconciler{
-		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), enforcer: &enforcer{Installer: installer},
+		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(),
+		enforcer: &enforcer{Installer: options.Policies, tampering: tampering{clock: options.Clock}},
 		leadTime: &leadTimeEstimator{plans: mgr.GetClient()}, probes: rate.NewLimiter(100, 1),
 	}
 	// No predicate looks at a plan's generation: decisions do not change it.
@@ -86,8 +84,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}
-	before, now := plan.DeepCopy(), time.Now()
-	metrics.Repairs.WithLabelValues(plan.Name) // An increase shows only in a series that was there before.
+	before, now := plan.DeepCopy(), r.Clock.Now()
+	metrics.Repairs.WithLabelValues(plan.Name) // Prometheus sees an increase only if the series already existed at 0.
 
 	if approval.NeverSynced(plan) {
 		approval.Adopt(plan)
@@ -105,7 +103,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if !equality.Semantic.DeepEqual(before.Status, plan.Status) {
 		// The update carries the resourceVersion, so it cannot overwrite a decision made meanwhile.
 		if err := r.client.Status().Update(ctx, plan); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-			return ctrl.Result{}, nil // The write that got in first brings us back.
+			return ctrl.Result{}, nil // Another write changed the object. Its watch event queues it again.
 		} else if err != nil {
 			return ctrl.Result{}, err
 		}
@@ -113,7 +111,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		announceChanges(r.Events, before, plan, outcome.repairs)
 		measure(before, plan, outcome.repairs, now)
 		if isActive(before) && !goal.armed && outcome.failure == nil {
-			// When many windows close at once, none should wait for the tidying up after another.
+			// Deleting the bindings lifts the freeze. The policies go in a later reconciliation, so that they do
+			// not delay other windows that close at the same moment.
 			if err := r.enforcer.Unbind(ctx, outcome.retiring...); err != nil {
 				return ctrl.Result{}, err
 			}
@@ -134,14 +133,14 @@ func (r *reconciler) requeue(g goal, p progress, now time.Time) ctrl.Result {
 		return ctrl.Result{}
 	}
 	// Timers stop while a machine is suspended and ignore clock changes, so none runs for long.
-	return ctrl.Result{RequeueAfter: min(max(time.Until(next), time.Millisecond), time.Minute)}
+	return ctrl.Result{RequeueAfter: min(max(next.Sub(r.Clock.Now()), time.Millisecond), time.Minute)}
 }
 
-// syncApproval brings the approval status up to date, and returns the scope of the spec that counts.
+// syncApproval brings the approval status up to date, and resolves the scope of the spec in force.
 func (r *reconciler) syncApproval(ctx context.Context, plan *v1alpha1.ProtectionPlan, now time.Time) (scope.Resolved, error) {
 	scopes := r.Scopes
 	if approval.Digest(&plan.Spec) != plan.Status.Approval.Digest {
-		// A spec that is accepted without approval stays in force, so a stale label must not decide that.
+		// Read the namespaces' labels without the cache. A spec that is accepted without approval stays in force.
 		scopes.Reader = r.live
 	}
 	resolved, err := scopes.Resolve(ctx, &plan.Spec)
@@ -169,7 +168,8 @@ func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 		plan.Status.Covered = nil
 		return r.enforcer.converge(ctx, plan, nil)
 	}
-	// What was covered so far is still rendered, or an exception would outlive its time.
+	// If the scope is too large, render the part that was already covered. Otherwise the old policies would stay,
+	// and an exception in them would never expire.
 	tooLarge := scope.Cover(plan, resolved)
 	desired, err := r.Platform.Render(scope.PolicyInput(plan), now)
 	if err != nil {

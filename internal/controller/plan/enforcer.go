@@ -14,11 +14,11 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// An outcome is how a plan's policies stand.
+// An outcome is the state of a plan's admission policies after a reconciliation.
 type outcome struct {
-	// policies are those that the plan calls for.
+	// policies are those that the plan needs.
 	policies []v1alpha1.PolicyHealth
-	// retiring names those that it no longer calls for, and that may still be in effect.
+	// retiring names those that it no longer needs, and that may still be in effect.
 	retiring []string
 	repairs  []v1alpha1.Tampering
 	// failure is why the policies were left as they were.
@@ -31,7 +31,7 @@ func (o outcome) inEffect() bool {
 	return !slices.ContainsFunc(o.policies, func(p v1alpha1.PolicyHealth) bool { return !p.Ready })
 }
 
-// enforcer makes the cluster's admission policies those that a plan calls for.
+// enforcer installs, repairs and removes a plan's admission policies.
 type enforcer struct {
 	*enforcement.Installer
 	tampering tampering
@@ -58,7 +58,7 @@ func (e *enforcer) converge(ctx context.Context, plan *v1alpha1.ProtectionPlan, 
 }
 
 // retire returns the policies that are no longer desired and may still be in effect. It removes them only
-// once they are replaced, so that the freeze never blinks.
+// once their replacements are in effect, so that the freeze has no gap.
 func (e *enforcer) retire(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered, replaced bool) (retiring []string, _ error) {
 	existing, err := e.Installed(ctx, client.MatchingLabels{policy.PlanLabel: plan.Name})
 	if err != nil {
@@ -71,9 +71,9 @@ func (e *enforcer) retire(ctx context.Context, plan *v1alpha1.ProtectionPlan, de
 			continue
 		case !replaced:
 		case slices.Contains(existing, name):
-			err = e.Remove(ctx, name) // It is too early for a probe.
+			err = e.Remove(ctx, name) // A later reconciliation probes it, when kube-apiserver may have dropped it.
 		default:
-			gone, err = e.Retire(ctx, name) // The cache misses one whose label was taken off.
+			gone, err = e.Retire(ctx, name) // Delete it anyway: the cache misses a policy whose label was removed.
 		}
 		if err != nil {
 			return nil, err
@@ -98,7 +98,8 @@ func (e *enforcer) arm(ctx context.Context, plan *v1alpha1.ProtectionPlan, rende
 	}
 	switch {
 	case finding != "" || e.tampering.concerns(plan.Name, health.PolicyName):
-		// A probe sent now is too early for a new policy, and could meet a repaired one as it was before the tampering.
+		// Do not probe yet. kube-apiserver has not loaded a new policy, and may still apply the version of a
+		// repaired one from before the tampering.
 	case known >= 0 && plan.Status.HealthDetail[known].Ready:
 		health.Ready = true
 	default:

@@ -9,7 +9,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// A goal is how a plan should stand at one moment.
+// A goal is the state that a plan should have at one moment.
 type goal struct {
 	phase v1alpha1.PlanPhase
 	// spec is the one in force or, where there is none, the one that the plan asks for.
@@ -56,7 +56,7 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead func() time.Durat
 		g.phase, g.armed, g.next = v1alpha1.PhaseActive, true, g.window.End
 	}
 	if g.armed && g.spec.TimeMode == v1alpha1.TimeModeRecurring {
-		g.next = earliest(g.next, now.Add(time.Hour)) // An end that is far off comes into sight.
+		g.next = earliest(g.next, now.Add(time.Hour)) // Occurrences are merged only so far ahead, so the end can move.
 	}
 	if expiry := exception.NextExpiry(plan.Status.Exceptions, now); !expiry.IsZero() {
 		g.next = earliest(g.next, expiry)
@@ -64,7 +64,7 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead func() time.Durat
 	return g
 }
 
-// armedFor keeps a plan armed when the lead shrinks.
+// armedFor reports whether the plan already has policies for the window. They stay if the lead time shrinks.
 func armedFor(plan *v1alpha1.ProtectionPlan, w window.Window) bool {
 	return !isActive(plan) && len(plan.Status.HealthDetail) > 0 && plan.Status.Window.StartAt.Equal(wholeSeconds(w.Start))
 }

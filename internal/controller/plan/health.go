@@ -18,7 +18,7 @@ const (
 	maxTampering = 20
 )
 
-// reportPolicies returns whether the cluster has caught up with the plan, or why it will not.
+// reportPolicies writes the policies' health. It returns whether they are as the plan needs, or why they cannot be.
 func reportPolicies(plan *v1alpha1.ProtectionPlan, o outcome, now time.Time) (settled bool, failure error) {
 	const condition = v1alpha1.ConditionPoliciesHealthy
 	status := &plan.Status

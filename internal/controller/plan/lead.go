@@ -14,7 +14,7 @@ import (
 const (
 	// leastLead is for kube-apiserver, which takes up to a second to load a policy.
 	leastLead = 2 * time.Second
-	// leadPerPolicy is for the others that are due then, each of which it compiles twice.
+	// leadPerPolicy is the extra time for each policy due at the same moment. kube-apiserver compiles each one twice.
 	leadPerPolicy = 60 * time.Millisecond
 	mostLead      = 30 * time.Second
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// reportPhase lets the phase trail the goal, so that it never claims what the cluster does not yet do.
+// reportPhase enters or leaves the phase active only after probes show that kube-apiserver has loaded the change.
 func reportPhase(plan *v1alpha1.ProtectionPlan, g goal, settled bool, failure error, now time.Time) {
 	status := &plan.Status
 	switch {

@@ -13,7 +13,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// progress is how far the cluster is with what a plan calls for.
+// progress says whether kube-apiserver applies the policies that a plan needs.
 type progress int
 
 const (
@@ -75,7 +75,7 @@ func reportWindow(plan *v1alpha1.ProtectionPlan, g goal, now time.Time) {
 	if !g.window.Permanent() {
 		plan.Status.Window.EndAt = wholeSeconds(g.window.End)
 	}
-	// An edit that moves the start of an open window must not part it from its evidence.
+	// An open window keeps its report, even if an edit moves its start.
 	unbroken := isActive(plan) && g.phase == v1alpha1.PhaseActive && (before.EndAt == nil || before.EndAt.After(now))
 	if unbroken || before.StartAt.Equal(plan.Status.Window.StartAt) {
 		plan.Status.Window.ReportID = before.ReportID
@@ -83,7 +83,7 @@ func reportWindow(plan *v1alpha1.ProtectionPlan, g goal, now time.Time) {
 	plan.Status.Window.ReportID = report.For(plan).Window.ID
 }
 
-// wholeSeconds is a time as a status stores it; any finer and the status would never compare equal.
+// wholeSeconds truncates a time as serialization does. Otherwise the status would always differ from the stored one.
 func wholeSeconds(t time.Time) *metav1.Time { return new(metav1.NewTime(t).Rfc3339Copy()) }
 
 const maxPeriods = 20

@@ -6,16 +6,18 @@ import (
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
 
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// tampering holds each plan's repairs until a status write succeeds: they cannot be seen twice.
-// The work queue gives a plan to one worker at a time.
+// tampering keeps each plan's repairs until a status write records them. A repaired policy shows no trace of the
+// tampering, so a retry could not find it again. The work queue gives a plan to one worker at a time.
 type tampering struct {
+	clock      clock.PassiveClock
 	unrecorded sync.Map
-	// watched holds the plans that this leader has looked at.
+	// watched has the plans whose policies this leader has checked.
 	watched sync.Map
 }
 
@@ -38,7 +40,7 @@ func (t *tampering) note(plan, policyName, finding string) {
 	if !t.isWatched(plan) {
 		finding += " while no controller was watching, and may have been out of effect for that long"
 	}
-	t.unrecorded.Store(plan, append(t.of(plan), v1alpha1.Tampering{PolicyName: policyName, Finding: finding, RepairedAt: metav1.Now()}))
+	t.unrecorded.Store(plan, append(t.of(plan), v1alpha1.Tampering{PolicyName: policyName, Finding: finding, RepairedAt: metav1.NewTime(t.clock.Now())}))
 }
 
 func (t *tampering) recorded(plan string) { t.unrecorded.Delete(plan) }
@@ -48,7 +50,8 @@ func (t *tampering) forget(plan string) {
 	t.watched.Delete(plan)
 }
 
-// checkUnwatched finds tampering with the policies that a new leader has no reason to repair.
+// checkUnwatched finds policies that someone deleted while there was no leader, and that the plan no longer needs.
+// Nothing repairs those, so the tampering would otherwise go unreported.
 func (e *enforcer) checkUnwatched(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered) error {
 	if e.tampering.isWatched(plan.Name) || !isActive(plan) {
 		return nil

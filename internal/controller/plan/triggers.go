@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"slices"
-	"time"
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -36,7 +35,7 @@ func membersChanged(e event.UpdateEvent) bool {
 	return !slices.Equal(e.ObjectOld.(*v1alpha1.Application).Status.Resources, e.ObjectNew.(*v1alpha1.Application).Status.Resources)
 }
 
-// plansThat wakes the plans whose scope, as requested or as in force, concerns an object.
+// plansThat queues the plans whose scope, as requested or as in force, concerns an object.
 func (r *reconciler) plansThat(concerns func(scope v1alpha1.PlanScope, name string) bool) handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []ctrl.Request {
 		var plans v1alpha1.ProtectionPlanList
@@ -45,7 +44,7 @@ func (r *reconciler) plansThat(concerns func(scope v1alpha1.PlanScope, name stri
 		}
 		var requests []ctrl.Request
 		for _, plan := range plans.Items {
-			if slices.ContainsFunc(approval.Unfinished(&plan, time.Now()), func(spec *v1alpha1.ProtectionPlanSpec) bool {
+			if slices.ContainsFunc(approval.Unfinished(&plan, r.Clock.Now()), func(spec *v1alpha1.ProtectionPlanSpec) bool {
 				return concerns(spec.Scope, obj.GetName())
 			}) {
 				requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&plan)})

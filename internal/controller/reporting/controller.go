@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,18 +24,19 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// grace is how long after a window the news of it may still come in.
+// grace is how long a report stays open after its window, for violations and changes that are recorded late.
 const grace = 10 * time.Second
 
 type reconciler struct {
 	cache     client.Reader
 	store     report.Store
 	retention time.Duration
+	clock     clock.PassiveClock
 }
 
 // Setup adds the controller to a manager. Retention counts from a plan's deletion.
-func Setup(mgr ctrl.Manager, store report.Store, retention time.Duration) error {
-	r := &reconciler{cache: mgr.GetClient(), store: store, retention: retention}
+func Setup(mgr ctrl.Manager, store report.Store, retention time.Duration, clock clock.PassiveClock) error {
+	r := &reconciler{cache: mgr.GetClient(), store: store, retention: retention, clock: clock}
 	return ctrl.NewControllerManagedBy(mgr).Named("report").
 		Watches(&v1alpha1.ProtectionPlan{}, &handler.EnqueueRequestForObject{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: hasSettled})).
 		Watches(&v1alpha1.Application{}, handler.EnqueueRequestsFromMapFunc(r.plansCovering), builder.WithPredicates(predicate.Funcs{UpdateFunc: hasNews})).
@@ -47,7 +49,7 @@ func Setup(mgr ctrl.Manager, store report.Store, retention time.Duration) error 
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	plan, now := &v1alpha1.ProtectionPlan{}, time.Now()
+	plan, now := &v1alpha1.ProtectionPlan{}, r.clock.Now()
 	if err := r.cache.Get(ctx, request.NamespacedName, plan); err != nil && !apierrors.IsNotFound(err) {
 		return ctrl.Result{}, err
 	}
@@ -94,7 +96,7 @@ func hasOpened(plan *v1alpha1.ProtectionPlan, current report.Entry, now time.Tim
 		(plan.Status.Phase == v1alpha1.PhaseActive || plan.Status.Phase == v1alpha1.PhaseFailed)
 }
 
-// update returns when to look again for late news.
+// update rewrites a report. It returns when the report's grace period ends.
 func (r *reconciler) update(ctx context.Context, entry report.Entry, plan *v1alpha1.ProtectionPlan, current bool, now time.Time) (next time.Time, err error) {
 	var apps v1alpha1.ApplicationList
 	if err := r.cache.List(ctx, &apps, client.UnsafeDisableDeepCopy); err != nil {

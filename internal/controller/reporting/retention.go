@@ -14,8 +14,8 @@ import (
 
 const maxWindows = 100
 
-// surplus returns the reports that there is no room for. Those past the retention go first, and then the
-// least of a loss, so that no run of windows which one person can make pushes out an approved one.
+// surplus returns the closed reports beyond maxWindows. Those past their retention go first, and then those with
+// the lowest weight. One person therefore cannot push out an approved window's report by creating many windows.
 func (r *reconciler) surplus(entries []report.Entry, current report.Entry, now time.Time) map[string]bool {
 	weight := func(e report.Entry) int {
 		if e.Window.EndAt != nil && now.Sub(e.Window.EndAt.Time) > r.retention {

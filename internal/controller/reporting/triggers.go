@@ -16,7 +16,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// enqueueStored finds the reports of plans that were deleted before this leader's time.
+// enqueueStored queues every plan name that has a report. Some plans were deleted before this replica became leader.
 func (r *reconciler) enqueueStored(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
 	entries, err := r.store.All(ctx)
 	for _, entry := range entries {
@@ -25,7 +25,8 @@ func (r *reconciler) enqueueStored(ctx context.Context, queue workqueue.TypedRat
 	return err
 }
 
-// hasSettled leaves the cluster to the plans while their policies change. A status keeps what the report needs.
+// hasSettled skips a plan while its policies change, so that report writes do not compete with policy writes.
+// The plan's status keeps everything that the report needs.
 func hasSettled(e event.UpdateEvent) bool {
 	plan := e.ObjectNew.(*v1alpha1.ProtectionPlan)
 	return conditions.GetReason(plan, meta.ReadyCondition) != meta.ProgressingReason || approval.Canceled(plan)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
@@ -16,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/util/retry"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -38,48 +38,41 @@ import (
 )
 
 const (
-	// patience is how long a rollback is tried again after errors that may pass.
-	patience      = 2 * time.Minute
 	probeInterval = 50 * time.Millisecond
-	// fieldOwner starts with kubectl because Flux takes such fields over, and so removes those that
-	// a rollback brought back and Git no longer has.
+	// fieldOwner starts with "kubectl" because Flux takes over the fields of such managers. After a resume,
+	// Flux then removes the fields that the rollback restored and Git no longer has.
 	fieldOwner = "kubectl-telark"
 )
 
 // Options configures the controller.
 type Options struct {
-	// Owner names the ClusterRole that owns the policies.
-	Owner     string
 	Namespace string
 	Platform  policy.Platform
-	// Live is not cached, and neither are the plans of Judge.
-	Live    client.Client
-	Judge   *verdict.Judge
-	Parser  inventory.Parser
-	Archive *snapshotstore.Archive
-	Tools   gitopsclient.Tools
-	Events  announce.Recorder
+	// Live and Judge must read without a cache.
+	Live     client.Client
+	Judge    *verdict.Judge
+	Parser   inventory.Parser
+	Archive  *snapshotstore.Archive
+	Tools    gitopsclient.Tools
+	Events   announce.Recorder
+	Policies *enforcement.Installer
+	Clock    clock.PassiveClock
 }
 
 type reconciler struct {
 	Options
-	cached    client.Reader
-	planner   planner.Planner
-	writer    client.Client
-	applier   *ssa.ResourceManager
-	installer *enforcement.Installer
+	cached  client.Reader
+	planner planner.Planner
+	writer  client.Client
+	applier *ssa.ResourceManager
 }
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, options Options) error {
-	installer, err := enforcement.NewInstaller(mgr, options.Owner)
-	if err != nil {
-		return err
-	}
 	writer := client.WithFieldOwner(options.Live, fieldOwner)
 	r := &reconciler{
 		Options: options, cached: mgr.GetClient(), planner: planner.Planner{Reader: options.Live, Archive: options.Archive},
-		writer: writer, applier: ssa.NewResourceManager(writer, nil, ssa.Owner{Field: fieldOwner}), installer: installer,
+		writer: writer, applier: ssa.NewResourceManager(writer, nil, ssa.Owner{Field: fieldOwner}),
 	}
 	holder := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, obj client.Object) []ctrl.Request {
 		if name, ok := obj.GetAnnotations()[policy.HoldAnnotation]; ok {
@@ -90,7 +83,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	return ctrl.NewControllerManagedBy(mgr).Named("rollback").
 		For(&v1alpha1.Application{}, builder.WithPredicates(predicate.NewPredicateFuncs(func(obj client.Object) bool {
 			app := obj.(*v1alpha1.Application)
-			return app.Status.Hold != nil || inProgress(app) != nil
+			return app.Status.Hold != nil || state.LatestIs(&app.Status, v1alpha1.RollbackInProgress)
 		}))).
 		Watches(&admissionv1.ValidatingAdmissionPolicy{}, holder).
 		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, holder).
@@ -101,25 +94,18 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		Complete(r)
 }
 
-func inProgress(app *v1alpha1.Application) *v1alpha1.RollbackRecord {
-	if latest := state.Latest(&app.Status); latest != nil && latest.Status == v1alpha1.RollbackInProgress {
-		return latest
-	}
-	return nil
-}
-
 // errWaiting means that kube-apiserver has yet to load, or to drop, a policy.
 var errWaiting = errors.New("a probe does not yet show the hold's policy as it should be")
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	// A stale cache would have a finished rollback run again.
+	// With a stale cache, a finished rollback could run again.
 	app := &v1alpha1.Application{}
 	err := r.Live.Get(ctx, request.NamespacedName, app)
 	switch app.Name = request.Name; {
 	case client.IgnoreNotFound(err) != nil:
-	case inProgress(app) != nil:
+	case state.LatestIs(&app.Status, v1alpha1.RollbackInProgress):
 		err = r.run(ctx, app)
-	case app.Status.Hold != nil && app.Status.Hold.ResumedBy != "":
+	case state.Resuming(&app.Status):
 		err = r.resume(ctx, app)
 	default:
 		err = r.holdFromArgoCD(ctx, app)
@@ -130,43 +116,42 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	return ctrl.Result{}, err
 }
 
-// run takes a rollback to its end, or returns the error after which it is to be run again.
+// run makes one attempt at a rollback. It returns an error only if the rollback should be retried.
 func (r *reconciler) run(ctx context.Context, app *v1alpha1.Application) error {
-	x := &execution{reconciler: r, app: app, record: inProgress(app).DeepCopy()}
+	x := &execution{reconciler: r, app: app, record: state.Latest(&app.Status).DeepCopy()}
 	err := x.execute(ctx)
-	switch started := x.record.StartedAt; {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		return ctx.Err()
-	case err == nil:
-		state.Finish(x.record, v1alpha1.RollbackSuccess, "")
-	case errors.Is(err, errAborted):
-		state.Finish(x.record, v1alpha1.RollbackAborted, "")
-	case final(err) || started == nil || time.Since(started.Time) > patience:
-		state.Finish(x.record, v1alpha1.RollbackFailed, err.Error())
-	default:
+	}
+	if !r.conclude(x.record, err) {
 		return err
 	}
 	return r.finish(ctx, app, x.record)
 }
 
-// errFinal marks a failure that trying again cannot mend.
+func (r *reconciler) conclude(record *v1alpha1.RollbackRecord, err error) bool {
+	return state.Conclude(record, state.Attempt{Err: err, Permanent: permanent(err)}, r.Clock.Now())
+}
+
+// errFinal marks a failure that a retry cannot fix.
 var errFinal = errors.New("cannot roll back")
 
-func final(err error) bool {
-	return slices.ContainsFunc([]error{errFinal, planner.ErrFrozen, snapshot.ErrCorrupt, snapshotstore.ErrNotFound}, func(target error) bool { return errors.Is(err, target) }) ||
-		apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) || meta.IsNoMatchError(err)
+func permanent(err error) bool {
+	for _, target := range []error{errFinal, planner.ErrFrozen, snapshot.ErrCorrupt, snapshotstore.ErrNotFound} {
+		if errors.Is(err, target) {
+			return true
+		}
+	}
+	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) || meta.IsNoMatchError(err)
 }
 
 func (r *reconciler) finish(ctx context.Context, app *v1alpha1.Application, record *v1alpha1.RollbackRecord) error {
-	kept, err := r.releaseUnwritten(ctx, app, record)
-	if err != nil {
+	remaining, released := state.SplitHold(app.Status.Hold, record)
+	if err := r.releaseFromFlux(ctx, app, released, state.HeldObjects(remaining)); err != nil {
 		return err
 	}
 	if err := updateStatus(ctx, r.Live, app, func() {
-		if latest := state.Latest(&app.Status); latest != nil && latest.ID == record.ID {
-			record.AbortedBy = latest.AbortedBy
-			*latest, app.Status.Hold = *record, kept
-		}
+		state.Commit(&app.Status, record, remaining)
 		if record.Status == v1alpha1.RollbackSuccess {
 			conditions.MarkFalse(app, v1alpha1.ConditionRollbackReverted, "Restored", "The objects are as %s restored them", record.ID)
 		}
@@ -185,13 +170,13 @@ func (r *reconciler) finish(ctx context.Context, app *v1alpha1.Application, reco
 	return r.holdFromArgoCD(ctx, app)
 }
 
-// updateStatus changes the status of obj as it is now, since others write their part of it meanwhile.
+// updateStatus reads obj again before it changes the status, because other components write that status too.
 func updateStatus[T any, P interface {
 	*T
 	client.Object
 }](ctx context.Context, c client.Client, obj P, change func()) error {
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		fresh := P(new(T)) // Reading into obj would keep what has been removed since.
+		fresh := P(new(T)) // Decoding into obj would keep fields that have since been removed.
 		if err := c.Get(ctx, client.ObjectKeyFromObject(obj), fresh); err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package rollback
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -15,8 +14,6 @@ import (
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
-
-var errAborted = errors.New("aborted")
 
 // An execution is one attempt to take a rollback to its end.
 type execution struct {
@@ -60,7 +57,7 @@ func (x *execution) plan(ctx context.Context) (err error) {
 		case step.Writes() && step.Action != result.Action:
 			err = fmt.Errorf("%w: %s has changed since the request; ask again", errFinal, step.Ref)
 		case step.Action == v1alpha1.ActionNone && result.Outcome == v1alpha1.OutcomePending:
-			// An attempt before a crash wrote it.
+			// An earlier attempt wrote the object, and crashed before recording that.
 			if err := x.wrote(step); err != nil {
 				return err
 			}
@@ -84,8 +81,8 @@ func (x *execution) checkAbort(ctx context.Context) error {
 	if err := x.cached.Get(ctx, client.ObjectKeyFromObject(x.app), &cached, client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
-	if latest := state.Latest(&cached.Status); x.record.AbortedBy != "" || latest != nil && latest.ID == x.record.ID && latest.AbortedBy != "" {
-		return errAborted
+	if x.record.AbortedBy != "" || state.AbortRequested(&cached.Status, x.record.ID) {
+		return state.ErrAborted
 	}
 	return nil
 }

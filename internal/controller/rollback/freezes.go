@@ -12,7 +12,7 @@ import (
 )
 
 func (x *execution) checkFreezes(ctx context.Context) error {
-	return planner.CheckFreezes(ctx, x.Judge, x.record, x.record.ExemptGroups, x.steps)
+	return planner.CheckFreezes(ctx, x.Judge, x.record, x.record.ExemptGroups, x.steps, x.Clock.Now())
 }
 
 const maxPlanRollbacks = 20

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/policy"
@@ -14,9 +13,9 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// hold stops the GitOps tools before anything is written. It lists an object in the status before it
-// holds it, so that no crash leaves a hold that nobody can lift. A Kustomization is held by the
-// write itself, which marks the object.
+// hold stops the GitOps tools before anything is written. It lists each object in the status first, so that
+// a resume can find it even after a crash. An object of a Kustomization needs no more here: the rollback's
+// write adds the annotation that makes Flux skip it.
 func (x *execution) hold(ctx context.Context) error {
 	var added []v1alpha1.HeldObject
 	for _, step := range x.steps {
@@ -29,30 +28,18 @@ func (x *execution) hold(ctx context.Context) error {
 		return err
 	}
 	if len(added) > 0 {
-		if err := updateStatus(ctx, x.Live, x.app, func() {
-			if x.app.Status.Hold == nil {
-				x.app.Status.Hold = &v1alpha1.Hold{Since: metav1.Now()}
-			}
-			hold := x.app.Status.Hold
-			hold.By, hold.Reason, hold.Objects = x.record.TriggeredBy, x.record.Reason, append(hold.Objects, added...)
-		}); err != nil {
+		extend := func() { state.ExtendHold(&x.app.Status, x.record, added, x.Clock.Now()) }
+		if err := updateStatus(ctx, x.Live, x.app, extend); err != nil {
 			return err
 		}
 	}
-	if err := x.suspend(ctx, heldObjects(x.app.Status.Hold)); err != nil {
+	if err := x.suspend(ctx, state.HeldObjects(x.app.Status.Hold)); err != nil {
 		return err
 	}
 	return x.holdFromArgoCD(ctx, x.app)
 }
 
-func heldObjects(hold *v1alpha1.Hold) []v1alpha1.HeldObject {
-	if hold == nil {
-		return nil
-	}
-	return hold.Objects
-}
-
-// oneForEachSource drops the objects whose source an earlier one has.
+// oneForEachSource keeps the first object of each source.
 func oneForEachSource(objects []v1alpha1.HeldObject) []v1alpha1.HeldObject {
 	seen := map[v1alpha1.ResourceRef]bool{}
 	return slices.DeleteFunc(slices.Clone(objects), func(o v1alpha1.HeldObject) bool {
@@ -73,24 +60,24 @@ func (r *reconciler) suspend(ctx context.Context, objects []v1alpha1.HeldObject,
 	return nil
 }
 
-// holdFromArgoCD makes the application's policies those that its hold calls for, and returns
-// errWaiting until they are in effect.
+// holdFromArgoCD installs the admission policies that the hold needs, and removes those that it does not.
+// It returns errWaiting until they are in effect.
 func (r *reconciler) holdFromArgoCD(ctx context.Context, app *v1alpha1.Application) error {
 	desired := r.renderHold(app)
 	for _, rendered := range desired {
-		if _, err := r.installer.Install(ctx, rendered); err != nil {
+		if _, err := r.Policies.Install(ctx, rendered); err != nil {
 			return err
 		}
-		if inEffect, err := r.installer.InEffect(ctx, rendered); err != nil {
+		if inEffect, err := r.Policies.InEffect(ctx, rendered); err != nil {
 			return err
 		} else if !inEffect {
 			return errWaiting
 		}
 	}
-	installed, err := r.installer.Installed(ctx, policy.HoldLabels(app.Name))
+	installed, err := r.Policies.Installed(ctx, policy.HoldLabels(app.Name))
 	for _, name := range installed {
 		if !policy.Includes(desired, name) {
-			err = errors.Join(err, r.installer.Remove(ctx, name))
+			err = errors.Join(err, r.Policies.Remove(ctx, name))
 		}
 	}
 	return err
@@ -98,7 +85,7 @@ func (r *reconciler) holdFromArgoCD(ctx context.Context, app *v1alpha1.Applicati
 
 func (r *reconciler) renderHold(app *v1alpha1.Application) []policy.Rendered {
 	var refs []v1alpha1.ResourceRef
-	for _, o := range heldObjects(app.Status.Hold) {
+	for _, o := range state.HeldObjects(app.Status.Hold) {
 		if o.Tool == marks.ArgoCD {
 			refs = append(refs, o.ResourceRef)
 		}

@@ -18,16 +18,16 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// resume lifts the hold, and wakes the tools once nothing would refuse them.
+// resume lifts the hold. Once its admission policies are out of effect, it asks the tools to reconcile.
 func (r *reconciler) resume(ctx context.Context, app *v1alpha1.Application) error {
 	hold := app.Status.Hold.DeepCopy()
-	if conditions.Has(app, v1alpha1.ConditionRollbackReverted) { // What the tool does next is no reversion.
+	if conditions.Has(app, v1alpha1.ConditionRollbackReverted) { // The tool's next write must not count as a reversion.
 		if err := updateStatus(ctx, r.Live, app, func() { conditions.Delete(app, v1alpha1.ConditionRollbackReverted) }); err != nil {
 			return err
 		}
 	}
 	for _, rendered := range r.renderHold(app) {
-		if gone, err := r.installer.Retire(ctx, rendered.Policy.Name); err != nil {
+		if gone, err := r.Policies.Retire(ctx, rendered.Policy.Name); err != nil {
 			return err
 		} else if !gone {
 			return errWaiting
@@ -48,28 +48,6 @@ func (r *reconciler) resume(ctx context.Context, app *v1alpha1.Application) erro
 	}
 	r.Events.Tell(app, "Resumed", fmt.Sprintf("%s handed control back to Git: %q", hold.ResumedBy, hold.ResumeReason))
 	return nil
-}
-
-// releaseUnwritten returns the hold without the objects that a rollback held and then did not write.
-func (r *reconciler) releaseUnwritten(ctx context.Context, app *v1alpha1.Application, record *v1alpha1.RollbackRecord) (*v1alpha1.Hold, error) {
-	var kept, released []v1alpha1.HeldObject
-	for _, o := range heldObjects(app.Status.Hold) {
-		written := slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
-			// A write that failed may have landed all the same.
-			return r.ResourceRef == o.ResourceRef && (r.FingerprintAfter != "" || r.Outcome == v1alpha1.OutcomeFailed)
-		})
-		if o.RollbackID == record.ID && !written {
-			released = append(released, o)
-		} else {
-			kept = append(kept, o)
-		}
-	}
-	if err := r.releaseFromFlux(ctx, app, released, kept); err != nil || len(kept) == 0 {
-		return nil, err
-	}
-	hold := app.Status.Hold.DeepCopy()
-	hold.Objects = kept
-	return hold, nil
 }
 
 // releaseFromFlux leaves a HelmRelease suspended while anything else is held from it.

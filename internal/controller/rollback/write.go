@@ -30,9 +30,9 @@ func (x *execution) preflight(ctx context.Context, step planner.Step) error {
 		err = x.writer.Update(ctx, desired, client.DryRunAll)
 	}
 	if err != nil {
-		return ssaerrors.NewDryRunErr(err, desired) // It names the object, and quotes no value of a Secret.
+		return ssaerrors.NewDryRunErr(err, desired) // This error names the object, and hides a Secret's values.
 	}
-	// A field that cannot be changed is sometimes kept and not refused, and a webhook may rewrite any.
+	// Check the dry-run's result. kube-apiserver silently keeps some immutable fields, and a webhook can change any field.
 	typed, err := step.Kind.Convert(desired)
 	if err == nil {
 		step.Current, err = inventory.Manifest(step.Kind, typed)
@@ -67,7 +67,7 @@ func (x *execution) write(ctx context.Context, step planner.Step) error {
 	return x.wrote(step)
 }
 
-// wrote records a write, with the fingerprints by which discovery will know it and its undoing.
+// wrote records a write. Discovery uses the two fingerprints to recognize that write, and a reversion of it.
 func (x *execution) wrote(step planner.Step) error {
 	restored, err := x.Parser.ParseManifest(step.Target)
 	if err != nil {
@@ -78,7 +78,7 @@ func (x *execution) wrote(step planner.Step) error {
 	if result.Action == v1alpha1.ActionCreate {
 		result.Outcome = v1alpha1.OutcomeCreated
 	}
-	// Discovery records nothing while a rollback runs.
+	// Discovery pauses during a rollback, so the status still has the fingerprint from before it.
 	before := inventory.Fingerprint(x.app.Status.Fingerprints[step.Ref.String()])
 	result.FingerprintBefore, result.FingerprintAfter = string(before), string(restored.Fingerprint())
 	if step.Autoscaled {

@@ -40,11 +40,7 @@ type reconciler struct {
 }
 
 // Setup adds the controller to a manager.
-func Setup(mgr ctrl.Manager, owner string, tools gitopsclient.Tools) error {
-	installer, err := enforcement.NewInstaller(mgr, owner)
-	if err != nil {
-		return err
-	}
+func Setup(mgr ctrl.Manager, installer *enforcement.Installer, tools gitopsclient.Tools) error {
 	r := &reconciler{policies: mgr.GetClient(), installer: installer, tools: tools}
 	return ctrl.NewControllerManagedBy(mgr).Named("wake").
 		Watches(&admissionv1.ValidatingAdmissionPolicy{}, handler.Funcs{DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { r.look(q) }}).

@@ -1,4 +1,4 @@
-// Package verdict works out what the active plans say of a write, without sending it.
+// Package verdict evaluates the active plans for a write, without sending the write to kube-apiserver.
 package verdict
 
 import (
@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/authentication/user"
+	"k8s.io/utils/clock"
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,7 +20,7 @@ import (
 
 // Verdict is one plan's objection to a write.
 type Verdict struct {
-	// Plan must not be changed.
+	// Plan may be shared with a cache. Do not modify it.
 	Plan    *v1alpha1.ProtectionPlan
 	Rule    v1alpha1.TemplateID
 	Message string
@@ -34,14 +35,15 @@ type Judge struct {
 	plans     client.Reader
 	namespace string
 	indexed   bool
+	clock     clock.PassiveClock
 	compiler  *policy.Compiler
-	// byVersion spares each write the rendering of its plans. It is small, since it keeps their policies alive.
+	// byVersion caches the compiled policies of each plan version. It is small, because compiled policies are large.
 	byVersion *lru.Cache
 }
 
 // NewJudge returns a judge of the plans in a namespace.
-func NewJudge(plans client.Reader, namespace string, platform policy.Platform) *Judge {
-	return &Judge{plans: plans, namespace: namespace, compiler: policy.NewCompiler(platform), byVersion: lru.New(64)}
+func NewJudge(plans client.Reader, namespace string, platform policy.Platform, clock clock.PassiveClock) *Judge {
+	return &Judge{plans: plans, namespace: namespace, clock: clock, compiler: policy.NewCompiler(platform), byVersion: lru.New(64)}
 }
 
 // Judge returns the objections of the plans, at most one of each.
@@ -54,7 +56,7 @@ func (j *Judge) Judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, writ
 		}
 		for _, p := range policies {
 			if message, forbidden := p.Forbids(ctx, write); forbidden {
-				excepted := exceptionFor(&plans[i], write.GetUserInfo())
+				excepted := exceptionFor(&plans[i], write.GetUserInfo(), j.clock.Now())
 				verdicts = append(verdicts, Verdict{Plan: &plans[i], Rule: p.Template(), Message: message, Refused: p.Denies() && excepted == "", Exception: excepted})
 				break
 			}
@@ -63,25 +65,25 @@ func (j *Judge) Judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, writ
 	return verdicts, nil
 }
 
-// exceptionFor goes by what the cluster does: an exception lets writes through until the policies
-// have been replaced.
-func exceptionFor(plan *v1alpha1.ProtectionPlan, who user.Info) string {
+// exceptionFor returns the ID of the exception that lets a user through, and prefers one that is live. An expired
+// exception still counts until it is marked as ended, because the installed policies honor it until then.
+func exceptionFor(plan *v1alpha1.ProtectionPlan, who user.Info, now time.Time) string {
 	var id string
 	for _, e := range plan.Status.Exceptions {
-		if e.EndedAt == nil && exception.HeldBy(e, who) && (id == "" || e.AppliedAt != nil && exception.Live(e, time.Now())) {
+		if e.EndedAt == nil && exception.HeldBy(e, who) && (id == "" || e.AppliedAt != nil && exception.Live(e, now)) {
 			id = e.ID
 		}
 	}
 	return id
 }
 
-// Superseded returns the policies that must have gone before a verdict's exception lets anyone through,
-// unless that has been seen to happen.
+// Superseded returns the old policies that refuse the holder of a verdict's exception until kube-apiserver drops
+// them. It returns none once the exception is marked as applied.
 func (j *Judge) Superseded(v Verdict) ([]string, error) {
 	if !slices.ContainsFunc(v.Plan.Status.Exceptions, func(e v1alpha1.Exception) bool { return e.ID == v.Exception && e.AppliedAt == nil }) {
 		return nil, nil
 	}
-	rendered, err := j.compiler.Render(scope.PolicyInput(v.Plan), time.Now())
+	rendered, err := j.compiler.Render(scope.PolicyInput(v.Plan), j.clock.Now())
 	return slices.DeleteFunc(slices.Clone(v.Plan.Status.RenderedPolicies), func(name string) bool {
 		return policy.Includes(rendered, name)
 	}), err
@@ -92,14 +94,14 @@ func (j *Judge) policiesOf(plan *v1alpha1.ProtectionPlan) ([]*policy.Compiled, e
 	if known, ok := j.byVersion.Get(version); ok {
 		return known.([]*policy.Compiled), nil
 	}
-	policies, err := j.compiler.CompileWithoutExceptions(scope.PolicyInput(plan), time.Now())
+	policies, err := j.compiler.CompileWithoutExceptions(scope.PolicyInput(plan), j.clock.Now())
 	if err == nil {
 		j.byVersion.Add(version, policies)
 	}
 	return policies, err
 }
 
-// Names returns the names of the objecting plans, less those that made an exception.
+// Names returns the names of the objecting plans, except those whose exception allows the write.
 func Names(verdicts []Verdict) []string {
 	var names []string
 	for _, v := range verdicts {

@@ -15,7 +15,7 @@ import (
 
 const namespaceIndex = "coveredNamespace"
 
-// Index has the judge find a namespace's plans without reading them all. Its reader must be that cache.
+// Index adds an index of plans by covered namespace to a cache. The judge must read from that cache.
 func (j *Judge) Index(ctx context.Context, cache client.FieldIndexer) error {
 	j.indexed = true
 	return cache.IndexField(ctx, &v1alpha1.ProtectionPlan{}, namespaceIndex, func(obj client.Object) []string {
@@ -26,7 +26,7 @@ func (j *Judge) Index(ctx context.Context, cache client.FieldIndexer) error {
 	})
 }
 
-// Active returns the plans that have been seen in effect in a namespace. They must not be changed.
+// Active returns the plans that cover a namespace and have the condition Active. Do not modify them.
 func (j *Judge) Active(ctx context.Context, namespace string) ([]v1alpha1.ProtectionPlan, error) {
 	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
 		return meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive)

@@ -19,21 +19,21 @@ import (
 // ErrFrozen means that an enforcing plan forbids a rollback.
 var ErrFrozen = errors.New("a rollback needs allowRollback in the plan, or an exception")
 
-// CheckFreezes judges the steps as if the requester wrote them, since the controllers are exempt.
-// It sets the record's ContradictsPlans, and ExemptGroups from the requester's groups.
-func CheckFreezes(ctx context.Context, judge *verdict.Judge, record *v1alpha1.RollbackRecord, groups []string, steps []Step) error {
-	plans, err := judge.Open(ctx, record.Namespace, time.Now())
+// CheckFreezes evaluates the plans as if the requester wrote the steps. Admission would not refuse them, because
+// the controllers are exempt. It sets the record's ContradictsPlans, and its ExemptGroups from the requester's groups.
+func CheckFreezes(ctx context.Context, judge *verdict.Judge, record *v1alpha1.RollbackRecord, groups []string, steps []Step, now time.Time) error {
+	plans, err := judge.Open(ctx, record.Namespace, now)
 	if err != nil {
 		return err
 	}
 	// Only the controllers mark an exception as ended, and they may be down.
 	for i := range plans {
-		plans[i].Status.Exceptions = slices.DeleteFunc(slices.Clone(plans[i].Status.Exceptions), func(e v1alpha1.Exception) bool { return !exception.Live(e, time.Now()) })
+		plans[i].Status.Exceptions = slices.DeleteFunc(slices.Clone(plans[i].Status.Exceptions), func(e v1alpha1.Exception) bool { return !exception.Live(e, now) })
 	}
 	record.ExemptGroups = slices.DeleteFunc(slices.Clone(groups), func(group string) bool {
 		return !slices.ContainsFunc(plans, func(plan v1alpha1.ProtectionPlan) bool {
 			return slices.Contains(ptr.Deref(plan.Status.Approval.ApprovedSpec.Exemptions, v1alpha1.PlanExemptions{}).Groups, group) ||
-				slices.Contains(exception.Holders(plan.Status.Exceptions, time.Now()).Groups, group)
+				slices.Contains(exception.Holders(plan.Status.Exceptions, now).Groups, group)
 		})
 	})
 	requester := &user.DefaultInfo{Name: record.TriggeredBy, Groups: record.ExemptGroups}

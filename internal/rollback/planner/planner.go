@@ -21,7 +21,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// ErrOutOfReach means that only a custom resource which Telark cannot write would restore the application.
+// ErrOutOfReach means that the rollback would have to write a custom resource, and Telark cannot.
 var ErrOutOfReach = errors.New("the rollback cannot reach what owns the application")
 
 // Planner compares snapshots with the cluster.
@@ -31,8 +31,8 @@ type Planner struct {
 	Archive *snapshotstore.Archive
 }
 
-// Plan returns a step for each object of the snapshot, in the order of their dependencies, and then
-// for each that the application has gained since.
+// Plan returns a step for each object of the snapshot, with dependencies first. Steps for the objects that the
+// application has gained since follow.
 func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alpha1.SnapshotRef, includeSecrets bool) ([]Step, error) {
 	stored, err := p.Archive.Load(ctx, ref)
 	if err != nil {
@@ -116,7 +116,7 @@ func (p Planner) autoscaled(ctx context.Context, namespace string, manifests []*
 	return targets, err
 }
 
-// CheckReach refuses steps that would leave everything as it is only because operators write it.
+// CheckReach returns an error if the steps write nothing, although an object that an operator writes differs.
 func CheckReach(steps []Step) error {
 	i := slices.IndexFunc(steps, func(s Step) bool { return s.Action == v1alpha1.ActionSkip && s.Owner != "" })
 	if i < 0 || slices.ContainsFunc(steps, Step.Writes) {

@@ -27,8 +27,8 @@ type Step struct {
 	// Live is the object in the cluster and Current its manifest. Both are nil if it does not exist.
 	Live    client.Object
 	Current *unstructured.Unstructured
-	// Target is the snapshot's manifest, with what is not restored as it is now.
-	// It is nil for an object that the snapshot cannot show.
+	// Target is the snapshot's manifest. Fields that are not restored have their live values.
+	// It is nil if the object is not in the snapshot, or cannot be decrypted.
 	Target *unstructured.Unstructured
 	// Autoscaled is whether an autoscaler owns the replicas.
 	Autoscaled bool
@@ -46,7 +46,7 @@ func (s Step) Terminating() bool {
 	return s.Action != v1alpha1.ActionSkip && s.Live != nil && s.Live.GetDeletionTimestamp() != nil
 }
 
-// Source returns what would undo the step.
+// Source returns the GitOps object that applies the step's object, and so could undo the step.
 func (s Step) Source() marks.Source {
 	if s.Live != nil {
 		return marks.SourceOf(s.Live)
@@ -103,8 +103,8 @@ func (s *Step) keepWhatCannotGoBack() {
 	}
 }
 
-// Desired returns the object to write: the target, with all of the live object that is the cluster's.
-// If held, a Kustomization will skip it.
+// Desired returns the object to write: the target, plus the live fields that the cluster manages.
+// If held is true, it has the annotation that makes a Kustomization skip it.
 func (s Step) Desired(held bool) (*unstructured.Unstructured, error) {
 	desired, annotations := s.Target.DeepCopy(), map[string]string{}
 	maps.Copy(annotations, desired.GetAnnotations())
@@ -128,7 +128,7 @@ func (s Step) Desired(held bool) (*unstructured.Unstructured, error) {
 	return desired, nil
 }
 
-// keepAllocated puts back what a manifest leaves out, and kube-apiserver does not keep by itself.
+// keepAllocated copies the allocated fields that manifests omit, and that an update would otherwise clear.
 func keepAllocated(desired *unstructured.Unstructured, live client.Object) error {
 	switch typed := live.(type) {
 	case *corev1.PersistentVolumeClaim:
@@ -141,7 +141,7 @@ func keepAllocated(desired *unstructured.Unstructured, live client.Object) error
 	return nil
 }
 
-// Result returns how a step stands before anything is written.
+// Result returns a step's result before anything is written.
 func Result(step Step) v1alpha1.RollbackResult {
 	outcome := map[v1alpha1.RestoreAction]v1alpha1.RestoreOutcome{
 		v1alpha1.ActionCreate: v1alpha1.OutcomePending, v1alpha1.ActionUpdate: v1alpha1.OutcomePending,

@@ -1,16 +1,16 @@
-// Package state decides how a rollback moves between its states.
 package state
 
 import (
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// These keep a status far below etcd's limit.
+// These limits keep a status far below etcd's size limit.
 const (
 	maxRecords      = 10
 	maxOlderResults = 20
@@ -25,8 +25,13 @@ func Latest(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord {
 	return &status.Rollbacks[len(status.Rollbacks)-1]
 }
 
-// LatestSuccess returns the latest rollback that succeeded, if one has.
-func LatestSuccess(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord {
+// LatestIs reports whether the application's latest rollback is in the given state.
+func LatestIs(status *v1alpha1.ApplicationStatus, wanted v1alpha1.RollbackStatus) bool {
+	latest := Latest(status)
+	return latest != nil && latest.Status == wanted
+}
+
+func latestSuccess(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord {
 	for i := range slices.Backward(status.Rollbacks) {
 		if status.Rollbacks[i].Status == v1alpha1.RollbackSuccess {
 			return &status.Rollbacks[i]
@@ -35,7 +40,7 @@ func LatestSuccess(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord 
 	return nil
 }
 
-// Append adds a rollback, and trims the older ones to what they changed or could not.
+// Append adds a rollback. The previous one loses its results for unchanged objects, and keeps at most 20 others.
 func Append(status *v1alpha1.ApplicationStatus, record v1alpha1.RollbackRecord) {
 	if older := Latest(status); older != nil {
 		older.Results = slices.DeleteFunc(older.Results, func(r v1alpha1.RollbackResult) bool { return r.Outcome == v1alpha1.OutcomeUnchanged })
@@ -44,9 +49,24 @@ func Append(status *v1alpha1.ApplicationStatus, record v1alpha1.RollbackRecord) 
 	status.Rollbacks = append(status.Rollbacks[max(0, len(status.Rollbacks)+1-maxRecords):], record)
 }
 
-// Finish ends a rollback. The cause is empty for a success.
-func Finish(record *v1alpha1.RollbackRecord, status v1alpha1.RollbackStatus, cause string) {
-	record.Status, record.CompletedAt = status, new(metav1.Now())
+// PinnedSnapshots returns the snapshots that retention must keep for the latest rollback. These are its target
+// until it ends, and the snapshot that would undo it until the application changes again.
+func PinnedSnapshots(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef) []string {
+	switch record := Latest(status); {
+	case record == nil || len(snapshots) == 0:
+	case !record.Finished():
+		return []string{record.TargetSnapshotID, record.SnapshotBefore}
+	case slices.ContainsFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool {
+		return e.RollbackID == record.ID && e.Generation >= snapshots[len(snapshots)-1].Generation
+	}):
+		return []string{record.SnapshotBefore}
+	}
+	return nil
+}
+
+// finish ends a rollback. The cause is empty unless it failed.
+func finish(record *v1alpha1.RollbackRecord, status v1alpha1.RollbackStatus, cause string, now time.Time) {
+	record.Status, record.CompletedAt = status, new(metav1.NewTime(now))
 	record.Error = strings.ToValidUTF8(cause[:min(len(cause), maxErrorBytes)], "")
 	if status == v1alpha1.RollbackSuccess {
 		record.RestoredGeneration = record.TargetGeneration
@@ -56,9 +76,4 @@ func Finish(record *v1alpha1.RollbackRecord, status v1alpha1.RollbackStatus, cau
 			result.Outcome, result.Message = v1alpha1.OutcomeSkipped, "the rollback ended before it was written"
 		}
 	}
-}
-
-// Held reports whether a hold, which may be nil, covers an object.
-func Held(hold *v1alpha1.Hold, ref v1alpha1.ResourceRef) bool {
-	return hold != nil && slices.ContainsFunc(hold.Objects, func(o v1alpha1.HeldObject) bool { return o.ResourceRef == ref })
 }

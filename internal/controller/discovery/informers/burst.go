@@ -5,16 +5,17 @@ import (
 )
 
 const (
-	// quiet is how long an application must go unwritten before its changes make a generation,
-	// so that one apply of several objects is one.
+	// quiet is how long an application must go without a write before its changes become a generation.
+	// One kubectl apply of several objects is then one generation.
 	quiet = 750 * time.Millisecond
-	// MaxBurst ends a generation all the same.
+	// MaxBurst is when the changes become a generation even if the writes go on.
 	MaxBurst = 30 * time.Second
 )
 
 // A Burst is a run of writes to an application that is not yet in its history.
 type Burst struct{ First, Last time.Time }
 
+// Ends returns when the burst becomes a generation, unless another write extends it.
 func (b Burst) Ends() time.Time {
 	if limit := b.First.Add(MaxBurst); limit.Before(b.Last.Add(quiet)) {
 		return limit
@@ -31,7 +32,7 @@ func (x *index) extendBurst(name string, now time.Time) {
 	x.bursts[name] = b
 }
 
-// Recorded ends a burst. Any writes since make the next.
+// Recorded ends a burst. Writes that came after it start the next one.
 func (x *index) Recorded(name string, b Burst) {
 	x.mu.Lock()
 	defer x.mu.Unlock()

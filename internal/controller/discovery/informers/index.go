@@ -16,7 +16,7 @@ import (
 type index struct {
 	mu      sync.Mutex
 	objects map[string]map[inventory.Local]*inventory.Object
-	// dirty holds the namespaces that have changed since they were grouped, and wakes whoever groups them.
+	// dirty has the namespaces that have changed since they were grouped. A send on wake triggers a grouping.
 	dirty  map[string]bool
 	wake   chan struct{}
 	hidden []string
@@ -24,7 +24,7 @@ type index struct {
 	groups, members map[string]map[string][]*inventory.Object
 	bursts          map[string]Burst
 	// owned counts, by their owner's kind, the workloads and custom resources that have an owner.
-	// newOwner wakes whoever watches those kinds.
+	// A send on newOwner makes ownerKinds look for kinds to watch.
 	owned    map[schema.GroupKind]int
 	newOwner chan struct{}
 }
@@ -89,8 +89,8 @@ func put[K comparable, V any](outer map[string]map[K]V, first string, second K, 
 	outer[first][second] = value
 }
 
-// regroup groups the namespaces that have changed, and returns the applications that have with them.
-// A zero now starts no burst: what informers list at first has been there all along.
+// regroup groups the changed namespaces again, and returns the applications whose objects changed.
+// Now is zero for the informers' initial list, which is no write and so starts no burst.
 func (x *index) regroup(hidden []string, now time.Time) []string {
 	x.mu.Lock()
 	defer x.mu.Unlock()

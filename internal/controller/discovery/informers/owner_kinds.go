@@ -17,10 +17,10 @@ import (
 	"github.com/telark/apiserver/internal/inventory"
 )
 
-// ownerRetry is how often a kind that cannot be read is tried again: no event tells of a new right.
+// ownerRetry is how often an unreadable kind is tried again. No event says that Telark has gained a permission.
 const ownerRetry = 30 * time.Second
 
-// An Obstacle is why a kind of owner cannot be read, as a condition says it.
+// An Obstacle is why a kind of owner cannot be read, as the reason and message of a condition.
 type Obstacle struct{ Reason, Message string }
 
 // ownerKinds watches the custom kinds that turn out to own workloads, for as long as it can.
@@ -42,7 +42,7 @@ func (k *ownerKinds) state(kind schema.GroupKind) (watched bool, why Obstacle) {
 	return k.watched[kind], k.obstacles[kind]
 }
 
-// note sets how a kind stands, and reports whether that is news.
+// note records a kind's obstacle, or that it has none. It reports whether the reason changed.
 func (k *ownerKinds) note(kind schema.GroupKind, why Obstacle) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -51,7 +51,8 @@ func (k *ownerKinds) note(kind schema.GroupKind, why Obstacle) bool {
 	return !known || before.Reason != why.Reason
 }
 
-// run tries the kinds again as new ones are named, and calls changed when one stands otherwise.
+// run tries the unwatched kinds whenever a new owner appears, and on a timer. It calls changed when a kind
+// becomes watched, or its obstacle changes.
 func (k *ownerKinds) run(ctx context.Context, changed func()) {
 	for {
 		select {
@@ -63,11 +64,11 @@ func (k *ownerKinds) run(ctx context.Context, changed func()) {
 		if k.follow(ctx) {
 			changed()
 		}
-		time.Sleep(quiet / 3) // A storm of workloads with one unreadable owner costs few requests.
+		time.Sleep(quiet / 3) // This limits the requests when many workloads have one unreadable owner.
 	}
 }
 
-// follow returns once it has listed every kind that it can, and those that own these in turn.
+// follow starts to watch each readable kind of owner, and then the kinds that own those. It returns once all are listed.
 func (k *ownerKinds) follow(ctx context.Context) (news bool) {
 	tried := map[schema.GroupKind]bool{}
 	for more := true; more; {

@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
@@ -28,7 +29,7 @@ import (
 	"github.com/telark/apiserver/internal/platform/crdwatch"
 )
 
-// regroupInterval is the least time between two groupings, so that a storm of events costs few.
+// regroupInterval is the minimum time between two groupings. It batches a burst of events.
 const regroupInterval = 25 * time.Millisecond
 
 // Watcher feeds the index from informers that keep only parsed objects, and queues the applications
@@ -42,17 +43,18 @@ type Watcher struct {
 	owners    *ownerKinds
 	namespace string
 	hidden    func(context.Context) ([]string, error)
+	clock     clock.PassiveClock
 	synced    chan struct{}
 }
 
 // New returns a watcher that queues Applications in the given namespace. Hidden returns the namespaces to leave out.
-func New(c cluster.Cluster, parser inventory.Parser, namespace string, hidden func(context.Context) ([]string, error)) (*Watcher, error) {
+func New(c cluster.Cluster, parser inventory.Parser, namespace string, hidden func(context.Context) ([]string, error), clock clock.PassiveClock) (*Watcher, error) {
 	typed, typedErr := kubernetes.NewForConfigAndClient(c.GetConfig(), c.GetHTTPClient())
 	untyped, untypedErr := dynamic.NewForConfigAndClient(c.GetConfig(), c.GetHTTPClient())
 	crds, crdsErr := metadata.NewForConfigAndClient(c.GetConfig(), c.GetHTTPClient())
 	w := &Watcher{
 		index: newIndex(), parser: parser, typed: typed, dynamic: untyped, metadata: crds,
-		namespace: namespace, hidden: hidden, synced: make(chan struct{}),
+		namespace: namespace, hidden: hidden, clock: clock, synced: make(chan struct{}),
 	}
 	w.owners = newOwnerKinds(w)
 	return w, errors.Join(typedErr, untypedErr, crdsErr)
@@ -89,7 +91,7 @@ func (w *Watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingIn
 	return nil
 }
 
-// WaitForSync holds the controller back, since a partial index would read as deletions.
+// WaitForSync blocks until every kind is listed. Discovery would record an object that is not listed yet as deleted.
 func (w *Watcher) WaitForSync(ctx context.Context) error {
 	select {
 	case <-w.synced:
@@ -100,7 +102,7 @@ func (w *Watcher) WaitForSync(ctx context.Context) error {
 }
 
 func (w *Watcher) run(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) {
-	for now := (time.Time{}); ; now = time.Now() {
+	for now := (time.Time{}); ; now = w.clock.Now() {
 		hidden, err := w.hidden(ctx)
 		if err != nil {
 			return // The settings are cached, so only a shutdown gets here.
@@ -124,7 +126,7 @@ func (w *Watcher) enqueue(queue workqueue.TypedRateLimitingInterface[ctrl.Reques
 	}
 }
 
-// settle lets the pods of a rollout come and go without a status write for each.
+// settle returns the delay before a changed application is queued. It avoids a status write for each pod of a rollout.
 func settle(now time.Time) time.Duration {
 	if now.IsZero() {
 		return 0

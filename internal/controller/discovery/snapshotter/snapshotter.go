@@ -1,4 +1,4 @@
-// Package snapshotter stores the snapshots of all applications within one budget, and deletes those that none lists.
+// Package snapshotter stores the snapshots of all applications within one budget, and deletes unlisted ones.
 package snapshotter
 
 import (
@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -28,18 +29,20 @@ const (
 // ErrBudget means that there is no room for a snapshot.
 var ErrBudget = errors.New("the snapshots of all applications have reached their budget")
 
-// Snapshotter is what applications share of the store: its budget, its outages and its clean-up.
+// Snapshotter writes to the snapshot store for all applications. It tracks the budget and the store's outages.
 type Snapshotter struct {
 	Archive       *snapshotstore.Archive
 	Applications  client.Reader
+	Clock         clock.PassiveClock
 	Budget        int64
 	SweepInterval time.Duration
 
 	mu sync.Mutex
-	// While the store fails, one application at a time tries it, so that the others' history goes on.
+	// During an outage only one application at a time tries the store. The others get failure at once, so
+	// that timeouts do not delay their history.
 	failure error
 	probing bool
-	// sizes holds the bytes of each application's snapshots, as counted then or written since.
+	// sizes has the bytes of each application's snapshots: the last count, updated by each deposit since.
 	sizes   map[string]int64
 	total   int64
 	counted time.Time
@@ -55,13 +58,14 @@ type Encoded struct {
 type Deposit struct {
 	Application string
 	Taken       []Encoded
-	// Listed is all that the application will have then.
+	// Listed is every snapshot that the application's status will list afterwards.
 	Listed  []v1alpha1.SnapshotRef
 	Timeout time.Duration
-	// ForRollback is tried whatever the budget, and whatever became of the others.
+	// ForRollback makes the snapshotter try the store even over budget, and during an outage.
 	ForRollback bool
 }
 
+// Store writes the snapshots of a deposit, unless they exceed the budget.
 func (s *Snapshotter) Store(ctx context.Context, d Deposit) (err error) {
 	if err := s.admit(ctx, d); err != nil {
 		return err
@@ -83,12 +87,12 @@ func (s *Snapshotter) admit(ctx context.Context, d Deposit) error {
 	if s.failure != nil && s.probing && !d.ForRollback {
 		return s.failure
 	}
-	if time.Since(s.counted) > recountInterval {
+	if s.Clock.Since(s.counted) > recountInterval {
 		var list v1alpha1.ApplicationList
 		if err := s.Applications.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
 			return err
 		}
-		s.sizes, s.total, s.counted = make(map[string]int64, len(list.Items)), 0, time.Now()
+		s.sizes, s.total, s.counted = make(map[string]int64, len(list.Items)), 0, s.Clock.Now()
 		for i := range list.Items {
 			s.sizes[list.Items[i].Name] = SizeOf(list.Items[i].Status.Snapshots)
 			s.total += s.sizes[list.Items[i].Name]
@@ -104,6 +108,7 @@ func (s *Snapshotter) admit(ctx context.Context, d Deposit) error {
 	return nil
 }
 
+// SizeOf returns the bytes that snapshots take in the store.
 func SizeOf(refs []v1alpha1.SnapshotRef) (size int64) {
 	for _, ref := range refs {
 		size += ref.Size
@@ -112,7 +117,7 @@ func SizeOf(refs []v1alpha1.SnapshotRef) (size int64) {
 }
 
 // Discard deletes the snapshots that are not kept, if it is certain that no status lists them.
-// What it leaves, the sweep takes.
+// Otherwise the next sweeps find out, and delete them.
 func (s *Snapshotter) Discard(ctx context.Context, snapshots, kept []v1alpha1.SnapshotRef, certain bool) {
 	ctx, cancel := context.WithTimeout(ctx, deleteTimeout)
 	defer cancel()

@@ -3,7 +3,6 @@ package action
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -51,30 +50,14 @@ func (a Applications) Sync() rest.Storage {
 // Resume serves applications/resume.
 func (a Applications) Resume() rest.Storage {
 	return a.applicationAction(func(ctx context.Context, request *v1beta1.ApplicationAction, parent, _ *application) error {
-		if err := a.requireIdle(parent); err != nil {
-			return err
+		if err := state.Resume(&parent.Status, store.Caller(ctx), request.Spec.Reason); err != nil {
+			return a.conflict(parent, err.Error())
 		}
-		hold := parent.Status.Hold
-		if hold == nil {
-			return a.conflict(parent, "nothing is held")
-		}
-		hold.ResumedBy, hold.ResumeReason = store.Caller(ctx), request.Spec.Reason
-		if slices.ContainsFunc(hold.Objects, func(o v1alpha1.HeldObject) bool { return o.Source.Kind == marks.Kustomization }) {
+		if slices.ContainsFunc(parent.Status.Hold.Objects, func(o v1alpha1.HeldObject) bool { return o.Source.Kind == marks.Kustomization }) {
 			warning.AddWarning(ctx, "", "Flux has forgotten any held object whose file left Git meanwhile; delete such an object yourself")
 		}
 		return nil
 	})
-}
-
-// requireIdle keeps to one rollback, or one lifting of a hold, at a time.
-func (a Applications) requireIdle(app *application) error {
-	if latest := state.Latest(&app.Status); latest != nil && !latest.Finished() {
-		return a.conflict(app, fmt.Sprintf("the rollback %s, which %q asked for, has not finished; wait for it, or abort it", latest.ID, latest.TriggeredBy))
-	}
-	if hold := app.Status.Hold; hold != nil && hold.ResumedBy != "" {
-		return a.conflict(app, fmt.Sprintf("its hold is being lifted for %q; try again", hold.ResumedBy))
-	}
-	return nil
 }
 
 func (a Applications) conflict(app *application, cause string) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -27,7 +28,8 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
-// Rollback serves applications/rollback. It validates, previews and records; the controllers write.
+// Rollback serves applications/rollback. It validates, previews and records the request. The rollback
+// controller writes the objects.
 func (a Applications) Rollback() rest.Storage {
 	return &verb[*application, *v1beta1.Rollback]{
 		parents: a.Store,
@@ -71,26 +73,21 @@ func validateRollback(sent *v1beta1.Rollback) field.ErrorList {
 }
 
 func (a Applications) abort(ctx context.Context, app *application) error {
-	latest := state.Latest(&app.Status)
-	if latest == nil || latest.Finished() {
-		return a.conflict(app, "no rollback is under way")
-	}
-	// One that has started is ended by the controllers, which know what it has written.
-	if latest.AbortedBy = store.Caller(ctx); latest.Status == v1alpha1.RollbackPending {
-		state.Finish(latest, v1alpha1.RollbackAborted, "")
+	if err := state.Abort(&app.Status, store.Caller(ctx), time.Now()); err != nil {
+		return a.conflict(app, err.Error())
 	}
 	return nil
 }
 
 func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollback, app *application) error {
-	if err := a.requireIdle(app); err != nil {
-		return err
+	if err := state.CheckIdle(&app.Status); err != nil {
+		return a.conflict(app, err.Error())
 	}
 	target, invalid := findSnapshot(app, sent.Spec)
 	if invalid != nil {
 		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("Rollback").GroupKind(), app.Name, field.ErrorList{invalid})
 	}
-	// The controllers would fail it too, but only after we had read all of it.
+	// Discovery would fail this rollback too. Refusing it here avoids reading a very large application.
 	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); app.Status.History.PendingSnapshot != 0 && c != nil && c.Reason == snapshot.TooLarge {
 		return a.conflict(app, "the state before the rollback could not be snapshotted: "+c.Message)
 	}
@@ -121,7 +118,7 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 		TargetSnapshotID: target.ID, TargetGeneration: target.Generation, TargetPath: target.Path, Namespace: target.Namespace,
 		Reason: sent.Spec.Reason, IncludeSecrets: sent.Spec.IncludeSecrets,
 	}
-	if err := planner.CheckFreezes(ctx, a.Judge, &record, caller.GetGroups(), steps); errors.Is(err, planner.ErrFrozen) {
+	if err := planner.CheckFreezes(ctx, a.Judge, &record, caller.GetGroups(), steps, time.Now()); errors.Is(err, planner.ErrFrozen) {
 		return apierrors.NewForbidden(a.Store.Resource(), app.Name, err)
 	} else if err != nil {
 		return err
@@ -156,7 +153,8 @@ func findSnapshot(app *application, spec v1beta1.RollbackSpec) (v1alpha1.Snapsho
 	return found[0], nil
 }
 
-// requireReach keeps a rollback from writing what its caller could not, unless they may escalate.
+// requireReach refuses a rollback that writes an object which the caller may not write, unless the caller has
+// the escalate verb on applications/rollback.
 func (a Applications) requireReach(ctx context.Context, app *application, steps []planner.Step) error {
 	for _, step := range slices.DeleteFunc(slices.Clone(steps), func(s planner.Step) bool { return !s.Writes() }) {
 		if err := a.require(ctx, app, string(step.Action), step.Kind, step.Ref); err != nil {

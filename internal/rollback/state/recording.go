@@ -1,0 +1,94 @@
+package state
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Discovery calls these functions. It records the state before a rollback, and then the state after it.
+
+const (
+	// authorDelay is how long the author of a write usually takes to reach the author log.
+	authorDelay = 350 * time.Millisecond
+	// startDeadline is how long after its request a rollback stops waiting for authors. Without it, a stream of
+	// writes would keep the rollback pending.
+	startDeadline = 2 * time.Second
+	// informerLag is how long after a rollback its writes may still be missing from discovery's informers.
+	informerLag = 5 * time.Second
+)
+
+// Objects holds an application's objects as discovery sees them now, keyed by ResourceRef.String.
+type Objects map[string]*inventory.Object
+
+// Start hands a pending rollback to the rollback controller. The application's snapshots must be up to date.
+// If nothing exists in the rollback's namespace, there is no snapshot that would undo it.
+func Start(status *v1alpha1.ApplicationStatus, anythingExists bool, now time.Time) {
+	record := Latest(status)
+	record.Status, record.StartedAt = v1alpha1.RollbackInProgress, new(metav1.NewTime(now))
+	for _, ref := range status.Snapshots {
+		if anythingExists && ref.Namespace == record.Namespace {
+			record.SnapshotBefore = ref.ID
+		}
+	}
+}
+
+// FailToStart ends a pending rollback that could not be undone.
+func FailToStart(status *v1alpha1.ApplicationStatus, cause error, now time.Time) {
+	finish(Latest(status), v1alpha1.RollbackFailed, "the state before it could not be snapshotted: "+cause.Error(), now)
+}
+
+// Unrecorded returns the latest rollback if it has ended, and wrote something that is not yet in the history.
+func Unrecorded(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord {
+	latest := Latest(status)
+	if latest == nil || latest.CompletedAt == nil || !slices.ContainsFunc(latest.Results, written) {
+		return nil
+	}
+	history := status.History
+	if slices.ContainsFunc(history.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == latest.ID }) {
+		return nil
+	}
+	if history.LastModifiedAt != nil && history.LastModifiedAt.After(latest.CompletedAt.Add(informerLag)) {
+		return nil
+	}
+	return latest
+}
+
+// SkipsDebounce is true while a rollback is pending, and once discovery sees all that an unrecorded one wrote.
+// Waiting then would merge the rollback with another change into one generation.
+func SkipsDebounce(status *v1alpha1.ApplicationStatus, objects Objects) bool {
+	record := Unrecorded(status)
+	if record == nil {
+		return LatestIs(status, v1alpha1.RollbackPending)
+	}
+	return !slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
+		return written(r) && !matches(objects[r.String()], r.FingerprintAfter)
+	})
+}
+
+// AwaitsAuthorsUntil returns how long a pending rollback waits for the author of the last write before it.
+// It returns the zero time if there is no need to wait.
+func AwaitsAuthorsUntil(status *v1alpha1.ApplicationStatus, lastWrite, now time.Time) time.Time {
+	if LatestIs(status, v1alpha1.RollbackPending) && now.Sub(Latest(status).TriggeredAt.Time) < startDeadline {
+		return lastWrite.Add(authorDelay)
+	}
+	return time.Time{}
+}
+
+// Wrote reports whether an object is as a rollback wrote it. The object is nil if it was deleted.
+func Wrote(record *v1alpha1.RollbackRecord, ref v1alpha1.ResourceRef, o *inventory.Object) bool {
+	return slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
+		return r.ResourceRef == ref && matches(o, r.FingerprintAfter)
+	})
+}
+
+func written(result v1alpha1.RollbackResult) bool { return result.FingerprintAfter != "" }
+
+// matches also accepts a fingerprint without replicas, which a rollback records for an autoscaled workload.
+func matches(o *inventory.Object, fingerprint string) bool {
+	return o != nil && (fingerprint == string(o.Fingerprint()) || fingerprint == o.Digest)
+}
