@@ -38,7 +38,7 @@ type CapabilityList struct {
 	Items []Capability `json:"items"`
 }
 
-// Phase says whether a Capability could be carried out.
+// Phase says whether the operator could deploy a Capability.
 //
 // +kubebuilder:validation:Enum=Running;Failed
 type Phase string
@@ -49,24 +49,25 @@ const (
 	PhaseFailed  Phase = "Failed"
 )
 
-// CapabilityStatus is what the operator made of a Capability.
+// CapabilityStatus is the result of reconciling a Capability.
 type CapabilityStatus struct {
 	// ObservedGeneration is the generation that this status describes.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Phase is Running once the children are as the spec says, and Failed while they cannot be.
+	// Phase is Running once the objects that the operator creates match the spec.
+	// It is Failed while the operator cannot make them match.
 	// +optional
 	Phase Phase `json:"phase,omitempty"`
 	// Label is the spec's info.display, or else the Capability's name.
 	// +optional
 	Label string `json:"label,omitempty"`
-	// Endpoint is the URL, inside the cluster, of the first port that is not for control.
+	// Endpoint is the in-cluster URL of the first port that is not a control port.
 	// +optional
 	Endpoint string `json:"endpoint,omitempty"`
-	// Tier is the class in use, after any fallback.
+	// Tier is the name of the CapabilityClass or the built-in tier in use, after any fallback.
 	// +optional
 	Tier string `json:"tier,omitempty"`
-	// Conditions are Ready, which is true once the pods have rolled out, and Stalled.
+	// Conditions are Ready and Stalled. Ready is true once the pods have rolled out.
 	// +optional
 	// +listType=map
 	// +listMapKey=type

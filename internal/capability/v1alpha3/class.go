@@ -5,7 +5,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// CapabilityClass is a tier, which a Capability picks with the label naftiko.io/tier.
+// CapabilityClass defines a tier: a set of resource, autoscaling and resilience settings.
+// A Capability selects one with the label naftiko.io/tier.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,shortName=capclass
@@ -19,7 +20,8 @@ type CapabilityClass struct {
 	// +optional
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	// Spec takes each section that it leaves out from the built-in tier of this name, or else from standard.
+	// Spec has the tier's settings.
+	// A section that it leaves out comes from the built-in tier of the same name, or from standard if there is none.
 	// +optional
 	Spec CapabilityClassSpec `json:"spec"`
 }
@@ -37,20 +39,20 @@ type CapabilityClassList struct {
 
 // CapabilityClassSpec sizes the Capabilities of a tier.
 type CapabilityClassSpec struct {
-	// Resources are those of each pod.
+	// Resources are the requests and limits of each pod.
 	// +optional
 	Resources *Resources `json:"resources,omitempty"`
 	// HPA bounds the number of pods.
 	// +optional
 	HPA *Autoscaling `json:"hpa,omitempty"`
-	// Resilience applies to each namespace that a Capability consumes.
+	// Resilience applies to each upstream API that a Capability consumes. An ikanos spec calls those namespaces.
 	// +optional
 	Resilience Resilience `json:"resilience,omitzero"`
 }
 
 // Resources are a container's requests and limits.
 type Resources struct {
-	// Requests should include cpu, by which the autoscaler measures.
+	// Requests should include cpu, because the autoscaler measures usage against it.
 	// +optional
 	Requests corev1.ResourceList `json:"requests,omitempty"`
 	// Limits are the most that a pod may use.

@@ -14,7 +14,8 @@ import (
 var GroupVersion = schema.GroupVersion{Group: "naftiko.io", Version: "v1alpha3"}
 
 const (
-	// CapabilityLabel holds a Capability's name on all that is made for it.
+	// CapabilityLabel is on every object that the operator creates for a Capability.
+	// Its value is that Capability's name.
 	CapabilityLabel = "naftiko.io/capability"
 	// TierLabel names a CapabilityClass.
 	TierLabel = "naftiko.io/tier"

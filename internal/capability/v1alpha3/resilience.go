@@ -1,6 +1,6 @@
 package v1alpha3
 
-// Resilience holds Resilience4j's settings, under its names.
+// Resilience has settings for Resilience4j. The fields have the names that Resilience4j uses.
 type Resilience struct {
 	// CircuitBreaker stops calls to an upstream that keeps failing.
 	// +optional
@@ -8,7 +8,7 @@ type Resilience struct {
 	// Retry repeats a call that failed.
 	// +optional
 	Retry *Retry `json:"retry,omitempty"`
-	// Bulkhead limits the calls under way.
+	// Bulkhead limits the number of concurrent calls.
 	// +optional
 	Bulkhead *Bulkhead `json:"bulkhead,omitempty"`
 	// RateLimiter limits the calls in a period.
@@ -32,27 +32,27 @@ type CircuitBreaker struct {
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100
 	FailureRateThreshold int32 `json:"failureRateThreshold"`
-	// SlidingWindowSize is how many calls that rate is taken over.
+	// SlidingWindowSize is the number of calls over which the failure rate is measured.
 	SlidingWindowSize Count `json:"slidingWindowSize"`
-	// WaitDurationInOpenState is how long it stays open.
+	// WaitDurationInOpenState is how long the breaker stays open.
 	WaitDurationInOpenState Duration `json:"waitDurationInOpenState"`
-	// PermittedNumberOfCallsInHalfOpenState is how many trial calls follow.
+	// PermittedNumberOfCallsInHalfOpenState is how many trial calls the breaker allows after that wait.
 	PermittedNumberOfCallsInHalfOpenState Count `json:"permittedNumberOfCallsInHalfOpenState"`
 }
 
 // Retry repeats a call that failed.
 type Retry struct {
-	// MaxAttempts includes the first.
+	// MaxAttempts is the maximum number of attempts, including the first.
 	MaxAttempts Count `json:"maxAttempts"`
-	// WaitDuration is the pause between two.
+	// WaitDuration is the pause between two attempts.
 	WaitDuration Duration `json:"waitDuration"`
 }
 
-// Bulkhead limits the calls under way.
+// Bulkhead limits the number of concurrent calls.
 type Bulkhead struct {
-	// MaxConcurrentCalls is how many may be under way.
+	// MaxConcurrentCalls is the maximum number of concurrent calls.
 	MaxConcurrentCalls Count `json:"maxConcurrentCalls"`
-	// MaxWaitDuration is how long another waits for its turn.
+	// MaxWaitDuration is how long a call over that limit waits for its turn.
 	MaxWaitDuration Duration `json:"maxWaitDuration"`
 }
 
@@ -60,6 +60,6 @@ type Bulkhead struct {
 type RateLimiter struct {
 	// LimitForPeriod is how many calls each period allows.
 	LimitForPeriod Count `json:"limitForPeriod"`
-	// LimitRefreshPeriod is the period.
+	// LimitRefreshPeriod is the length of the period.
 	LimitRefreshPeriod Duration `json:"limitRefreshPeriod"`
 }

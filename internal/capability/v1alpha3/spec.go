@@ -7,7 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
-// CapabilitySpec has no schema for the engine's fields, so that a new engine needs no new CRD.
+// CapabilitySpec is an ikanos spec, or a reference to one.
+// The CRD has no schema for the engine's fields, so that a new version of the engine needs no new CRD.
 //
 // +kubebuilder:pruning:PreserveUnknownFields
 type CapabilitySpec struct {
@@ -29,7 +30,7 @@ type SpecRef struct {
 
 const specRefField = "specRef"
 
-// UnmarshalJSON keeps the fields that it does not know.
+// UnmarshalJSON keeps every field other than specRef in Inline.
 func (s *CapabilitySpec) UnmarshalJSON(data []byte) error {
 	*s = CapabilitySpec{}
 	if err := json.Unmarshal(data, &s.Inline); err != nil {

@@ -2,7 +2,7 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// AccessRole grants scopes at a level, less what its rules deny.
+// AccessRole grants a level of access to groups of Telark's kinds, called scopes. It can also deny single actions.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=trole,categories=telark
@@ -36,20 +36,20 @@ type AccessRoleSpec struct {
 	// Name is the name shown to people. It defaults to the object's name.
 	// +optional
 	Name string `json:"name,omitempty"`
-	// Description says what it is for.
+	// Description says what the role is for.
 	// +optional
 	Description *string `json:"description,omitempty"`
 	// Version is the author's own version of the role.
 	// +optional
 	Version string `json:"version,omitempty"`
-	// CategoryRef names a category of the scope roles.
+	// CategoryRef names a category whose scope is "roles".
 	// +optional
 	CategoryRef string `json:"categoryRef,omitempty"`
 	// Type defaults to custom. Built-in roles cannot be created or changed.
 	// +optional
 	// +kubebuilder:default=custom
 	Type Origin `json:"type,omitempty"`
-	// Priority orders roles for people.
+	// Priority is for people to sort roles by. It does not affect access.
 	// +optional
 	Priority *int32 `json:"priority,omitempty"`
 	// ScopesAndPermissions lists what the role grants and denies.
@@ -63,7 +63,7 @@ type AccessRoleSpec struct {
 	// +optional
 	// +kubebuilder:default=Active
 	Status RoleStatus `json:"status,omitempty"`
-	// Validity says how long the role holds. Without it the role is permanent.
+	// Validity says how long the role is valid. Without it the role is permanent.
 	// +optional
 	Validity *RoleValidity `json:"validity,omitempty"`
 
@@ -76,13 +76,13 @@ type AccessRoleSpec struct {
 	DeletedAt string `json:"deletedAt,omitempty"`
 }
 
-// ScopePermission grants one scope at a level.
+// ScopePermission grants a level of access to one scope.
 type ScopePermission struct {
-	// Scope is a family of resources, or ALL.
+	// Scope is a group of Telark's kinds, such as protection-plans. ALL means every scope.
 	// +required
 	// +kubebuilder:validation:Enum=applications;protection-plans;users;groups;roles;settings;insights;ALL
 	Scope string `json:"scope,omitempty"`
-	// Level is how much is granted.
+	// Level is the level of access that the role grants in the scope.
 	// +required
 	Level AccessLevel `json:"level,omitempty"`
 	// Rules deny single actions, each written as scope.action.deny.
@@ -109,12 +109,12 @@ type RoleProtection struct {
 	// LockCategory keeps categoryRef from being changed.
 	// +optional
 	LockCategory *bool `json:"lockCategory,omitempty"`
-	// SoftDelete turns a deletion into the status Deleted.
+	// SoftDelete makes the first delete request only set the status to Deleted. A second one removes the role.
 	// +optional
 	SoftDelete *bool `json:"softDelete,omitempty"`
 }
 
-// RoleValidity says how long a role holds.
+// RoleValidity says how long a role is valid.
 type RoleValidity struct {
 	// Type is permanent if left out.
 	// +optional
@@ -122,16 +122,17 @@ type RoleValidity struct {
 	// ExpiresAt is when a temporary role ends.
 	// +optional
 	ExpiresAt string `json:"expiresAt,omitempty"`
-	// DurationHours is how long a temporary role lasts from its creation. With expiresAt too, the earlier end counts.
+	// DurationHours is how long a temporary role lasts from its creation.
+	// If expiresAt is also set, the role ends at the earlier time.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	DurationHours *int32 `json:"durationHours,omitempty"`
-	// AutoRevoke takes the role from its holders when it ends.
+	// AutoRevoke makes the controllers remove the role from Users and Groups when it expires.
 	// +optional
 	AutoRevoke *bool `json:"autoRevoke,omitempty"`
 }
 
-// AccessLevel is how much a role grants; each level includes those before it.
+// AccessLevel is how much a role grants. Each level includes the lower ones.
 //
 // +enum
 // +kubebuilder:validation:Enum=ReadOnly;Contributor;Owner;Admin
@@ -159,7 +160,7 @@ const (
 	RoleDeleted    RoleStatus = "Deleted"
 )
 
-// ValidityType is how long a role holds.
+// ValidityType says how long a role is valid.
 //
 // +enum
 // +kubebuilder:validation:Enum=permanent;temporary;sessionBased

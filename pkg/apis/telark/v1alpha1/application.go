@@ -26,7 +26,7 @@ type Application struct {
 	// Spec identifies the application.
 	// +optional
 	Spec ApplicationSpec `json:"spec"`
-	// Status holds what the application is made of, its health and its history.
+	// Status lists the application's objects, its health and its history.
 	// +optional
 	// +kubebuilder:default={observedGeneration:-1}
 	Status ApplicationStatus `json:"status,omitzero"`
@@ -51,7 +51,7 @@ func (a *Application) SetConditions(conditions []metav1.Condition) { a.Status.Co
 
 // ApplicationSpec identifies an application. Users may set only displayName and description.
 type ApplicationSpec struct {
-	// Name is the name that the workloads give the application. Discovery sets it.
+	// Name comes from the labels of the workloads, or else from a workload's name. Discovery sets it.
 	// +optional
 	Name string `json:"name,omitempty"`
 	// DisplayName is the name shown to people.
@@ -69,7 +69,8 @@ type ApplicationSpec struct {
 
 // Managed says which tool deploys an application.
 type Managed struct {
-	// By is helm, argocd, flux, operator or manual. For an operator's workloads it is the tool that deploys their owner, if any does.
+	// By is helm, argocd, flux, operator or manual.
+	// If an operator writes the workloads, it is the tool that deploys their owner, or operator if no tool does.
 	// +optional
 	By string `json:"by,omitempty"`
 	// Chart is the name of the Helm chart.
@@ -78,20 +79,20 @@ type Managed struct {
 	// Version is the version of that chart.
 	// +optional
 	Version string `json:"version,omitempty"`
-	// Owner is the custom resource that the workloads go back to, if an operator writes them.
+	// Owner is the top-level custom resource that owns the workloads, if an operator writes them.
 	// +optional
 	Owner OwnerRef `json:"owner,omitzero"`
 }
 
 // OwnerRef names a custom resource.
 type OwnerRef struct {
-	// APIGroup is its group.
+	// APIGroup is the custom resource's API group.
 	// +optional
 	APIGroup string `json:"apiGroup,omitempty"`
-	// Kind is its kind.
+	// Kind is the custom resource's kind.
 	// +optional
 	Kind string `json:"kind,omitempty"`
-	// Name is its name.
+	// Name is the custom resource's name.
 	// +optional
 	Name string `json:"name,omitempty"`
 }

@@ -14,7 +14,7 @@ const (
 	HealthUnknown  HealthStatus = "unknown"
 )
 
-// ChangeClass is the headline of a change. Telark accepts rollback but never sets it.
+// ChangeClass is the main category of a change. The value rollback is valid, but Telark never sets it.
 //
 // +enum
 // +kubebuilder:validation:Enum=initial;topology;deployment;scaling;config;resources;drift;incident;recovery;rollback
@@ -48,7 +48,7 @@ const (
 	ChangeRollback ChangeType = "rollback"
 )
 
-// RollbackStatus is how a rollback stands.
+// RollbackStatus is the state of a rollback.
 //
 // +enum
 // +kubebuilder:validation:Enum=pending;in_progress;success;failed;aborted
@@ -63,7 +63,7 @@ const (
 	RollbackAborted    RollbackStatus = "aborted"
 )
 
-// SyncPhase is how a forced rediscovery stands.
+// SyncPhase is the state of a forced rediscovery.
 //
 // +enum
 // +kubebuilder:validation:Enum=queued;running;completed;failed
@@ -77,7 +77,8 @@ const (
 	SyncFailed    SyncPhase = "failed"
 )
 
-// RestoreAction is what a rollback sets out to do with an object. It leaves one that was created since the snapshot.
+// RestoreAction is what a rollback plans to do with an object.
+// The action leave is for an object that was created after the snapshot, which the rollback does not delete.
 //
 // +enum
 // +kubebuilder:validation:Enum=create;update;none;skip;leave

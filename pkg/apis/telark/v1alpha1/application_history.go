@@ -4,45 +4,45 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // ApplicationHistory lists an application's latest changes.
 type ApplicationHistory struct {
-	// Generation is the generation of the last entry.
+	// Generation is the number of the latest entry. It is not metadata.generation.
 	// +optional
 	Generation int64 `json:"generation,omitempty"`
-	// HasDrift is whether the last change to the objects went against an active plan.
+	// HasDrift is true if an active plan forbids the latest change to the application's objects.
 	// +optional
 	HasDrift bool `json:"hasDrift"`
-	// LastModifiedBy is who made that change.
+	// LastModifiedBy is who made the latest change to the application's objects.
 	// +optional
 	LastModifiedBy string `json:"lastModifiedBy,omitempty"`
-	// LastModifiedAt is when it was seen.
+	// LastModifiedAt is when Telark detected the latest change to the application's objects.
 	// +optional
 	LastModifiedAt *metav1.Time `json:"lastModifiedAt,omitempty"`
 	// ChangeLog holds the latest entries, oldest first.
 	// +optional
 	// +listType=atomic
 	ChangeLog []ChangeLogEntry `json:"changeLog,omitempty"`
-	// PendingSnapshot is the generation whose snapshot the store has yet to take, if any.
+	// PendingSnapshot is the generation whose snapshot has not been stored yet, if any.
 	// +optional
 	PendingSnapshot int64 `json:"pendingSnapshot,omitempty"`
 }
 
-// ChangeLogEntry is one generation of an application.
+// ChangeLogEntry is one entry in an application's history.
 type ChangeLogEntry struct {
-	// Generation counts from 1.
+	// Generation is the number of the entry, starting at 1. It is not metadata.generation.
 	// +optional
 	Generation int64 `json:"generation,omitempty"`
-	// DetectedAt is when the change was seen.
+	// DetectedAt is when Telark detected the change.
 	// +optional
 	DetectedAt metav1.Time `json:"detectedAt,omitzero"`
-	// ChangeClass is its headline.
+	// ChangeClass is the main category of the change.
 	// +optional
 	ChangeClass ChangeClass `json:"changeClass,omitempty"`
-	// Severity ranks it.
+	// Severity is how serious the change is.
 	// +optional
 	Severity Severity `json:"severity,omitempty"`
-	// ChangedBy is the authenticated user who made it, or "unknown".
+	// ChangedBy is the authenticated user who made the change, or "unknown".
 	// +optional
 	ChangedBy string `json:"changedBy,omitempty"`
-	// Fingerprint is the same for entries with the same changes.
+	// Fingerprint is a hash of the changes. Entries with the same changes have the same fingerprint.
 	// +optional
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// IsIncident is whether health got worse.
@@ -55,13 +55,14 @@ type ChangeLogEntry struct {
 	// +optional
 	// +listType=atomic
 	Changes []FieldChange `json:"changes,omitempty"`
-	// OmittedChanges counts the changes that did not fit into that list.
+	// OmittedChanges counts the changes that were left out because the list of changes was full.
 	// +optional
 	OmittedChanges int32 `json:"omittedChanges,omitempty"`
-	// Summary is one plain sentence.
+	// Summary describes the change in one sentence.
 	// +optional
 	Summary string `json:"summary,omitempty"`
-	// SnapshotBefore is the id of the last snapshot before the change, of the first namespace that it touched.
+	// SnapshotBefore is the id of the last snapshot before the change.
+	// If the change touched several namespaces, it is the snapshot of the first one.
 	// +optional
 	SnapshotBefore string `json:"snapshotBefore,omitempty"`
 	// ContradictsPlans names the active plans that forbid the change.
@@ -74,8 +75,8 @@ type ChangeLogEntry struct {
 	// RollbackID is the rollback that made the change, if one did.
 	// +optional
 	RollbackID string `json:"rollbackID,omitempty"`
-	// AlsoChangedBy lists the other authors of the generation. Where several wrote one object,
-	// which of them changed which field is not known.
+	// AlsoChangedBy lists the other users who made changes in this generation.
+	// If several users wrote the same object, Telark cannot tell who changed which field.
 	// +optional
 	// +listType=atomic
 	AlsoChangedBy []string `json:"alsoChangedBy,omitempty"`
@@ -92,16 +93,16 @@ type FieldChange struct {
 	// ChangeType is whether the field was added, removed or updated.
 	// +optional
 	ChangeType ChangeType `json:"changeType,omitempty"`
-	// OldValue is the value before, unless it may be confidential.
+	// OldValue is the value before the change. It is left out if it may be confidential.
 	// +optional
 	OldValue string `json:"oldValue,omitempty"`
-	// NewValue is the value after, unless it may be confidential.
+	// NewValue is the value after the change. It is left out if it may be confidential.
 	// +optional
 	NewValue string `json:"newValue,omitempty"`
-	// Object is namespace/Kind/name. It is empty for a change of health.
+	// Object is the changed object, as namespace/Kind/name. It is empty for a change of health.
 	// +optional
 	Object string `json:"object,omitempty"`
-	// ChangedBy is who changed the field, where that is not the entry's author.
+	// ChangedBy is who changed the field. It is set only if it differs from the entry's changedBy.
 	// +optional
 	ChangedBy string `json:"changedBy,omitempty"`
 }
@@ -111,7 +112,7 @@ type SnapshotRef struct {
 	// ID identifies the snapshot.
 	// +optional
 	ID string `json:"id,omitempty"`
-	// Generation is the generation that it shows.
+	// Generation is the number of the history entry that the snapshot belongs to.
 	// +optional
 	Generation int64 `json:"generation,omitempty"`
 	// ChangeClass is the class of the change that led to that generation.
@@ -120,22 +121,22 @@ type SnapshotRef struct {
 	// Severity is the severity of that change.
 	// +optional
 	Severity Severity `json:"severity,omitempty"`
-	// TakenAt is when it was taken.
+	// TakenAt is when the snapshot was taken.
 	// +optional
 	TakenAt metav1.Time `json:"takenAt,omitzero"`
-	// Namespace is the namespace that it shows.
+	// Namespace is the namespace of the objects in the snapshot.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// Path is where the store keeps it.
+	// Path is the snapshot's location in the snapshot store.
 	// +optional
 	Path string `json:"path,omitempty"`
-	// Digest is the SHA-256 of what the store keeps.
+	// Digest is the SHA-256 of the stored snapshot.
 	// +optional
 	Digest string `json:"digest,omitempty"`
-	// Size is its length in bytes.
+	// Size is the size of the stored snapshot in bytes.
 	// +optional
 	Size int64 `json:"size,omitempty"`
-	// KeyID names the key that its Secrets are encrypted with, if it has any.
+	// KeyID names the key that encrypts the Secrets in the snapshot. It is empty if there are no Secrets.
 	// +optional
 	KeyID string `json:"keyID,omitempty"`
 }

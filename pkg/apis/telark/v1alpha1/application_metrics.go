@@ -2,9 +2,9 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// ApplicationMetrics counts an application's changes and holds its workloads' usage.
+// ApplicationMetrics has counts of an application's changes, and the resource usage of its workloads.
 type ApplicationMetrics struct {
-	// Derived counts the changes.
+	// Derived has counts that are computed from the application's history.
 	// +optional
 	Derived ChangeMetrics `json:"derived,omitzero"`
 	// Workloads has an entry for each workload.
@@ -13,9 +13,10 @@ type ApplicationMetrics struct {
 	Workloads []WorkloadMetrics `json:"workloads,omitempty"`
 }
 
-// ChangeMetrics counts the changes since an application was discovered, also those that left the change log.
+// ChangeMetrics counts the changes since an application was discovered.
+// The totals include entries that have been dropped from the change log.
 type ChangeMetrics struct {
-	// TotalChanges counts all entries.
+	// TotalChanges counts all history entries.
 	// +optional
 	TotalChanges int64 `json:"totalChanges"`
 	// TotalIncidents counts the incidents.
@@ -30,43 +31,44 @@ type ChangeMetrics struct {
 	// UniqueFingerprints counts the distinct changes in the change log.
 	// +optional
 	UniqueFingerprints int32 `json:"uniqueFingerprints"`
-	// ChangesByClass counts the entries of each class.
+	// ChangesByClass counts the history entries of each class.
 	// +optional
 	ChangesByClass map[string]int64 `json:"changesByClass,omitempty"`
-	// ChangesBySeverity counts the entries of each severity.
+	// ChangesBySeverity counts the history entries of each severity.
 	// +optional
 	ChangesBySeverity map[string]int64 `json:"changesBySeverity,omitempty"`
-	// FirstChangeDetectedAt is the time of the first entry.
+	// FirstChangeDetectedAt is the time of the first history entry.
 	// +optional
 	FirstChangeDetectedAt *metav1.Time `json:"firstChangeDetectedAt,omitempty"`
-	// LastChangeDetectedAt is the time of the last.
+	// LastChangeDetectedAt is the time of the latest history entry.
 	// +optional
 	LastChangeDetectedAt *metav1.Time `json:"lastChangeDetectedAt,omitempty"`
-	// ChangeVelocityPerDay is the entries per day between those two times, taken as at least a day.
+	// ChangeVelocityPerDay is the average number of entries per day, from the first entry to the latest.
+	// A period shorter than a day counts as one day.
 	// +optional
 	ChangeVelocityPerDay float64 `json:"changeVelocityPerDay"`
 }
 
-// WorkloadMetrics is what one workload asks for and uses.
+// WorkloadMetrics has the requested and the used resources of one workload.
 type WorkloadMetrics struct {
 	// ResourceName is the workload's name.
 	// +optional
 	ResourceName string `json:"resourceName,omitempty"`
-	// ResourceKind is its kind.
+	// ResourceKind is the workload's kind.
 	// +optional
 	ResourceKind string `json:"resourceKind,omitempty"`
-	// Namespace is its namespace.
+	// Namespace is the workload's namespace.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// Baseline is what it asks for.
+	// Baseline has the workload's desired replicas, requests and limits.
 	// +optional
 	Baseline WorkloadBaseline `json:"baseline,omitzero"`
-	// Usage is what it used when last sampled.
+	// Usage is the latest sample of the workload's CPU and memory usage.
 	// +optional
 	Usage WorkloadUsage `json:"usage"`
 }
 
-// WorkloadBaseline is what a workload asks for.
+// WorkloadBaseline has a workload's desired replicas, requests and limits.
 type WorkloadBaseline struct {
 	// Replicas is the desired number of pods.
 	// +optional
@@ -74,7 +76,7 @@ type WorkloadBaseline struct {
 	// Requests sums the requests of one pod's containers.
 	// +optional
 	Requests map[string]string `json:"requests,omitempty"`
-	// Limits sums their limits.
+	// Limits sums the limits of one pod's containers.
 	// +optional
 	Limits map[string]string `json:"limits,omitempty"`
 }
@@ -84,7 +86,7 @@ type WorkloadUsage struct {
 	// Available is whether there is a sample.
 	// +optional
 	Available bool `json:"available"`
-	// Timestamp is when it was taken.
+	// Timestamp is when the sample was taken.
 	// +optional
 	Timestamp *metav1.Time `json:"timestamp,omitempty"`
 	// Resources sums the usage of the workload's pods.

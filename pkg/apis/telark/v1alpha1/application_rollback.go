@@ -13,54 +13,56 @@ type RollbackRecord struct {
 	// TargetGeneration is that snapshot's generation.
 	// +optional
 	TargetGeneration int64 `json:"targetGeneration,omitempty"`
-	// TargetPath is where the store keeps it.
+	// TargetPath is that snapshot's location in the snapshot store.
 	// +optional
 	TargetPath string `json:"targetPath,omitempty"`
-	// TriggeredBy is who asked.
+	// TriggeredBy is who requested the rollback.
 	// +optional
 	TriggeredBy string `json:"triggeredBy,omitempty"`
-	// TriggeredAt is when they asked.
+	// TriggeredAt is when the rollback was requested.
 	// +optional
 	TriggeredAt metav1.Time `json:"triggeredAt,omitzero"`
 	// CompletedAt is when the rollback ended.
 	// +optional
 	CompletedAt *metav1.Time `json:"completedAt,omitempty"`
-	// Status is how it stands.
+	// Status is the state of the rollback.
 	// +optional
 	Status RollbackStatus `json:"status,omitempty"`
-	// Error is why it failed.
+	// Error says why the rollback failed.
 	// +optional
 	Error string `json:"error,omitempty"`
 	// RestoredGeneration is the generation that was restored.
 	// +optional
 	RestoredGeneration int64 `json:"restoredGeneration,omitempty"`
-	// Namespace is the namespace that it restores.
+	// Namespace is the namespace whose objects the rollback restores.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// Reason is why it was asked for.
+	// Reason is the reason that the requester gave.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 	// IncludeSecrets is whether Secrets are restored too.
 	// +optional
 	IncludeSecrets bool `json:"includeSecrets,omitempty"`
-	// ExemptGroups lists those of the requester's groups that a plan exempts.
+	// ExemptGroups lists the requester's groups that have an exemption or an exception in a plan.
+	// The controllers use them to check the rollback against the plans again.
 	// +optional
 	// +listType=atomic
 	ExemptGroups []string `json:"exemptGroups,omitempty"`
-	// StartedAt is when the state before it had been recorded.
+	// StartedAt is when the rollback started. It starts once Telark has a snapshot of the current objects.
 	// +optional
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
-	// SnapshotBefore is the snapshot of that state, to which it can be rolled back.
+	// SnapshotBefore is the id of the snapshot of the objects before the rollback. Restore it to undo the rollback.
 	// +optional
 	SnapshotBefore string `json:"snapshotBefore,omitempty"`
-	// AbortedBy is who asked for it to stop.
+	// AbortedBy is who asked to abort the rollback.
 	// +optional
 	AbortedBy string `json:"abortedBy,omitempty"`
-	// ContradictsPlans names the active plans that forbid its writes, but audit or allow rollbacks.
+	// ContradictsPlans names the active plans that forbid the rollback's writes but do not refuse them, for example
+	// because of audit mode or allowRollback.
 	// +optional
 	// +listType=atomic
 	ContradictsPlans []string `json:"contradictsPlans,omitempty"`
-	// Results says what happened to each object. Only the latest rollback lists them all.
+	// Results says what happened to each object. Only the latest rollback keeps the full list.
 	// +optional
 	// +listType=atomic
 	Results []RollbackResult `json:"results,omitempty"`
@@ -74,7 +76,8 @@ func (r *RollbackRecord) Finished() bool {
 // RollbackResult is what a rollback did with one object.
 type RollbackResult struct {
 	ResourceRef `json:",inline"`
-	// Action is what was asked for, and what the requester's rights were checked for.
+	// Action is what the rollback planned to do with the object.
+	// Telark checked the requester's permissions for this action.
 	// +optional
 	Action RestoreAction `json:"action,omitempty"`
 	// Outcome is what happened.
@@ -83,10 +86,10 @@ type RollbackResult struct {
 	// Message says what was not restored, and why.
 	// +optional
 	Message string `json:"message,omitempty"`
-	// FingerprintBefore is the object's fingerprint before it was written.
+	// FingerprintBefore is a hash of the object's manifest before the rollback wrote it.
 	// +optional
 	FingerprintBefore string `json:"fingerprintBefore,omitempty"`
-	// FingerprintAfter is its fingerprint after.
+	// FingerprintAfter is a hash of the object's manifest after the rollback wrote it.
 	// +optional
 	FingerprintAfter string `json:"fingerprintAfter,omitempty"`
 	// APIVersion is set for a custom resource.
@@ -94,30 +97,31 @@ type RollbackResult struct {
 	APIVersion string `json:"apiVersion,omitempty"`
 }
 
-// Hold keeps GitOps tools from undoing a rollback, until someone hands control back to them.
+// Hold stops Flux and Argo CD from overwriting the objects that a rollback restored.
+// A request to the application's resume subresource ends it.
 type Hold struct {
-	// By is who asked for the latest rollback that it holds.
+	// By is who requested the latest rollback that the hold protects.
 	// +optional
 	By string `json:"by,omitempty"`
-	// Since is when it began.
+	// Since is when the hold began.
 	// +optional
 	Since metav1.Time `json:"since,omitzero"`
-	// Reason is why that rollback was asked for.
+	// Reason is the reason that was given for that rollback.
 	// +optional
 	Reason string `json:"reason,omitempty"`
-	// Objects lists what is held.
+	// Objects lists the objects that the hold protects.
 	// +optional
 	// +listType=atomic
 	Objects []HeldObject `json:"objects,omitempty"`
-	// ResumedBy is who asked for it to be lifted. It is set until that is done.
+	// ResumedBy is who asked to end the hold. It is set from that request until the controllers have ended the hold.
 	// +optional
 	ResumedBy string `json:"resumedBy,omitempty"`
-	// ResumeReason is why they asked.
+	// ResumeReason is the reason that was given for ending the hold.
 	// +optional
 	ResumeReason string `json:"resumeReason,omitempty"`
 }
 
-// HeldObject is one object that a GitOps tool is kept from changing.
+// HeldObject is a restored object that Telark stops a GitOps tool from overwriting.
 type HeldObject struct {
 	ResourceRef `json:",inline"`
 	// Tool is flux or argocd.
@@ -126,7 +130,7 @@ type HeldObject struct {
 	// Source is the Kustomization, HelmRelease or Argo CD Application that applies the object.
 	// +optional
 	Source ResourceRef `json:"source,omitzero"`
-	// RollbackID is the rollback for which it was first held.
+	// RollbackID is the rollback that first added the object to the hold.
 	// +optional
 	RollbackID string `json:"rollbackID,omitempty"`
 	// APIVersion is set for a custom resource.

@@ -6,19 +6,21 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 const (
 	// ConditionPublished is true while discovery finds the application's workloads.
 	ConditionPublished = "Published"
-	// ConditionComplete is false when the application is too large to track whole, or its name is ambiguous.
+	// ConditionComplete is false when the application is too large to track completely, or its name is ambiguous.
 	ConditionComplete = "Complete"
-	// ConditionSnapshotted is false when a snapshot could not be taken, or cannot be read whole.
+	// ConditionSnapshotted is false when a snapshot could not be taken, or cannot be read completely.
 	ConditionSnapshotted = "Snapshotted"
 	// ConditionOwnerTracked is false when a custom resource that owns a workload cannot be read.
 	ConditionOwnerTracked = "OwnerTracked"
-	// ConditionRollbackReverted is false while the latest rollback stands, and true once something has undone it.
+	// ConditionRollbackReverted is false while the objects are as the latest rollback restored them.
+	// It becomes true when something undoes that rollback.
 	ConditionRollbackReverted = "RollbackReverted"
 )
 
-// ApplicationStatus holds what an application is made of, its health and its history.
+// ApplicationStatus lists an application's objects, its health and its history.
 type ApplicationStatus struct {
-	// ObservedGeneration is the object's generation that this status describes, or -1 before the first.
+	// ObservedGeneration is the metadata.generation that this status describes.
+	// It is -1 until the controllers first process the object.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Conditions say whether the application is found and fully recorded.
@@ -36,17 +38,17 @@ type ApplicationStatus struct {
 	// Namespaces lists where the application runs.
 	// +optional
 	Namespaces NamespaceSummary `json:"namespaces,omitzero"`
-	// Resources lists its objects.
+	// Resources lists the application's objects.
 	// +optional
 	// +listType=atomic
 	Resources []ResourceRef `json:"resources,omitempty"`
-	// ResourceSummary counts them by kind.
+	// ResourceSummary counts the application's objects by kind.
 	// +optional
 	ResourceSummary map[string]int32 `json:"resourceSummary,omitempty"`
-	// ResourceCount counts them all.
+	// ResourceCount is the total number of the application's objects.
 	// +optional
 	ResourceCount int32 `json:"resourceCount,omitempty"`
-	// Health sums up its replicas.
+	// Health compares the application's ready replicas with its desired replicas.
 	// +optional
 	Health ApplicationHealth `json:"health,omitzero"`
 	// Images lists the images of its containers.
@@ -77,7 +79,7 @@ type ApplicationStatus struct {
 	// +optional
 	// +listType=atomic
 	IngressRules []string `json:"ingressRules,omitempty"`
-	// Metrics counts its changes and holds its workloads' usage.
+	// Metrics has counts of the application's changes, and the resource usage of its workloads.
 	// +optional
 	Metrics ApplicationMetrics `json:"metrics,omitzero"`
 
@@ -95,14 +97,15 @@ type ApplicationStatus struct {
 	// LastForceSync is the latest forced rediscovery.
 	// +optional
 	LastForceSync *ForceSync `json:"lastForceSync,omitempty"`
-	// AbsentSince is when the last workload went. The application is kept for a while after that.
+	// AbsentSince is when the application's last workload disappeared.
+	// Telark keeps the Application for a while after that.
 	// +optional
 	AbsentSince *metav1.Time `json:"absentSince,omitempty"`
-	// Fingerprints holds a digest of each object as last recorded, by namespace/Kind/name.
-	// It is how a change is found that was made while the controllers were down.
+	// Fingerprints has a hash of each object's last recorded manifest, keyed by namespace/Kind/name.
+	// The controllers compare them to find changes, including those made while the controllers were down.
 	// +optional
 	Fingerprints map[string]string `json:"fingerprints,omitempty"`
-	// Hold is the GitOps hold in force, if any.
+	// Hold is set while Telark stops Flux or Argo CD from overwriting objects that a rollback restored.
 	// +optional
 	Hold *Hold `json:"hold,omitempty"`
 }
@@ -112,7 +115,7 @@ type NamespaceSummary struct {
 	// Total is the number of namespaces.
 	// +optional
 	Total int32 `json:"total"`
-	// Items has an entry for each.
+	// Items has an entry for each namespace.
 	// +optional
 	// +listType=atomic
 	Items []NamespaceCount `json:"items,omitempty"`
@@ -130,7 +133,8 @@ type NamespaceCount struct {
 
 // ApplicationHealth sums up an application's replicas.
 type ApplicationHealth struct {
-	// Status is unknown with none desired, down with none ready, degraded with fewer, else healthy.
+	// Status is unknown if no replicas are desired, down if none are ready, and degraded if only some are ready.
+	// Otherwise it is healthy.
 	// +optional
 	Status HealthStatus `json:"status,omitempty"`
 	// Reason explains the status.
@@ -139,41 +143,41 @@ type ApplicationHealth struct {
 	// ReadyReplicas is how many replicas are ready.
 	// +optional
 	ReadyReplicas int32 `json:"readyReplicas"`
-	// TotalReplicas is how many are desired.
+	// TotalReplicas is how many replicas are desired.
 	// +optional
 	TotalReplicas int32 `json:"totalReplicas"`
-	// ProgressingSince is when a rollout or a scale-up that is under way last made progress.
+	// ProgressingSince is when the current rollout or scale-up last made progress.
 	// +optional
 	ProgressingSince *metav1.Time `json:"progressingSince,omitempty"`
-	// Incident is the worst status of the incident that is open, if one is.
+	// Incident is the worst health status during the current incident. It is empty if there is no incident.
 	// +optional
 	Incident HealthStatus `json:"incident,omitempty"`
 }
 
-// ForceSync is a forced rediscovery.
+// ForceSync is a request to rediscover an application at once.
 type ForceSync struct {
 	// JobID identifies the request.
 	// +optional
 	JobID string `json:"jobId,omitempty"`
-	// Phase is how it stands.
+	// Phase is the state of the rediscovery.
 	// +optional
 	Phase SyncPhase `json:"phase,omitempty"`
-	// RequestedAt is when it was asked for.
+	// RequestedAt is when the rediscovery was requested.
 	// +optional
 	RequestedAt *metav1.Time `json:"requestedAt,omitempty"`
-	// StartedAt is when it began.
+	// StartedAt is when the rediscovery began.
 	// +optional
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
-	// CompletedAt is when it ended.
+	// CompletedAt is when the rediscovery ended.
 	// +optional
 	CompletedAt *metav1.Time `json:"completedAt,omitempty"`
-	// RequestedBy is who asked.
+	// RequestedBy is who requested the rediscovery.
 	// +optional
 	RequestedBy string `json:"requestedBy,omitempty"`
-	// Reason is why they asked.
+	// Reason is the reason that the requester gave.
 	// +optional
 	Reason string `json:"reason,omitempty"`
-	// Error is why it failed.
+	// Error says why the rediscovery failed.
 	// +optional
 	Error string `json:"error,omitempty"`
 }

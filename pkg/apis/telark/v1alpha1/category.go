@@ -34,7 +34,7 @@ type CategoryList struct {
 
 // CategorySpec lists the categories.
 type CategorySpec struct {
-	// Categories may leave out the built-in ones, which exist all the same.
+	// Categories lists the categories. The built-in ones exist even if the list leaves them out.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
@@ -43,12 +43,12 @@ type CategorySpec struct {
 
 // CategoryItem is one category.
 type CategoryItem struct {
-	// ID starts with cat-. If it is left out it is cat-SCOPE-NAME, in lower case and with - between words.
+	// ID starts with cat-. It defaults to cat-SCOPE-NAME, in lower case and with - between words.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^cat-.+$`
 	ID string `json:"id,omitempty"`
-	// Name is unique in its scope, whatever the letter case.
+	// Name must be unique in its scope, ignoring letter case.
 	// +required
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name,omitempty"`

@@ -1,10 +1,10 @@
 // Package v1alpha1 declares Telark's resources as its CRDs store them.
 //
-// Anyone with the right may read this version, but only Telark writes it: clients write v1beta1,
-// which has the same fields.
+// RBAC may allow anyone to read this version, but only Telark writes it.
+// Clients write v1beta1, which has the same fields.
 //
-// A spec is stored as it was written, so that GitOps tools see no drift. That is why its times are
-// strings, its optional numbers and booleans are pointers, and its lists keep [] apart from absent.
+// A spec is stored exactly as it was written, so that GitOps tools see no drift. For that reason its times are strings,
+// and its optional numbers and booleans are pointers. An empty list also stays distinct from an absent one.
 //
 // +groupName=telark.io
 // +kubebuilder:object:generate=true

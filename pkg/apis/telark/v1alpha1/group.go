@@ -36,7 +36,7 @@ type GroupSpec struct {
 	// Name is the name shown to people. It defaults to the object's name.
 	// +optional
 	Name string `json:"name,omitempty"`
-	// Description says what it is for.
+	// Description says what the group is for.
 	// +optional
 	Description *string `json:"description,omitempty"`
 	// UserRefs names the Users who are members.
@@ -47,7 +47,7 @@ type GroupSpec struct {
 	// +optional
 	// +listType=atomic
 	RoleRefs []string `json:"roleRefs,omitzero"`
-	// CategoryRef names a category of the scope groups.
+	// CategoryRef names a category whose scope is "groups".
 	// +optional
 	CategoryRef string `json:"categoryRef,omitempty"`
 

@@ -51,13 +51,13 @@ type PasskeySpec struct {
 	// BackupEligible is whether the credential can be backed up.
 	// +optional
 	BackupEligible *bool `json:"backupEligible,omitempty"`
-	// BackupState is whether it is backed up.
+	// BackupState is whether the credential is backed up.
 	// +optional
 	BackupState *bool `json:"backupState,omitempty"`
 	// CreationTimestamp is when the credential was registered.
 	// +optional
 	CreationTimestamp string `json:"creationTimestamp,omitempty"`
-	// LastUsedTimestamp is when it last signed in.
+	// LastUsedTimestamp is when the credential was last used to sign in.
 	// +optional
 	LastUsedTimestamp string `json:"lastUsedTimestamp,omitempty"`
 }

@@ -2,7 +2,7 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// ProtectionPlan is a change freeze: policy templates bound to a scope and a time window.
+// ProtectionPlan is a change freeze. It says which writes to forbid, where and when.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=tplan,categories=telark
@@ -24,7 +24,7 @@ type ProtectionPlan struct {
 	// Spec says what is frozen, and when.
 	// +required
 	Spec ProtectionPlanSpec `json:"spec"`
-	// Status holds the decisions made on the plan and how its enforcement stands.
+	// Status has the decisions made on the plan, and the state of its enforcement.
 	// +optional
 	// +kubebuilder:default={observedGeneration:-1}
 	Status ProtectionPlanStatus `json:"status,omitzero"`
@@ -49,8 +49,8 @@ func (p *ProtectionPlan) SetConditions(conditions []metav1.Condition) {
 	p.Status.Conditions = conditions
 }
 
-// AuthorsAnnotation lists, with commas, the people who wrote a plan that a robot applies.
-// They cannot approve it.
+// AuthorsAnnotation names the people who wrote a plan that a GitOps tool applies, separated by commas.
+// They cannot approve the plan.
 const AuthorsAnnotation = "telark.io/authors"
 
 // ProtectionPlanSpec says what is frozen, and when.
@@ -68,11 +68,11 @@ type ProtectionPlanSpec struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=512
 	Description *string `json:"description,omitempty"`
-	// Severity ranks the plan for people; it does not affect enforcement. It defaults to medium.
+	// Severity tells people how important the plan is. It does not affect enforcement. It defaults to medium.
 	// +optional
 	// +kubebuilder:default=medium
 	Severity Severity `json:"severity,omitempty"`
-	// Priority orders plans for people, from -100 to 100. Plans that overlap all apply.
+	// Priority is for people to sort plans by, from -100 to 100. Overlapping plans all apply, whatever their priority.
 	// +optional
 	// +kubebuilder:default=0
 	// +kubebuilder:validation:Minimum=-100
@@ -82,41 +82,46 @@ type ProtectionPlanSpec struct {
 	// Scope says which objects the plan covers.
 	// +required
 	Scope PlanScope `json:"scope,omitzero"`
-	// Policies says what the plan refuses. Each template may be listed once.
+	// Policies lists the templates that say which writes the plan forbids. Each template may be listed once.
 	// +required
 	// +listType=atomic
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:XValidation:rule="self.all(p, self.exists_one(q, q.templateID == p.templateID))",reason=FieldValueForbidden,message="each template may be listed once"
 	Policies []PlanPolicy `json:"policies,omitzero"`
-	// Exemptions lists who the plan lets through.
+	// Exemptions lists who may write during the freeze.
 	// +optional
 	Exemptions *PlanExemptions `json:"exemptions,omitempty"`
-	// AllowRollback lets applications be rolled back though the policies forbid it. The plan records each time.
+	// AllowRollback allows rollbacks of applications even if the plan forbids their writes.
+	// The plan's status records each such rollback.
 	// +optional
 	AllowRollback *bool `json:"allowRollback,omitempty"`
-	// Mode is enforce, which refuses what the policies forbid, or audit, which warns and lets it pass.
+	// Mode is enforce or audit. In enforce mode a forbidden write is refused.
+	// In audit mode it is allowed, with a warning.
 	// +required
 	Mode PlanMode `json:"mode,omitempty"`
-	// TimeMode is permanent, time_range for a plan that holds during timeRange, or recurring.
+	// TimeMode is permanent, time_range or recurring. A time_range plan has one window, given in timeRange.
+	// A recurring plan has the windows given in recurrence.
 	// +required
 	TimeMode TimeMode `json:"timeMode,omitempty"`
-	// TimeRange is the window of a time_range plan. For a recurring plan it is optional, and bounds the windows.
+	// TimeRange is the window of a time_range plan.
+	// For a recurring plan it is optional, and limits the period in which its windows apply.
 	// +optional
 	TimeRange *TimeRange `json:"timeRange,omitempty"`
 	// Recurrence gives the windows of a recurring plan. One approval covers them all.
 	// +optional
 	Recurrence *Recurrence `json:"recurrence,omitempty"`
 
-	// ApprovalMode set to required asks for a second person's approval even where no rule does.
-	// Production always needs approval; status.approval.required has the outcome.
+	// ApprovalMode can be set to required, so that the plan needs a second person's approval even if nothing else
+	// requires it. A plan for the Production environment always needs approval. See status.approval.required for
+	// whether this plan needs it.
 	// +optional
 	ApprovalMode ApprovalMode `json:"approvalMode,omitempty"`
-	// EnvironmentRef is the id, or the name in any letter case, of a plan-environments category.
+	// EnvironmentRef is the id or the name of a category whose scope is plan-environments. Letter case is ignored.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	EnvironmentRef string `json:"environmentRef,omitempty"`
-	// TagRefs are the ids, or the names in any letter case, of plan-tags categories.
+	// TagRefs are the ids or the names of categories whose scope is plan-tags. Letter case is ignored.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
@@ -151,10 +156,10 @@ type ProtectionPlanSpec struct {
 // +kubebuilder:validation:XValidation:rule="self.type != 'namespaces' || !has(self.applicationRefs) || size(self.applicationRefs) == 0",fieldPath=.applicationRefs,reason=FieldValueForbidden,message="only a scope of type applications lists applications"
 // +kubebuilder:validation:XValidation:rule="self.type != 'namespaces' || !has(self.exclusions) || !has(self.exclusions.resources) || size(self.exclusions.resources) == 0",fieldPath=.exclusions.resources,reason=FieldValueForbidden,message="only a scope of type applications excludes single resources"
 type PlanScope struct {
-	// Type says which of the two lists makes the scope.
+	// Type says whether the plan covers namespaces or applications.
 	// +required
 	Type ScopeType `json:"type,omitempty"`
-	// Namespaces are covered whole. They need not exist yet.
+	// Namespaces lists the namespaces in which the plan covers every object. They need not exist yet.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=500
@@ -174,7 +179,7 @@ type PlanScope struct {
 
 // ScopeExclusions takes objects, with their subresources, out of a scope.
 type ScopeExclusions struct {
-	// Kinds are left out whole. They are spelt as in a manifest, such as ConfigMap.
+	// Kinds lists the kinds to leave out of the scope. Spell them as in a manifest, such as ConfigMap.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=50
@@ -197,28 +202,29 @@ type PlanPolicy struct {
 	Params *PolicyParams `json:"params,omitempty"`
 }
 
-// PolicyParams holds the parameters of all templates. Each belongs to one template.
+// PolicyParams has the parameters of all templates. Each parameter is valid for only one template.
 type PolicyParams struct {
-	// ImagePatterns, for block-image-types, are globs with * and ? that match a whole image reference.
+	// ImagePatterns lists the images that block-image-types forbids.
+	// Each is a glob with * and ?, which must match the whole image reference.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=50
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=255
 	ImagePatterns []string `json:"imagePatterns,omitzero"`
-	// Tags, for block-image-tags, are the tags to refuse. An image with no tag or digest has the tag latest.
+	// Tags lists the image tags that block-image-tags forbids. An image with no tag or digest counts as latest.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=50
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=128
 	Tags []string `json:"tags,omitzero"`
-	// IncludeAutoscalers, for block-replica-scaling, stops autoscalers too.
+	// IncludeAutoscalers makes block-replica-scaling also forbid scaling by autoscalers.
 	// +optional
 	IncludeAutoscalers *bool `json:"includeAutoscalers,omitempty"`
 }
 
-// PlanExemptions lists who a plan lets through.
+// PlanExemptions lists who may write during a freeze.
 type PlanExemptions struct {
 	// Users are Kubernetes user names.
 	// +optional

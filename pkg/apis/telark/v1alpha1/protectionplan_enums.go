@@ -37,7 +37,7 @@ const (
 	TimeModeRecurring TimeMode = "recurring"
 )
 
-// ApprovalMode is whether a plan itself asks for approval.
+// ApprovalMode says whether a plan's own spec requires approval.
 //
 // +enum
 // +kubebuilder:validation:Enum=automatic;required
@@ -70,7 +70,7 @@ const (
 	BlockOperatorUpgrades            TemplateID = "block-operator-upgrades"
 )
 
-// PlanPhase is where a plan is in its life. Telark accepts draft but never sets it.
+// PlanPhase is the stage of a plan's lifecycle. The value draft is valid, but Telark never sets it.
 //
 // +enum
 // +kubebuilder:validation:Enum=draft;pending_approval;scheduled;active;terminated;canceled;failed
@@ -87,7 +87,7 @@ const (
 	PhaseFailed          PlanPhase = "failed"
 )
 
-// PlanHealth is whether a plan's admission policies are as rendered and take effect.
+// PlanHealth says whether a plan's admission policies are unaltered and in effect.
 //
 // +enum
 // +kubebuilder:validation:Enum=unknown;healthy;drifted;degraded
@@ -101,7 +101,7 @@ const (
 	PlanHealthDegraded PlanHealth = "degraded"
 )
 
-// ApprovalState is how the latest request for approval stands.
+// ApprovalState is the state of the latest request for approval.
 //
 // +enum
 // +kubebuilder:validation:Enum=pending;approved;rejected

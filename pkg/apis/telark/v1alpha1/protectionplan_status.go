@@ -2,24 +2,25 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// The types of a plan's conditions, beside the Ready and Stalled that kstatus reads.
+// The types of a plan's conditions. A plan also has Ready and Stalled, which kstatus reads.
 const (
-	// ConditionApproved is true when the spec as it stands is approved, or needs no approval.
+	// ConditionApproved is true when the current spec is approved, or needs no approval.
 	ConditionApproved = "Approved"
-	// ConditionActive is true once the cluster has been seen to apply the plan's policies.
+	// ConditionActive is true once a probe has shown that kube-apiserver applies the plan's admission policies.
 	ConditionActive = "Active"
-	// ConditionPoliciesHealthy is true when the admission policies are those that the plan calls for.
+	// ConditionPoliciesHealthy is true when the installed admission policies match the plan.
 	ConditionPoliciesHealthy = "PoliciesHealthy"
 	// ConditionScopeResolved is false while the scope names something that does not exist.
 	ConditionScopeResolved = "ScopeResolved"
 )
 
-// ProtectionPlanStatus holds the decisions made on a plan and how its enforcement stands.
+// ProtectionPlanStatus has the decisions made on a plan, and the state of its enforcement.
 type ProtectionPlanStatus struct {
-	// ObservedGeneration is the generation that this status describes, or -1 before the first.
+	// ObservedGeneration is the metadata.generation that this status describes.
+	// It is -1 until the controllers first process the plan.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Phase is where the plan is in its life.
+	// Phase is the stage of the plan's lifecycle.
 	// +optional
 	Phase PlanPhase `json:"phase,omitempty"`
 	// Reason explains the phase in a sentence.
@@ -30,13 +31,13 @@ type ProtectionPlanStatus struct {
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
-	// Mode is the mode of the spec in force, which an edit does not change until it is approved.
+	// Mode is the mode of the approved spec. An edit that needs approval does not change it until it is approved.
 	// +optional
 	Mode PlanMode `json:"mode,omitempty"`
-	// Window is the window of the spec in force: for a recurring plan, the current or the next one.
+	// Window is the window of the approved spec. For a recurring plan, it is the current or the next window.
 	// +optional
 	Window PlanWindow `json:"window,omitzero"`
-	// Approval holds the request for approval, its outcome and the spec in force.
+	// Approval has the latest request for approval, its outcome and the approved spec.
 	// +optional
 	Approval PlanApprovalStatus `json:"approval,omitzero"`
 
@@ -47,14 +48,14 @@ type ProtectionPlanStatus struct {
 	// Health sums up healthDetail. It is unknown while the plan has no policies.
 	// +optional
 	Health PlanHealth `json:"health,omitempty"`
-	// HealthCheckedAt is when a check last found the health changed.
+	// HealthCheckedAt is when the value of health last changed.
 	// +optional
 	HealthCheckedAt *metav1.Time `json:"healthCheckedAt,omitempty"`
 	// HealthDetail has an entry for each admission policy.
 	// +optional
 	// +listType=atomic
 	HealthDetail []PolicyHealth `json:"healthDetail,omitempty"`
-	// Tampering lists the latest edits and deletions of the plan's policies that were repaired.
+	// Tampering lists the latest edits and deletions of the plan's admission policies that the controllers repaired.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
@@ -63,7 +64,7 @@ type ProtectionPlanStatus struct {
 	// StartedAt is when the plan last became active.
 	// +optional
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
-	// StartedBy is the approver or, where none was needed, the last editor.
+	// StartedBy is who approved the plan. If the plan needed no approval, it is who last edited it.
 	// +optional
 	StartedBy string `json:"startedBy,omitempty"`
 	// TerminatedAt is when the plan ended or was canceled.
@@ -72,26 +73,26 @@ type ProtectionPlanStatus struct {
 	// TerminatedBy is who canceled the plan, or "system" when its window ended.
 	// +optional
 	TerminatedBy string `json:"terminatedBy,omitempty"`
-	// Covered lists all that the plan's applications have held since its window opened.
+	// Covered lists every object that has been part of the plan's applications since the window opened.
 	// It only grows, so that taking an object out of an application does not unfreeze it.
 	// +optional
 	// +listType=atomic
 	Covered []CoveredApplication `json:"covered,omitempty"`
-	// Rollbacks lists the latest rollbacks that went ahead though the policies forbid them.
+	// Rollbacks lists the latest rollbacks that were allowed although the plan forbids their writes.
 	// +optional
 	// +listType=atomic
 	Rollbacks []PlanRollback `json:"rollbacks,omitempty"`
-	// Exceptions lists who may pass the plan for a while, and the latest who could, oldest first.
+	// Exceptions lists the current exceptions and the latest ones that have ended, oldest first.
 	// +optional
 	// +listType=atomic
 	Exceptions []Exception `json:"exceptions,omitempty"`
-	// Enforced lists the latest periods in which the policies were seen in effect, oldest first.
+	// Enforced lists the latest periods in which the freeze was confirmed to be in effect, oldest first.
 	// +optional
 	// +listType=atomic
 	Enforced []Period `json:"enforced,omitempty"`
 }
 
-// PlanWindow is when a plan holds. A permanent plan has neither time.
+// PlanWindow is the period for which a plan asks for a freeze. A permanent plan has no start and no end.
 type PlanWindow struct {
 	// StartAt is when the window opens.
 	// +optional
@@ -99,7 +100,7 @@ type PlanWindow struct {
 	// EndAt is when the window closes.
 	// +optional
 	EndAt *metav1.Time `json:"endAt,omitempty"`
-	// Summary is the window as people read it.
+	// Summary is the window as text, for display.
 	// +optional
 	Summary string `json:"summary,omitempty"`
 	// ReportID identifies the window's report.
@@ -107,18 +108,18 @@ type PlanWindow struct {
 	ReportID string `json:"reportID,omitempty"`
 }
 
-// PlanApprovalStatus holds the request for approval, its outcome and the spec in force.
+// PlanApprovalStatus has the latest request for approval, its outcome and the approved spec.
 type PlanApprovalStatus struct {
-	// Required is whether the spec as it stands needs a second person's approval.
+	// Required is whether the current spec needs a second person's approval.
 	// +optional
 	Required bool `json:"required"`
-	// Digest identifies the material part of the spec as it stands.
+	// Digest is a hash of the fields of the current spec that an approval covers.
 	// +optional
 	Digest string `json:"digest,omitempty"`
-	// State is how the request for that digest stands. It is empty where none was needed.
+	// State is the state of the request to approve that digest. It is empty if no approval was needed.
 	// +optional
 	State ApprovalState `json:"state,omitempty"`
-	// RequestedBy is whose write asked for approval.
+	// RequestedBy is the user whose write led to the request for approval.
 	// +optional
 	RequestedBy string `json:"requestedBy,omitempty"`
 	// RequestedAt is when approval was asked for.
@@ -127,10 +128,10 @@ type PlanApprovalStatus struct {
 	// DecidedBy is who approved or rejected the request.
 	// +optional
 	DecidedBy string `json:"decidedBy,omitempty"`
-	// DecidedAt is when they did.
+	// DecidedAt is when the request was approved or rejected.
 	// +optional
 	DecidedAt *metav1.Time `json:"decidedAt,omitempty"`
-	// Comment is what they said.
+	// Comment is the comment that was given with the decision.
 	// +optional
 	// +kubebuilder:validation:MaxLength=500
 	Comment string `json:"comment,omitempty"`
@@ -140,23 +141,24 @@ type PlanApprovalStatus struct {
 	// +kubebuilder:validation:MaxItems=20
 	History []ApprovalEvent `json:"history,omitempty"`
 
-	// ApprovedSpec is the spec in force: the last that was approved, or that needed no approval.
+	// ApprovedSpec is the spec that Telark enforces. It is the last spec that was approved, or that needed no approval.
 	// +optional
 	ApprovedSpec *ProtectionPlanSpec `json:"approvedSpec,omitempty"`
-	// ApprovedBy is who approved that spec. It is empty where nobody had to.
+	// ApprovedBy is who approved approvedSpec. It is empty if no approval was needed.
 	// +optional
 	ApprovedBy string `json:"approvedBy,omitempty"`
-	// ApprovedAt is when they did.
+	// ApprovedAt is when approvedSpec was approved.
 	// +optional
 	ApprovedAt *metav1.Time `json:"approvedAt,omitempty"`
-	// ApprovedGeneration is the last generation that a person approved. Later editors cannot decide.
+	// ApprovedGeneration is the last generation of the plan that a person approved.
+	// Anyone who edited a later generation cannot approve or reject the plan.
 	// +optional
 	ApprovedGeneration int64 `json:"approvedGeneration,omitempty"`
-	// Protected is true when the spec in force needed approval when it was approved.
-	// Every material edit then needs approval too, and the plan cannot be deleted before it ends.
+	// Protected is true if approvedSpec needed approval when it was approved.
+	// Every edit that changes the digest then needs approval too, and the plan cannot be deleted before it ends.
 	// +optional
 	Protected bool `json:"protected,omitempty"`
-	// ReactivatedBy lists who reactivated the plan since its last approval. They cannot decide.
+	// ReactivatedBy lists who reactivated the plan since its last approval. They cannot approve or reject it.
 	// +optional
 	// +listType=atomic
 	ReactivatedBy []string `json:"reactivatedBy,omitempty"`
@@ -166,28 +168,28 @@ type PlanApprovalStatus struct {
 type ApprovalEvent struct {
 	// Event is what happened.
 	Event ApprovalEventType `json:"event"`
-	// By is who did it.
+	// By is who made the request or the decision.
 	// +optional
 	By string `json:"by,omitempty"`
-	// At is when.
+	// At is the time of the request or the decision.
 	At metav1.Time `json:"at"`
-	// Comment is what they said.
+	// Comment is the comment that was given with the request or the decision.
 	// +optional
 	// +kubebuilder:validation:MaxLength=500
 	Comment string `json:"comment,omitempty"`
 }
 
-// PolicyHealth is how one admission policy stands.
+// PolicyHealth is the state of one admission policy.
 type PolicyHealth struct {
 	// PolicyName is the name of the ValidatingAdmissionPolicy and of its binding.
 	PolicyName string `json:"policyName"`
-	// Namespace is the namespace that the policy covers, where it covers just one.
+	// Namespace is the namespace that the policy covers. It is set only if the policy covers exactly one.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// Present is whether the policy and its binding exist as rendered.
+	// Present is whether the policy and its binding exist as Telark rendered them.
 	// +optional
 	Present bool `json:"present"`
-	// Ready is whether a probe has shown the cluster applying the policy.
+	// Ready is whether a dry-run request has shown that kube-apiserver applies the policy.
 	// +optional
 	Ready bool `json:"ready"`
 	// FailureAction is Enforce or Audit.
@@ -195,13 +197,13 @@ type PolicyHealth struct {
 	FailureAction string `json:"failureAction,omitempty"`
 }
 
-// Tampering is one repair of an admission policy.
+// Tampering is an edit or deletion of an admission policy or its binding, which the controllers repaired.
 type Tampering struct {
 	// PolicyName is the name of the policy.
 	PolicyName string `json:"policyName"`
 	// Finding is what had been done to the policy or its binding.
 	Finding string `json:"finding"`
-	// RepairedAt is when it was put right.
+	// RepairedAt is when the controllers repaired the policy or its binding.
 	RepairedAt metav1.Time `json:"repairedAt"`
 }
 
@@ -216,27 +218,27 @@ type CoveredApplication struct {
 	Resources []string `json:"resources,omitempty"`
 }
 
-// PlanRollback is a rollback that went ahead though a plan forbids its writes.
+// PlanRollback is a rollback that was allowed although a plan forbids its writes.
 type PlanRollback struct {
-	// Application is what was rolled back.
+	// Application is the name of the application that was rolled back.
 	// +optional
 	Application string `json:"application,omitempty"`
 	// ID identifies the rollback in that application's status.
 	// +optional
 	ID string `json:"id,omitempty"`
-	// By is who asked for it.
+	// By is who requested the rollback.
 	// +optional
 	By string `json:"by,omitempty"`
-	// At is when they asked.
+	// At is when the rollback was requested.
 	// +optional
 	At metav1.Time `json:"at,omitzero"`
 }
 
 // Period is a stretch of time.
 type Period struct {
-	// From is when it began.
+	// From is when the period began.
 	From metav1.Time `json:"from"`
-	// Until is when it ended, if it has.
+	// Until is when the period ended. It is unset while the period lasts.
 	// +optional
 	Until *metav1.Time `json:"until,omitempty"`
 }

@@ -16,13 +16,13 @@ type TimeRange struct {
 	EndAt string `json:"endAt,omitempty"`
 }
 
-// Recurrence is a set of windows that come again. Windows that touch or overlap merge.
+// Recurrence is a set of windows that repeat. Windows that touch or overlap merge into one.
 type Recurrence struct {
 	// TimeZone is an IANA name, such as Europe/Berlin or UTC.
 	// +required
 	// +kubebuilder:validation:MaxLength=64
 	TimeZone string `json:"timeZone,omitempty"`
-	// Windows lists when the plan holds.
+	// Windows lists the schedules on which the freeze applies.
 	// +listType=atomic
 	// +required
 	// +kubebuilder:validation:MinItems=1
@@ -32,11 +32,12 @@ type Recurrence struct {
 
 // RecurringWindow opens on a schedule, and stays open for a duration.
 type RecurringWindow struct {
-	// Cron says when it opens, with the five fields of a CronJob: "0 16 * * FRI" is every Friday at 16:00.
+	// Cron says when the window opens, in the five fields of a CronJob schedule.
+	// For example, "0 16 * * FRI" is every Friday at 16:00.
 	// +required
 	// +kubebuilder:validation:MaxLength=255
 	Cron string `json:"cron,omitempty"`
-	// Duration is the time that passes until it closes, such as 64h or 1h30m.
+	// Duration is how long the window stays open, in elapsed time, such as 64h or 1h30m.
 	// +required
 	// +kubebuilder:validation:MaxLength=32
 	Duration string `json:"duration,omitempty"`

@@ -19,7 +19,7 @@ type ResourceRef struct {
 // String returns the reference as namespace/Kind/name.
 func (r ResourceRef) String() string { return r.Namespace + "/" + r.Kind + "/" + r.Name }
 
-// Severity ranks a plan or a change.
+// Severity is how important a plan is, or how serious a change is.
 //
 // +enum
 // +kubebuilder:validation:Enum=low;medium;high;critical
@@ -33,7 +33,7 @@ const (
 	SeverityCritical Severity = "critical"
 )
 
-// Origin tells what Telark ships from what its users define.
+// Origin says whether an item is built into Telark or defined by a user.
 //
 // +enum
 // +kubebuilder:validation:Enum=built-in;custom

@@ -19,7 +19,7 @@ type TelarkConfig struct {
 	// +optional
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	// Spec holds the settings. One that is left out has its default.
+	// Spec has the settings. A setting that is left out takes its default.
 	// +optional
 	Spec TelarkConfigSpec `json:"spec"`
 	// Status describes the cluster.
@@ -38,10 +38,10 @@ type TelarkConfigList struct {
 	Items []TelarkConfig `json:"items"`
 }
 
-// TelarkConfigSpec holds the settings. One that is left out has its default.
+// TelarkConfigSpec has the settings. A setting that is left out takes its default.
 type TelarkConfigSpec struct {
-	// ExcludedNamespaces are hidden from discovery and refused as the targets of plans.
-	// The default is default, kube-system, kube-public and kube-node-lease.
+	// ExcludedNamespaces lists the namespaces that discovery ignores and that no plan may name.
+	// It defaults to these four: default, kube-system, kube-public and kube-node-lease.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
@@ -85,7 +85,7 @@ type AISettings struct {
 
 // SnapshotSettings configures how many snapshots are kept.
 type SnapshotSettings struct {
-	// MaxPerApp is how many generations of each application keep their snapshots. The default is 5.
+	// MaxPerApp is how many generations of each application's history keep their snapshots. The default is 5.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100
@@ -110,7 +110,8 @@ type TelarkConfigStatus struct {
 	// Cluster describes the cluster that Telark runs in.
 	// +optional
 	Cluster ClusterStatus `json:"cluster,omitzero"`
-	// Exemptions is what the chart lets through every plan. It is published so that clients can work out a verdict.
+	// Exemptions lists the exemptions from every plan that the chart's values set.
+	// Clients read it to work out whether a plan forbids a write.
 	// +optional
 	Exemptions *ClusterExemptions `json:"exemptions,omitempty"`
 }
@@ -122,13 +123,13 @@ type ClusterStatus struct {
 	Version string `json:"version,omitempty"`
 }
 
-// ClusterExemptions lists whom every plan lets through, beside Kubernetes and Telark themselves.
+// ClusterExemptions lists who is exempt from every plan. Kubernetes' own components and Telark are also exempt.
 type ClusterExemptions struct {
-	// Operators are the programs that heal workloads.
+	// Operators lists the operators that may write some resources during a freeze, so that they can repair workloads.
 	// +optional
 	// +listType=atomic
 	Operators []OperatorExemption `json:"operators,omitempty"`
-	// ArgoCDUsers are the users whose dry-runs pass.
+	// ArgoCDUsers lists Argo CD's users. No plan refuses their dry-run requests.
 	// +optional
 	// +listType=atomic
 	ArgoCDUsers []string `json:"argoCDUsers,omitempty"`

@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// User is a person in the role model.
+// User is a person who can have Telark's access roles.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=tuser,categories=telark
@@ -37,7 +37,7 @@ type UserList struct {
 
 // UserSpec holds a user's profile, roles and groups.
 type UserSpec struct {
-	// Username has letters, digits, _ and -.
+	// Username may contain letters, digits, _ and -.
 	// +required
 	// +kubebuilder:validation:MaxLength=50
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_-]+$`
@@ -45,7 +45,7 @@ type UserSpec struct {
 	// Fullname is the name shown to people.
 	// +optional
 	Fullname string `json:"fullname,omitempty"`
-	// Email is the user's address.
+	// Email is the user's email address.
 	// +optional
 	Email string `json:"email,omitempty"`
 	// RoleRefs names the AccessRoles that the user holds directly.
@@ -56,23 +56,23 @@ type UserSpec struct {
 	// +optional
 	// +listType=atomic
 	GroupRefs []string `json:"groupRefs,omitzero"`
-	// Bootstrap marks an admin whom the chart names. It cannot be set through the API.
+	// Bootstrap marks an admin who is named in the chart's values. It cannot be set through the API.
 	// +optional
 	Bootstrap *bool `json:"bootstrap,omitempty"`
 	// Identities are the user's accounts with identity providers.
 	// +optional
 	// +listType=atomic
 	Identities []Identity `json:"identities,omitzero"`
-	// Status says whether the user may act.
+	// Status says whether the user is active. Roles grant nothing to a user who is not.
 	// +optional
 	// +kubebuilder:default={}
 	Status *UserState `json:"status,omitempty"`
-	// Avatar is kept for a dashboard, in a shape of its choosing.
+	// Avatar is free-form data that Telark stores for a dashboard.
 	// +optional
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Avatar *runtime.RawExtension `json:"avatar,omitempty"`
-	// Settings are kept for a dashboard, in a shape of its choosing.
+	// Settings is free-form data that Telark stores for a dashboard.
 	// +optional
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -99,7 +99,7 @@ type Identity struct {
 	Subject string `json:"subject,omitempty"`
 }
 
-// UserState says whether a user may act.
+// UserState says whether a user is active.
 type UserState struct {
 	// Phase defaults to active.
 	// +optional
@@ -110,7 +110,7 @@ type UserState struct {
 	LastLoginAt string `json:"lastLoginAt,omitempty"`
 }
 
-// UserPhase is whether a user may act.
+// UserPhase says whether a user is active. Roles grant nothing to a user who is not.
 //
 // +enum
 // +kubebuilder:validation:Enum=active;inactive;suspended

@@ -6,8 +6,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// ApplicationAction is the subresources applications/sync and applications/resume.
-// Writing it acts, in the name of the caller.
+// ApplicationAction is the kind of the subresources applications/sync and applications/resume.
+// Writing it performs the action, in the name of the caller.
 //
 // +kubebuilder:object:root=true
 type ApplicationAction struct {
@@ -18,23 +18,23 @@ type ApplicationAction struct {
 	// Spec is the request. It is empty when read.
 	// +optional
 	Spec ActionSpec `json:"spec"`
-	// Status is how the application stands.
+	// Status shows the application's latest forced rediscovery and its hold.
 	// +optional
 	Status ApplicationActionStatus `json:"status,omitzero"`
 }
 
-// ApplicationActionStatus is how an application stands.
+// ApplicationActionStatus shows an application's latest forced rediscovery and its hold.
 type ApplicationActionStatus struct {
 	// LastForceSync is the latest forced rediscovery.
 	// +optional
 	LastForceSync *v1alpha1.ForceSync `json:"lastForceSync,omitempty"`
-	// Hold is the GitOps hold in force, if any.
+	// Hold is set while Telark stops Flux or Argo CD from overwriting objects that a rollback restored.
 	// +optional
 	Hold *v1alpha1.Hold `json:"hold,omitempty"`
 }
 
-// Rollback is the subresource applications/rollback. Writing it asks for a rollback, in the name of
-// the caller; a dry-run only shows what that would do.
+// Rollback is the subresource applications/rollback. Writing it requests a rollback, in the name of the caller.
+// A dry-run only shows what the rollback would do.
 //
 // +kubebuilder:object:root=true
 type Rollback struct {
@@ -45,23 +45,23 @@ type Rollback struct {
 	// Spec is the request. It is empty when read.
 	// +optional
 	Spec RollbackSpec `json:"spec"`
-	// Status is what the request does.
+	// Status shows the latest rollback, and a preview of the requested one.
 	// +optional
 	Status RollbackStatus `json:"status,omitzero"`
 }
 
-// RollbackSpec names a snapshot, by id or by generation, or else aborts.
+// RollbackSpec names the snapshot to restore, by id or by generation. Or it aborts the current rollback.
 type RollbackSpec struct {
 	// SnapshotID is the snapshot to restore.
 	// +optional
 	SnapshotID string `json:"snapshotID,omitempty"`
-	// Generation is the generation to restore.
+	// Generation is the number of the history entry to restore.
 	// +optional
 	Generation int64 `json:"generation,omitempty"`
-	// Namespace says where, for an application that is in several.
+	// Namespace is the namespace to roll back, for an application that runs in several.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// IncludeSecrets restores Secrets too. By default a credential that was rotated stays rotated.
+	// IncludeSecrets restores Secrets too. By default they are skipped, so that a rotated credential stays rotated.
 	// +optional
 	IncludeSecrets bool `json:"includeSecrets,omitempty"`
 	// Reason is kept with the rollback. It has at most 500 characters.
@@ -72,7 +72,7 @@ type RollbackSpec struct {
 	Abort bool `json:"abort,omitempty"`
 }
 
-// RollbackStatus is what a request for a rollback does.
+// RollbackStatus shows the latest rollback, and a preview of the requested one.
 type RollbackStatus struct {
 	// Rollback is the application's latest rollback, without its results.
 	// +optional
@@ -92,11 +92,12 @@ type ObjectPreview struct {
 	// Message says what will not be restored, and why.
 	// +optional
 	Message string `json:"message,omitempty"`
-	// Diff lists the fields that differ, for a caller who may read the object.
+	// Diff lists the fields that differ from the snapshot. It is empty if the caller may not read the object.
 	// +optional
 	// +listType=atomic
 	Diff []FieldDiff `json:"diff,omitempty"`
-	// HeldFrom is the GitOps tool that will be kept from changing the object, and its source.
+	// HeldFrom names the GitOps tool that Telark will stop from overwriting the object.
+	// It also names the Kustomization, HelmRelease or Argo CD Application that applies the object.
 	// +optional
 	HeldFrom string `json:"heldFrom,omitempty"`
 	// SharedWith names the other applications that use the object.
@@ -107,13 +108,13 @@ type ObjectPreview struct {
 
 // FieldDiff is one field that differs from the snapshot. The values of Secrets are masked.
 type FieldDiff struct {
-	// Field is its path.
+	// Field is the path of the field.
 	// +optional
 	Field string `json:"field,omitempty"`
-	// Live is its value now, if it has one.
+	// Live is the field's value in the cluster, if it has one.
 	// +optional
 	Live string `json:"live,omitempty"`
-	// Snapshot is its value in the snapshot, if it has one.
+	// Snapshot is the field's value in the snapshot, if it has one.
 	// +optional
 	Snapshot string `json:"snapshot,omitempty"`
 }

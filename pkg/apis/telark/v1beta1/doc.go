@@ -1,6 +1,6 @@
 // Package v1beta1 declares the API that Telark's aggregated server serves, and that clients write.
 //
-// Each stored kind is defined as its v1alpha1 twin, so a Go conversion turns one into the other.
+// Each stored kind is defined as the v1alpha1 type of the same name, so a Go conversion turns one into the other.
 // The kinds of the subresources exist only here.
 //
 // +groupName=telark.io

@@ -6,7 +6,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// AccessRole grants scopes at a level, less what its rules deny.
+// AccessRole grants a level of access to groups of Telark's kinds, called scopes. It can also deny single actions.
 //
 // +kubebuilder:object:root=true
 type AccessRole v1alpha1.AccessRole
@@ -86,7 +86,7 @@ type PasskeyList struct {
 	Items []Passkey `json:"items"`
 }
 
-// ProtectionPlan is a change freeze: policy templates bound to a scope and a time window.
+// ProtectionPlan is a change freeze. It says which writes to forbid, where and when.
 //
 // +kubebuilder:object:root=true
 type ProtectionPlan v1alpha1.ProtectionPlan
@@ -134,7 +134,7 @@ type TelarkConfigList struct {
 	Items []TelarkConfig `json:"items"`
 }
 
-// User is a person in the role model.
+// User is a person who can have Telark's access roles.
 //
 // +kubebuilder:object:root=true
 type User v1alpha1.User

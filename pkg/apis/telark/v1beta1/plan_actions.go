@@ -6,8 +6,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// PlanApproval is the subresource protectionplans/approve. Reading it shows what waits for a
-// decision; writing it decides, in the name of the caller.
+// PlanApproval is the subresource protectionplans/approve. Reading it shows the spec that waits for a decision.
+// Writing it approves or rejects that spec, in the name of the caller.
 //
 // +kubebuilder:object:root=true
 type PlanApproval struct {
@@ -18,7 +18,7 @@ type PlanApproval struct {
 	// Spec is the decision. It is empty when read.
 	// +optional
 	Spec PlanApprovalSpec `json:"spec"`
-	// Status is how the request for approval stands.
+	// Status is the state of the request for approval.
 	// +optional
 	Status PlanApprovalStatus `json:"status,omitzero"`
 }
@@ -31,7 +31,8 @@ type PlanApprovalSpec struct {
 	// Comment is kept with the decision. It has at most 500 characters.
 	// +optional
 	Comment string `json:"comment,omitempty"`
-	// Digest is the status.digest that was reviewed. If the plan has changed since, nothing is decided.
+	// Digest is the status.digest that the caller reviewed.
+	// If it is set and the plan's digest has changed, the request fails with a conflict.
 	// +optional
 	Digest string `json:"digest,omitempty"`
 }
@@ -47,32 +48,33 @@ const (
 	DecisionReject  Decision = "reject"
 )
 
-// PlanApprovalStatus is how a request for approval stands.
+// PlanApprovalStatus is the state of a request for approval.
 type PlanApprovalStatus struct {
 	// Required is whether the plan needs approval.
 	Required bool `json:"required"`
-	// State is empty where no approval is needed.
+	// State is the state of the request for approval. It is empty if no approval is needed.
 	// +optional
 	State v1alpha1.ApprovalState `json:"state,omitempty"`
-	// Digest identifies the material part of the plan's spec.
+	// Digest is a hash of the fields of the plan's spec that an approval covers.
 	Digest string `json:"digest"`
-	// RequestedBy is whose write asked for approval.
+	// RequestedBy is the user whose write led to the request for approval.
 	// +optional
 	RequestedBy string `json:"requestedBy,omitempty"`
-	// Editors lists who cannot decide, since the request is their own work.
+	// Editors lists who created, edited or reactivated the plan since its last approval.
+	// They cannot approve or reject it.
 	// +optional
 	// +listType=atomic
 	Editors []string `json:"editors,omitempty"`
 	// PendingSpec is the spec that waits for a decision.
 	// +optional
 	PendingSpec *v1alpha1.ProtectionPlanSpec `json:"pendingSpec,omitempty"`
-	// ApprovedSpec is the spec in force.
+	// ApprovedSpec is the spec that Telark enforces.
 	// +optional
 	ApprovedSpec *v1alpha1.ProtectionPlanSpec `json:"approvedSpec,omitempty"`
 }
 
-// PlanAction is the subresources protectionplans/cancel and protectionplans/reactivate.
-// Writing it acts, in the name of the caller.
+// PlanAction is the kind of the subresources protectionplans/cancel and protectionplans/reactivate.
+// Writing it performs the action, in the name of the caller.
 //
 // +kubebuilder:object:root=true
 type PlanAction struct {
@@ -83,19 +85,19 @@ type PlanAction struct {
 	// Spec is the request. It is empty when read.
 	// +optional
 	Spec ActionSpec `json:"spec"`
-	// Status is how the plan stands.
+	// Status shows the plan's phase.
 	// +optional
 	Status PlanActionStatus `json:"status,omitzero"`
 }
 
-// ActionSpec is a request that needs no parameters.
+// ActionSpec is a request that takes only a reason.
 type ActionSpec struct {
 	// Reason is kept with the action. It has at most 500 characters.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 }
 
-// PlanActionStatus is how a plan stands.
+// PlanActionStatus shows a plan's phase.
 type PlanActionStatus struct {
 	// Phase is the plan's phase.
 	// +optional

@@ -23,7 +23,7 @@ type PlanException struct {
 	Status PlanExceptionStatus `json:"status,omitzero"`
 }
 
-// PlanExceptionSpec names a user or a group to let through, or else an exception to revoke.
+// PlanExceptionSpec names the user or the group to grant an exception to. Or it names an exception to revoke.
 type PlanExceptionSpec struct {
 	// User is a Kubernetes user name. It may not be the caller's.
 	// +optional
@@ -31,20 +31,21 @@ type PlanExceptionSpec struct {
 	// Group is a Kubernetes group. The caller may not be in it.
 	// +optional
 	Group string `json:"group,omitempty"`
-	// Duration is how long it lasts, such as 30m. It defaults to four hours, or to the chart's cap if that is less.
+	// Duration is how long the exception lasts, such as 30m.
+	// It defaults to four hours, or to the maximum in the chart's values if that is less.
 	// +optional
 	Duration string `json:"duration,omitempty"`
-	// Reason is needed for a grant. It has at most 500 characters.
+	// Reason is required to grant an exception. It has at most 500 characters.
 	// +optional
 	Reason string `json:"reason,omitempty"`
-	// Revoke is the id of an exception to end now, or the user or group whose exceptions end.
+	// Revoke is the id of an exception to end now. It can also be a user or a group, to end all their exceptions.
 	// +optional
 	Revoke string `json:"revoke,omitempty"`
 }
 
 // PlanExceptionStatus lists a plan's exceptions.
 type PlanExceptionStatus struct {
-	// Exceptions holds the latest, oldest first. After a grant, the last is the new one.
+	// Exceptions lists the latest exceptions, oldest first. In the response to a grant, the last is the new one.
 	// +optional
 	// +listType=atomic
 	Exceptions []v1alpha1.Exception `json:"exceptions,omitempty"`

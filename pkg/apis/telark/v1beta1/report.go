@@ -6,9 +6,9 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// PlanReport is the subresource protectionplans/report: the evidence of one of a plan's windows.
-// It is of the latest window that has opened, or of the first if none has; report/ID is of another.
-// Every list is oldest first.
+// PlanReport is the subresource protectionplans/report. It is the record of one window of a plan.
+// By default that is the latest window that has opened, or the first window if none has.
+// Request report/ID for another window. Every list is oldest first.
 //
 // +kubebuilder:object:root=true
 type PlanReport struct {
@@ -16,41 +16,41 @@ type PlanReport struct {
 	// +optional
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	// Window is the window that it covers.
+	// Window is the window that this report covers.
 	Window ReportWindow `json:"window"`
-	// Windows lists all that have a report, also those of earlier plans of this name.
+	// Windows lists every window that has a report, including those of earlier plans with the same name.
 	// +optional
 	// +listType=atomic
 	Windows []ReportWindow `json:"windows,omitempty"`
 	// GeneratedAt is when the report was read.
 	// +optional
 	GeneratedAt metav1.Time `json:"generatedAt,omitzero"`
-	// CanceledBy is who ended the plan during the window, unless it was reactivated.
+	// CanceledBy is who ended the plan during the window. It is empty if the plan was reactivated afterwards.
 	// +optional
 	CanceledBy string `json:"canceledBy,omitempty"`
-	// CanceledAt is when they did.
+	// CanceledAt is when canceledBy ended the plan.
 	// +optional
 	CanceledAt *metav1.Time `json:"canceledAt,omitempty"`
-	// Cancellations lists each time that it was ended, also where it was reactivated.
+	// Cancellations lists each time that someone ended the plan, even if it was reactivated afterwards.
 	// +optional
 	// +listType=atomic
 	Cancellations []Cancellation `json:"cancellations,omitempty"`
-	// DeletedAt is when the plan was found deleted. The report is kept for a while after that.
+	// DeletedAt is when the controllers noticed that the plan was deleted. The report is kept for a while after that.
 	// +optional
 	DeletedAt *metav1.Time `json:"deletedAt,omitempty"`
-	// Specs lists what was in force. It is empty for a plan that was never approved.
+	// Specs lists the approved specs that applied during the window. It is empty for a plan that was never approved.
 	// +optional
 	// +listType=atomic
 	Specs []SpecInForce `json:"specs,omitempty"`
-	// Enforced lists when the cluster was seen to apply the policies.
+	// Enforced lists the periods in which the freeze was confirmed to be in effect.
 	// +optional
 	// +listType=atomic
 	Enforced []v1alpha1.Period `json:"enforced,omitempty"`
-	// Tampering lists the repairs of those policies.
+	// Tampering lists the edits and deletions of the plan's admission policies that the controllers repaired.
 	// +optional
 	// +listType=atomic
 	Tampering []v1alpha1.Tampering `json:"tampering,omitempty"`
-	// Exceptions lists who was let through.
+	// Exceptions lists the temporary permissions to write despite the plan.
 	// +optional
 	// +listType=atomic
 	Exceptions []v1alpha1.Exception `json:"exceptions,omitempty"`
@@ -66,55 +66,55 @@ type PlanReport struct {
 	// +optional
 	// +listType=atomic
 	Rollbacks []ReportedRollback `json:"rollbacks,omitempty"`
-	// Dropped counts the rows that there was no room for, by the name of their list.
+	// Dropped counts the rows that were dropped because the report was full, keyed by the name of their list.
 	// +optional
 	Dropped map[string]int64 `json:"dropped,omitempty"`
 }
 
-// ReportWindow is one of a plan's windows. That of a permanent plan starts with the plan, and has no end.
+// ReportWindow is one of a plan's windows. A permanent plan's window starts with the plan, and has no end.
 type ReportWindow struct {
 	// ID identifies the window's report.
 	ID string `json:"id"`
 	// StartAt is when the window opens.
 	StartAt metav1.Time `json:"startAt"`
-	// EndAt is when it closes, if ever.
+	// EndAt is when the window closes. It is unset if the window has no end.
 	// +optional
 	EndAt *metav1.Time `json:"endAt,omitempty"`
 }
 
-// SpecInForce is a spec that held during a window.
+// SpecInForce is an approved spec that applied during a window.
 type SpecInForce struct {
-	// Digest identifies its material part.
+	// Digest is a hash of the fields of the spec that an approval covers.
 	Digest string `json:"digest"`
-	// Spec is the spec.
+	// Spec is a copy of the approved spec.
 	Spec v1alpha1.ProtectionPlanSpec `json:"spec"`
-	// ApprovedBy is who approved it. It is empty where nobody had to.
+	// ApprovedBy is who approved the spec. It is empty if no approval was needed.
 	// +optional
 	ApprovedBy string `json:"approvedBy,omitempty"`
-	// ApprovedAt is when they did.
+	// ApprovedAt is when the spec was approved.
 	// +optional
 	ApprovedAt *metav1.Time `json:"approvedAt,omitempty"`
-	// Comment is what they said.
+	// Comment is the comment that was given with the approval.
 	// +optional
 	Comment string `json:"comment,omitempty"`
 }
 
 // ReportedChange is an entry of an application's history.
 type ReportedChange struct {
-	// Application is what changed.
+	// Application is the name of the application that changed.
 	Application string `json:"application"`
-	// Generation is the entry's generation.
+	// Generation is the number of the entry in the application's history.
 	Generation int64 `json:"generation"`
-	// At is when the change was seen.
+	// At is when Telark detected the change.
 	At metav1.Time `json:"at"`
-	// ChangeClass is its headline.
+	// ChangeClass is the main category of the change.
 	ChangeClass v1alpha1.ChangeClass `json:"changeClass"`
-	// Severity ranks it.
+	// Severity is how serious the change is.
 	Severity v1alpha1.Severity `json:"severity"`
-	// ChangedBy is who made it.
+	// ChangedBy is who made the change.
 	// +optional
 	ChangedBy string `json:"changedBy,omitempty"`
-	// Summary is one plain sentence.
+	// Summary describes the change in one sentence.
 	// +optional
 	Summary string `json:"summary,omitempty"`
 	// Contradicts is whether the plan forbids the change.
@@ -124,34 +124,34 @@ type ReportedChange struct {
 
 // ReportedRollback is a rollback of an application.
 type ReportedRollback struct {
-	// Application is what was rolled back.
+	// Application is the name of the application that was rolled back.
 	Application string `json:"application"`
 	// ID identifies the rollback.
 	ID string `json:"id"`
-	// At is when it was asked for.
+	// At is when the rollback was requested.
 	At metav1.Time `json:"at"`
-	// By is who asked.
+	// By is who requested the rollback.
 	// +optional
 	By string `json:"by,omitempty"`
-	// Reason is why they asked.
+	// Reason is the reason that the requester gave.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 	// TargetGeneration is the generation to restore.
 	TargetGeneration int64 `json:"targetGeneration"`
-	// Status is how it stands.
+	// Status is the state of the rollback.
 	Status v1alpha1.RollbackStatus `json:"status"`
-	// Contradicts is whether it went ahead though the plan forbids its writes.
+	// Contradicts is whether the rollback was allowed although the plan forbids its writes.
 	// +optional
 	Contradicts bool `json:"contradicts,omitempty"`
 }
 
 // Cancellation is an early end of a plan.
 type Cancellation struct {
-	// At is when it was ended.
+	// At is when the plan was ended.
 	At metav1.Time `json:"at"`
-	// By is who ended it.
+	// By is who ended the plan.
 	By string `json:"by"`
-	// Reason is what they did and said.
+	// Reason says whether the plan was canceled or rejected, and includes the comment that was given.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 }

@@ -19,7 +19,7 @@ type SnapshotList struct {
 	Items []Snapshot `json:"items"`
 }
 
-// Snapshot is an application as it stood in one namespace at one generation. Its name is its id.
+// Snapshot is a stored copy of an application's manifests, for one generation and one namespace. Its name is its id.
 //
 // +kubebuilder:object:root=true
 type Snapshot struct {

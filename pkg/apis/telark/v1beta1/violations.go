@@ -14,9 +14,9 @@ type ViolationList struct {
 	// +optional
 	metav1.ListMeta `json:"metadata,omitzero"`
 
-	// Items lists the violations of all the plan's windows, the latest last.
+	// Items lists the violations of all the plan's windows, oldest first.
 	Items []Violation `json:"items"`
-	// Dropped counts the rows that there was no room for.
+	// Dropped counts the rows that were dropped for lack of space.
 	// +optional
 	Dropped int64 `json:"dropped,omitempty"`
 }
@@ -32,32 +32,32 @@ type Violation struct {
 	Attempt `json:",inline"`
 }
 
-// Attempt is a write that a plan forbids, however often it was tried.
+// Attempt is a write that a plan forbids. Repeats of the same write count as one Attempt.
 type Attempt struct {
-	// User is who tried it.
+	// User is who attempted the write.
 	User string `json:"user"`
-	// Operation is CREATE, UPDATE or DELETE, or APPLY where a GitOps tool does not say which.
+	// Operation is CREATE, UPDATE or DELETE. It is APPLY if a GitOps tool reported the write without its operation.
 	Operation string `json:"operation"`
-	// Object is what they wrote. A name that was yet to be generated ends in *.
+	// Object is the target of the write. If the write used generateName, the name ends in *.
 	Object v1alpha1.ResourceRef `json:"object"`
-	// Subresource is the part of the object that they wrote, such as scale.
+	// Subresource is the subresource that was written, such as scale.
 	// +optional
 	Subresource string `json:"subresource,omitempty"`
-	// Source is the GitOps object that reported the refusal, where the write was its dry-run.
+	// Source is set if the write was a GitOps tool's dry-run. It names the tool's object that reported the refusal.
 	// +optional
 	Source string `json:"source,omitempty"`
-	// Rule is the first of the plan's templates that forbids it.
+	// Rule is the first of the plan's templates that forbids the write.
 	Rule v1alpha1.TemplateID `json:"rule"`
-	// Outcome is what the plan did with it.
+	// Outcome is what the plan did with the write.
 	Outcome Outcome `json:"outcome"`
-	// Exception is the id of the exception that let it through.
+	// Exception is the id of the exception that allowed the write.
 	// +optional
 	Exception string `json:"exception,omitempty"`
-	// Count is how often it was tried.
+	// Count is how many times the write was attempted.
 	Count int64 `json:"count"`
-	// FirstAt is when it was first tried.
+	// FirstAt is the time of the first attempt.
 	FirstAt metav1.Time `json:"firstAt"`
-	// LastAt is when it was last tried.
+	// LastAt is the time of the latest attempt.
 	LastAt metav1.Time `json:"lastAt"`
 }
 
