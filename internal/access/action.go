@@ -25,7 +25,7 @@ var levelNames = []v1alpha1.AccessLevel{"None", v1alpha1.LevelReadOnly, v1alpha1
 
 func (l Level) String() string { return string(levelNames[l]) }
 
-// A Scope is a family of resources.
+// A Scope is a group of Telark's kinds.
 type Scope uint8
 
 const (
@@ -55,10 +55,10 @@ type Action struct {
 	bit   actions
 }
 
-// actions is a set.
+// actions is a bit set, with one bit for each Action.
 type actions uint64
 
-// At returns the action for a case that takes a higher level.
+// At returns the same action with its required level raised to at least level.
 func (a Action) At(level Level) Action {
 	a.level = max(a.level, level)
 	return a
@@ -70,7 +70,8 @@ var (
 	kinds = []struct {
 		resource, singular string
 		scope              Scope
-		// floor is above ReadOnly for what could let one person sign in as another.
+		// floor is the minimum level for any verb on the kind.
+		// It is Admin for kinds that could let one person sign in as another.
 		floor Level
 	}{
 		{"applications", "application", applications, None}, {"protectionplans", "protectionplan", plans, None},
@@ -89,7 +90,7 @@ var (
 		"groups":        {{"attach", Owner}},
 		"telarkconfigs": {{"signin", Admin}},
 	}
-	// synonyms keep a deny from being passed by another verb that does the same.
+	// synonyms maps a verb to an equivalent one, so that a caller cannot bypass a deny rule by switching verbs.
 	synonyms = map[string]string{"list": "get", "watch": "get", "patch": "update", "deletecollection": "delete"}
 
 	catalog, byRequest = listActions()
@@ -116,7 +117,7 @@ func listActions() (all []Action, byRequest map[verbOn]Action) {
 	return all, byRequest
 }
 
-// To returns the action of a verb on a resource. No level allows one that is unknown.
+// To returns the action for a verb on a resource. If the pair is unknown, no level allows the action.
 func To(verb, resource string) Action {
 	if action, ok := byRequest[verbOn{verb, resource}]; ok {
 		return action
@@ -138,8 +139,8 @@ func parseRule(rule string) (Action, bool) {
 	return Action{}, false
 }
 
-// CheckRule refuses a deny rule that would deny nothing, with the valid ones of the scope that it
-// names, or else of the scope that it is listed under.
+// CheckRule returns an error for a deny rule that names no action.
+// The error lists the valid rules of the scope that the rule names, or else of the scope listedUnder.
 func CheckRule(rule, listedUnder string) error {
 	if _, ok := parseRule(rule); ok {
 		return nil
@@ -153,7 +154,7 @@ func CheckRule(rule, listedUnder string) error {
 	return fmt.Errorf("is no deny rule; the valid ones are %s, each also with %s for its scope", strings.Join(valid, ", "), allScopes)
 }
 
-// meantBy returns all that a rule which cannot be read may have been meant to deny.
+// meantBy returns every action that an invalid deny rule may have been meant to deny.
 func meantBy(rule, listedUnder string) (meant actions) {
 	named, _, _ := strings.Cut(rule, ".")
 	for _, scope := range []string{named, listedUnder, allScopes} {

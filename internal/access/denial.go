@@ -9,9 +9,9 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// This file holds the messages that tell a caller which right they lack, and the parsers for them.
-// A refusal by four-eyes or by a freeze is also a 403, so a client can tell them apart only by the text.
-// The errors about roles have no subject. About adds the caller's name.
+// This file has the messages that tell a caller which permission they lack, and the parsers for them.
+// Refusals by four-eyes or by a freeze are also 403s, so a client can tell them apart only by the text.
+// The errors about roles are sentences without a subject. The function About adds the caller's name.
 
 // ErrUnknown means that a caller maps to no User.
 var ErrUnknown = errors.New("is no Telark User: none has that as its username, its email, or the subject of an identity with the provider kubernetes")

@@ -17,9 +17,9 @@ type Directory struct {
 	users  map[string]*person
 	groups map[string]*group
 	roles  map[string]*role
-	// known holds the users by each of their names, in lower case.
+	// known indexes the users by each of their names, in lower case.
 	known map[string][]*person
-	// listing holds, for a user, the groups that have it in userRefs.
+	// listing maps a User's name to the Groups that list it in userRefs.
 	listing map[string][]*group
 }
 
@@ -40,8 +40,8 @@ type role struct {
 	end    time.Time
 }
 
-// With returns a directory in which the given Users, Groups and AccessRoles take the place of their
-// namesakes. One that is being deleted takes its namesake away.
+// With returns a new directory with the given Users, Groups and AccessRoles added or replaced.
+// An object that has a deletion timestamp is removed instead.
 func (d *Directory) With(objects ...metav1.Object) *Directory {
 	next := *d
 	changes := map[string][]metav1.Object{}
@@ -103,7 +103,7 @@ func cloned[V any](m map[string]V) map[string]V {
 	return maps.Clone(m)
 }
 
-// Gone returns an object as With takes it away.
+// Gone returns a copy of an object with a deletion timestamp, so that With removes it.
 func Gone(obj runtime.Object) metav1.Object {
 	gone := obj.DeepCopyObject().(metav1.Object)
 	gone.SetDeletionTimestamp(&metav1.Time{})
@@ -113,7 +113,7 @@ func Gone(obj runtime.Object) metav1.Object {
 // User returns a User, which must not be changed, or nil.
 func (d *Directory) User(name string) *v1alpha1.User { return ptr.Deref(d.users[name], person{}).User }
 
-// Users returns them all. They must not be changed.
+// Users returns all Users. The caller must not change them.
 func (d *Directory) Users() (users []*v1alpha1.User) {
 	for _, p := range d.users {
 		users = append(users, p.User)
@@ -133,7 +133,8 @@ func (d *Directory) creatorOf(ref Ref) (creator string, exists bool) {
 	return "", false
 }
 
-// resolves reports whether a reference of the holder counts.
+// resolves reports whether the target of a reference exists.
+// If the holder has reserved the reference for a writer, that writer must also have created the target.
 func (d *Directory) resolves(holder provenance, ref Ref) bool {
 	creator, exists := d.creatorOf(ref)
 	if len(holder.Reserved) == 0 {

@@ -12,9 +12,9 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// A gain is the most that a write can give anyone: levels, and actions that it allows or no longer denies.
-// It is worked out from the written object alone, whoever holds it now, so that two writes which
-// race give no more than each would.
+// A gain is the most that a write can give anyone: levels, and actions that it allows or stops denying.
+// It depends only on the written object, and not on who has that role or group at the moment.
+// Two concurrent writes therefore cannot combine to grant more than was checked.
 type gain struct {
 	levels  [scopeCount]Level
 	actions actions
@@ -29,7 +29,7 @@ func (g *gain) grant(r Rights) {
 	}
 }
 
-// between adds what a holder gains whose roles change.
+// between adds what someone gains when their roles change from before to after.
 func (g *gain) between(before, after []*role) {
 	among := func(roles []*role, r *role) bool {
 		return slices.ContainsFunc(roles, func(other *role) bool { return other.Name == r.Name })
@@ -60,9 +60,9 @@ func (r Rights) covers(g gain) error {
 	return nil
 }
 
-// CheckWrite refuses a write of a User, a Group or an AccessRole that would give anyone more than
-// the caller has. The directory holds the object as it was; one that is being deleted is Gone.
-// Its errors are as those of Identify.
+// CheckWrite refuses a write of a User, a Group or an AccessRole that would give anyone more rights than the caller
+// has. The directory must have the object's previous version. For a deletion, pass Gone(obj). The caller's name is left
+// out of the errors, as in Identify.
 func (d *Directory) CheckWrite(caller string, obj metav1.Object, now time.Time) error {
 	rights, err := d.Rights(caller, now)
 	if err != nil {
@@ -86,7 +86,7 @@ func (d *Directory) CheckWrite(caller string, obj metav1.Object, now time.Time) 
 			return err
 		}
 	}
-	// Nor may the caller turn rights that they have for now into ones that last.
+	// The caller also may not extend their own rights, for example by making a temporary role permanent.
 	for _, t := range append(d.Expiries(caller, now), now) {
 		was, _ := d.Rights(caller, t)
 		will, _ := after.Rights(caller, t)
@@ -98,7 +98,8 @@ func (d *Directory) CheckWrite(caller string, obj metav1.Object, now time.Time) 
 	return nil
 }
 
-// checkNames keeps a name from being parted from a User to escape four eyes or a suspension.
+// checkNames stops a caller from escaping four-eyes or a suspension by removing a name from a User.
+// It also stops them from giving their own name to a second User.
 func (d *Directory) checkNames(after *Directory, caller string, rights Rights, user *v1alpha1.User) error {
 	if len(after.matching(caller)) > 1 {
 		return errors.New("cannot give their own name to a second User")
@@ -115,7 +116,7 @@ func (d *Directory) checkNames(after *Directory, caller string, rights Rights, u
 	return nil
 }
 
-// CheckActAs refuses a caller who has less than a User could have.
+// CheckActAs returns an error unless rights include everything that the User's roles could grant.
 func (d *Directory) CheckActAs(rights Rights, user string) error {
 	var g gain
 	d.grantAllOf(&g, d.users[user])
@@ -135,13 +136,14 @@ func (d *Directory) gainOfUser(after *Directory, was, is *person) (g gain) {
 	if was != nil && is != nil {
 		g.between(d.rolesOf(was), after.rolesOf(is))
 	}
-	// Whoever can choose a user's names can become that user.
+	// Whoever can set a User's names can act as that User, so a rename grants all of the User's rights.
 	renamed := was == nil || is == nil || !slices.Equal(NamesOf(was.User), NamesOf(is.User)) || was.Spec.Email != is.Spec.Email
 	if renamed || PhaseOf(was.User) != PhaseOf(is.User) {
 		after.grantAllOf(&g, is)
 	}
 	if renamed {
-		// Sharing a name locks the other user out, and giving it up lets them in.
+		// A name that two Users share maps to neither.
+		// So adding a name can lock another User out, and removing it can let them back in.
 		for _, p := range slices.DeleteFunc([]*person{was, is}, func(p *person) bool { return p == nil }) {
 			for _, name := range folded(NamesOf(p.User)) {
 				for _, other := range d.known[name] {

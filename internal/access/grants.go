@@ -11,7 +11,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// groupsOf counts a membership that is written on either side.
+// groupsOf returns a user's Groups, whether the User lists the Group or the Group lists the User.
 func (d *Directory) groupsOf(p *person) (found []*group) {
 	for _, name := range p.Spec.GroupRefs {
 		if d.resolves(p.provenance, Ref{Groups, name}) && !slices.Contains(found, d.groups[name]) {
@@ -35,7 +35,7 @@ func (d *Directory) rolesIn(holder provenance, names []string) (found []*role) {
 	return found
 }
 
-// rolesOf returns a user's own roles and those of their groups, in force or not.
+// rolesOf returns a user's own roles and those of their groups, including inactive and expired roles.
 func (d *Directory) rolesOf(p *person) []*role {
 	found := d.rolesIn(p.provenance, p.Spec.RoleRefs)
 	for _, g := range d.groupsOf(p) {
@@ -44,7 +44,7 @@ func (d *Directory) rolesOf(p *person) []*role {
 	return found
 }
 
-// idle says why a role counts for nothing, or is empty.
+// idle says why a role has no effect. It returns "" if the role applies.
 func (r *role) idle(now time.Time) string {
 	switch {
 	case cmp.Or(r.Spec.Status, v1alpha1.RoleActive) != v1alpha1.RoleActive:
@@ -79,7 +79,7 @@ func (d *Directory) rightsOf(p *person, now time.Time) (rights Rights) {
 	return rights
 }
 
-// Rights returns what a caller may do. Its errors are as those of Identify.
+// Rights returns what a caller may do. The caller's name is left out of the errors, as in Identify.
 func (d *Directory) Rights(caller string, now time.Time) (Rights, error) {
 	user, err := d.Identify(caller)
 	if err != nil {
@@ -91,7 +91,7 @@ func (d *Directory) Rights(caller string, now time.Time) (Rights, error) {
 	return d.rightsOf(d.users[user.Name], now), nil
 }
 
-// Expiries returns when the caller's rights will change by themselves, in order.
+// Expiries returns the future times at which the caller's temporary roles expire, in order.
 func (d *Directory) Expiries(caller string, now time.Time) (ends []time.Time) {
 	for _, p := range d.matching(caller) {
 		for _, r := range d.rolesOf(p) {

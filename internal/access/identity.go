@@ -28,7 +28,8 @@ func folded(names []string) []string {
 	return names
 }
 
-// matching ignores letter case only in an email: to Kubernetes, alice and Alice are two users.
+// matching returns the Users that a caller's name maps to.
+// It ignores letter case only for an email address, because Kubernetes treats alice and Alice as two users.
 func (d *Directory) matching(caller string) (found []*person) {
 	for _, p := range d.known[strings.ToLower(caller)] {
 		if strings.EqualFold(p.Spec.Email, caller) || slices.Contains(NamesOf(p.User), caller) {
@@ -38,8 +39,8 @@ func (d *Directory) matching(caller string) (found []*person) {
 	return found
 }
 
-// Identify returns the User that a caller maps to, which must not be changed. Its errors continue a
-// sentence that starts with the caller's name.
+// Identify returns the User that a caller maps to. Do not change the result.
+// Its errors have no subject: About adds the caller's name.
 func (d *Directory) Identify(caller string) (*v1alpha1.User, error) {
 	switch found := d.matching(caller); len(found) {
 	case 0:
@@ -56,8 +57,8 @@ func (d *Directory) Identify(caller string) (*v1alpha1.User, error) {
 	}
 }
 
-// Aliases returns a name, and every other of the person behind it. In doubt it returns more: in any
-// letter case, and of every User that matches. The User itself is among them, since its names can change.
+// Aliases returns a name and all other names of the same person. To be safe it ignores letter case, and includes every
+// User that matches. It also returns "users/NAME" for each User, which stays the same when the User's names change.
 func (d *Directory) Aliases(name string) []string {
 	aliases := []string{name}
 	for _, p := range d.known[strings.ToLower(name)] {

@@ -10,8 +10,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// CheckLockOut refuses a write, given as to CheckWrite, that would leave no admin now, or none once
-// the temporary roles have ended.
+// CheckLockOut refuses a write that would leave no admin, either now or after the temporary roles have expired.
+// Pass obj as for CheckWrite.
 func (d *Directory) CheckLockOut(obj metav1.Object, now time.Time) error {
 	after := d.With(obj)
 	if user, ok := obj.(*v1alpha1.User); ok {
@@ -43,7 +43,8 @@ func (d *Directory) anAdmin(t time.Time) string {
 	return ""
 }
 
-// ambiguous goes by any of a user's names, since nothing says which of them they can log in as.
+// ambiguous reports whether any of a User's names matches several Users.
+// One is enough, because Telark cannot know which name the person logs in with.
 func (d *Directory) ambiguous(p *person) bool {
 	return slices.ContainsFunc(NamesOf(p.User), func(name string) bool { return len(d.matching(name)) > 1 })
 }

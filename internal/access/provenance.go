@@ -11,17 +11,18 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// provenanceAnnotation is one that the API server hides, and never accepts from a client.
+// provenanceAnnotation stores an object's provenance. The API server hides it and never accepts it from a client.
 const provenanceAnnotation = "internal.telark.io/provenance"
 
-// provenance is what keeps a reference by name from coming to mean something that its writer never chose.
+// provenance records who wrote an object and its references. References are by name, so without it someone else could
+// later create the target, and change what the reference grants.
 type provenance struct {
 	Creator string `json:"creator,omitempty"`
-	// Tool is the GitOps tool that keeps the object's references, if one does.
+	// Tool is the GitOps tool that manages the object's references, if any.
 	Tool string `json:"tool,omitempty"`
-	// Claimed holds the names of a User that someone who is no admin gave it.
+	// Claimed lists the names of a User that were added by someone who is not an admin.
 	Claimed []string `json:"claimed,omitempty"`
-	// Reserved holds the references that count only for an object that the given writer creates.
+	// Reserved maps a reference to a writer. The reference resolves only if that writer created its target.
 	Reserved map[string]string `json:"reserved,omitempty"`
 }
 
@@ -65,8 +66,8 @@ func (w Writer) String() string {
 	return "user:" + w.Name
 }
 
-// RecordWrite notes on obj who writes it. For a new one, old is empty. It returns the references
-// that the write adds to what does not exist.
+// RecordWrite updates the provenance annotation of obj. For a new object, old is empty.
+// It returns the references that the write adds and whose targets do not exist.
 func (d *Directory) RecordWrite(obj, old metav1.Object, by Writer) (missing []Ref) {
 	p, refs, oldRefs := provenanceOf(old), refsOf(obj), refsOf(old)
 	if old.GetUID() == "" {
@@ -85,7 +86,7 @@ func (d *Directory) RecordWrite(obj, old metav1.Object, by Writer) (missing []Re
 	})
 	for _, ref := range refs {
 		if _, exists := d.creatorOf(ref); !exists && !slices.Contains(oldRefs, ref) {
-			// Or the writer would come to have granted whatever someone else puts under that name.
+			// Reserve the reference. Otherwise it would grant whatever someone else later creates under that name.
 			if missing = append(missing, ref); !by.Unrestricted {
 				p.reserve(ref, by.String())
 			}
@@ -95,8 +96,9 @@ func (d *Directory) RecordWrite(obj, old metav1.Object, by Writer) (missing []Re
 	return missing
 }
 
-// Withdraw takes a reference out of holder, and reports whether that changed it. One that a GitOps
-// tool keeps stays, since the tool would put it back; if its target is going, it is reserved for that tool.
+// Withdraw removes a reference from holder, and reports whether it changed holder.
+// It keeps a reference that a GitOps tool manages, because the tool would put it back.
+// If the target is being deleted, it reserves such a reference for that tool.
 func Withdraw(holder metav1.Object, ref Ref, deleted bool) (changed bool) {
 	list, p := refLists(holder)[ref.Resource], provenanceOf(holder)
 	switch {
@@ -114,13 +116,14 @@ func Withdraw(holder metav1.Object, ref Ref, deleted bool) (changed bool) {
 	return true
 }
 
-// Slim drops the metadata that no decision needs, which is most of an object's size.
+// Slim drops the metadata that authorization does not need, which is most of an object's size.
 func Slim(obj metav1.Object) {
 	obj.SetManagedFields(nil)
 	maps.DeleteFunc(obj.GetAnnotations(), func(key, _ string) bool { return key != provenanceAnnotation })
 }
 
-// Claimed reports whether someone who is no admin gave a User a name, which may then be another's.
+// Claimed reports whether someone who is not an admin gave the User this name.
+// If so, the name may really belong to another person.
 func Claimed(user *v1alpha1.User, name string) bool {
 	return slices.ContainsFunc(provenanceOf(user).Claimed, func(claimed string) bool { return strings.EqualFold(claimed, name) })
 }

@@ -33,12 +33,13 @@ func RefTo(obj metav1.Object) Ref {
 	}
 }
 
-// Finalizer returns the finalizer that holds an object until the references to it have been seen to.
+// Finalizer returns the finalizer that delays an object's deletion until the controllers have cleaned
+// up the references to it.
 func Finalizer(obj metav1.Object) string {
 	return map[string]string{Users: "telark.io/user-cleanup", Groups: "telark.io/group-cleanup", Roles: "telark.io/role-cleanup"}[RefTo(obj).Resource]
 }
 
-// refLists points at an object's lists of references, by the resource that they refer to.
+// refLists returns pointers to an object's lists of references, keyed by the resource that they refer to.
 func refLists(obj metav1.Object) map[string]*[]string {
 	switch holder := obj.(type) {
 	case *v1alpha1.User:
@@ -50,7 +51,7 @@ func refLists(obj metav1.Object) map[string]*[]string {
 	}
 }
 
-// refsOf returns what an object refers to, sorted and once each.
+// refsOf returns an object's references, sorted and without duplicates.
 func refsOf(obj metav1.Object) (refs []Ref) {
 	lists := refLists(obj)
 	for _, resource := range slices.Sorted(maps.Keys(lists)) {

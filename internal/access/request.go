@@ -9,25 +9,25 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// CheckRequest decides what can be decided before a request's body is read. Its errors are as those of Check.
+// CheckRequest makes the checks that do not need the request's body. It returns the same errors as Check.
 func (r Rights) CheckRequest(verb, resource, subresource string) error {
 	own := To(subresource, resource)
 	switch {
 	case subresource == "":
 		return r.Check(To(verb, resource))
 	case verb == "get" && own.level != ReadOnly:
-		return r.Check(To(verb, resource)) // It shows nothing that the object does not.
+		return r.Check(To(verb, resource)) // Reading this subresource shows no more than reading the object.
 	case verb == "get":
 		return cmp.Or(r.Check(To(verb, resource)), r.Check(own))
 	case subresource == "approve" && r.Check(To("reject", resource)) == nil:
-		return nil // The body says which of the two it is.
+		return nil // Only the body says whether the request approves or rejects.
 	default:
 		return r.Check(own)
 	}
 }
 
-// CheckChange decides what else the change of a User, a Group or an AccessRole takes. For a new one,
-// old is empty. Its errors are as those of Check.
+// CheckChange checks the extra rights that some changes to a User, a Group or an AccessRole require.
+// For a new object, old is empty. It returns the same errors as Check.
 func (r Rights) CheckChange(obj, old metav1.Object) error {
 	resource := RefTo(obj).Resource
 	var errs []error
@@ -36,7 +36,8 @@ func (r Rights) CheckChange(obj, old metav1.Object) error {
 			continue
 		}
 		if errs = append(errs, r.Check(To("attach", resource))); target != Roles {
-			// A membership can be written on either side, so a deny on the other holds here too.
+			// A membership can be written on the User or on the Group, so a deny rule for the other
+			// kind applies here too.
 			errs = append(errs, Rights{levels: Everything.levels, denied: r.denied}.Check(To("attach", target)))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Rights are a level for each scope, less the actions that are denied. The zero Rights allow nothing.
+// Rights are a level for each scope, and a set of denied actions. The zero Rights allow nothing.
 type Rights struct {
 	levels [scopeCount]Level
 	denied actions
@@ -18,8 +18,8 @@ type Rights struct {
 // Everything is what an admin has.
 var Everything = Rights{levels: [scopeCount]Level{Admin, Admin, Admin, Admin, Admin, Admin, Admin}}
 
-// rightsIn returns what a role says, whether or not it is in force. A stored rule that cannot be
-// read denies its whole scope.
+// rightsIn returns the rights in a role's spec, even if the role is inactive or expired.
+// A stored deny rule that cannot be parsed denies its whole scope.
 func rightsIn(role *v1alpha1.AccessRoleSpec) (r Rights) {
 	for _, entry := range role.ScopesAndPermissions {
 		for scope := range scopeCount {
@@ -38,7 +38,7 @@ func rightsIn(role *v1alpha1.AccessRoleSpec) (r Rights) {
 	return r
 }
 
-// plus has the highest level win, and any deny beat it.
+// plus combines two Rights. Each scope gets the higher level, and an action that either denies stays denied.
 func (r Rights) plus(other Rights) Rights {
 	for scope := range r.levels {
 		r.levels[scope] = max(r.levels[scope], other.levels[scope])
@@ -47,8 +47,8 @@ func (r Rights) plus(other Rights) Rights {
 	return r
 }
 
-// Check returns an error that names the missing level or the deny rule. It continues a sentence
-// that starts with whose rights these are.
+// Check returns an error that names the missing level or the deny rule.
+// The error has no subject: About adds the caller's name.
 func (r Rights) Check(a Action) error {
 	switch {
 	case a.bit == 0:
@@ -82,8 +82,8 @@ func (r Rights) Denies() (rules []string) {
 	return rules
 }
 
-// RoleEnd returns when a temporary role ends, or the zero time for any other. One whose end cannot
-// be read has ended.
+// RoleEnd returns when a temporary role ends, or the zero time for any other role.
+// If the end cannot be parsed, the role counts as expired.
 func RoleEnd(role *v1alpha1.AccessRole) time.Time {
 	validity := role.Spec.Validity
 	if validity == nil || validity.Type != v1alpha1.ValidityTemporary {
@@ -95,7 +95,7 @@ func RoleEnd(role *v1alpha1.AccessRole) time.Time {
 		ends = append(ends, end)
 	}
 	if hours := validity.DurationHours; hours != nil && *hours > 0 {
-		// The stamp survives a restore from a backup, which the object's own time does not.
+		// Prefer spec.creationDate. Restoring a backup keeps it, but resets metadata.creationTimestamp.
 		created, err := timetext.ParseTime(role.Spec.CreationDate)
 		if err != nil {
 			created = role.CreationTimestamp.Time

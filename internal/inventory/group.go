@@ -10,8 +10,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Group sorts the objects of one namespace into applications, by name. An object that several
-// applications use, and that no label gives to one, is part of each.
+// Group sorts the objects of one namespace into applications, keyed by application name.
+// An object that several applications use is part of each, unless a label assigns it to one.
 func Group(objects map[Local]*Object) map[string][]*Object {
 	g := grouping{
 		objects: objects, members: map[string][]*Object{}, resolved: map[Local][]string{},
@@ -42,10 +42,11 @@ type grouping struct {
 	objects  map[Local]*Object
 	members  map[string][]*Object
 	resolved map[Local][]string
-	// users and claimants hold the applications that use an object, or claims with a prefix.
+	// users maps an object to the applications that use it. claimants does the same for the name prefix of a
+	// StatefulSet's PersistentVolumeClaims.
 	users     map[Local][]string
 	claimants map[string][]string
-	// pods holds the workloads whose pods have a label.
+	// pods maps a label's key and value to the workloads whose pods have that label.
 	pods map[[2]string][]*Object
 }
 
@@ -55,7 +56,8 @@ func (g grouping) addWorkload(o *Object) {
 	for _, used := range o.Workload.Uses {
 		g.users[used] = append(g.users[used], application)
 	}
-	// Only a workload brings its owners in: an application that mounts a database's Secret does not hold the database.
+	// Only the owners of workloads join an application.
+	// Mounting a Secret that a database resource owns must not make that database part of the application.
 	owners, _ := Owners(o, func(local Local) *Object { return g.objects[local] })
 	for _, owner := range owners {
 		g.resolved[owner.Local()] = slices.Compact(slices.Sorted(slices.Values(append(g.resolved[owner.Local()], application))))
@@ -81,7 +83,7 @@ func (g grouping) applicationsOf(local Local) []string {
 			return []string{applicationName(o.Labelled)}
 		}
 	}
-	g.resolved[local] = nil // Owners may form a circle.
+	g.resolved[local] = nil // Stops the recursion if owner references form a cycle.
 	applications := slices.Concat(g.users[local], g.selectedBy(o.Selector))
 	if o.Kind.Name == Claim {
 		applications = append(applications, g.claimants[strings.TrimRight(o.Name, "0123456789")]...)

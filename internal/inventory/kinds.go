@@ -10,10 +10,10 @@ import (
 // Kind is a kind of object that can be part of an application.
 type Kind struct {
 	schema.GroupVersionResource
-	// Name has the group too, for a custom kind that is named like one of the inventory.
+	// Name is the kind's name. For a custom kind that has the same name as one of Kinds, it is Kind.group.
 	Name     string
 	Workload bool
-	// Custom kinds are part of an application where they own a workload.
+	// Custom is true for a custom resource. One is part of an application if it owns one of its workloads.
 	Custom bool
 }
 
@@ -22,7 +22,7 @@ func (k Kind) GroupVersionKind() schema.GroupVersionKind {
 	return k.GroupVersion().WithKind(BareKind(k.Name))
 }
 
-// The names of the kinds that code tells apart.
+// The names of the kinds that get special handling.
 const (
 	ConfigMap             = "ConfigMap"
 	Secret                = "Secret"
@@ -35,7 +35,7 @@ const (
 	VerticalPodAutoscaler = "VerticalPodAutoscaler"
 )
 
-// Kinds lists the inventory, each kind after those that it may depend on.
+// Kinds lists the kinds that Telark tracks. Each comes after the kinds that it may depend on.
 var Kinds = []Kind{
 	kind("", "v1", "serviceaccounts", ServiceAccount),
 	kind("", "v1", "configmaps", ConfigMap),

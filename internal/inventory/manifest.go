@@ -21,13 +21,13 @@ const (
 	ModifiedOperationAnnotation = "telark.io/last-modified-operation"
 )
 
-// Bookkeeping lists the annotations that tools rewrite without changing anything.
+// Bookkeeping lists the annotations that tools rewrite even when the object's content has not changed.
 var Bookkeeping = []string{
 	corev1.LastAppliedConfigAnnotation, "deployment.kubernetes.io/revision",
 	ModifiedByAnnotation, ModifiedAtAnnotation, ModifiedOperationAnnotation,
 }
 
-// Incidental reports whether an annotation is about the live object, and so no part of a manifest.
+// Incidental reports whether an annotation describes the live object's state. Manifest leaves those out.
 func Incidental(annotation string) bool {
 	return slices.Contains(Bookkeeping, annotation) || marks.Pauses(annotation) || annotation == "deprecated.daemonset.template.generation" ||
 		slices.ContainsFunc([]string{"pv.kubernetes.io/", "volume.kubernetes.io/", "volume.beta.kubernetes.io/storage-provisioner"},
@@ -36,8 +36,8 @@ func Incidental(annotation string) bool {
 
 var jobLabels = []string{batchv1.ControllerUidLabel, batchv1.JobNameLabel, "controller-uid", "job-name"}
 
-// Manifest returns an object as its author would write it: without status, identity, or anything
-// else that the cluster fills in and that would be wrong on an object created anew.
+// Manifest returns an object as its author would write it. It removes the status, the server-set metadata, and other
+// fields that the cluster fills in and that would be wrong on a recreated object.
 func Manifest(kind Kind, obj runtime.Object) (*unstructured.Unstructured, error) {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj.DeepCopyObject())
 	if err != nil {
@@ -87,7 +87,7 @@ func removeAllocated(content map[string]any, service *corev1.Service) {
 	if service.Spec.ClusterIP != corev1.ClusterIPNone {
 		allocated = append(allocated, "clusterIP")
 	}
-	// The default, which is set only after admission.
+	// Remove the default ipFamilyPolicy too. kube-apiserver sets it after admission, so the observer does not see it.
 	defaultPolicy := corev1.IPFamilyPolicySingleStack
 	if service.Spec.ClusterIP == corev1.ClusterIPNone && len(service.Spec.Selector) == 0 {
 		defaultPolicy = corev1.IPFamilyPolicyRequireDualStack

@@ -11,7 +11,7 @@ import (
 const (
 	NameLabel   = "app.kubernetes.io/name"
 	PartOfLabel = "app.kubernetes.io/part-of"
-	// InstanceLabel counts only beside ComponentLabel.
+	// InstanceLabel is used only if the object also has ComponentLabel.
 	InstanceLabel  = "app.kubernetes.io/instance"
 	ComponentLabel = "app.kubernetes.io/component"
 	AppLabel       = "app"
@@ -28,7 +28,7 @@ func labelledApplication(labels map[string]string) string {
 // applicationName turns a label's value, or a workload's name, into a valid object name.
 func applicationName(value string) string {
 	name := strings.ReplaceAll(strings.ToLower(value), "_", "-")
-	if len(validation.IsDNS1123Subdomain(name)) > 0 { // A dot stands beside a dash or another dot.
+	if len(validation.IsDNS1123Subdomain(name)) > 0 { // A dot is next to a dash or another dot.
 		return strings.ReplaceAll(name, ".", "-")
 	}
 	return name

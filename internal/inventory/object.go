@@ -11,7 +11,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Local names an object in the namespace at hand.
+// Local names an object by kind and name. The namespace is implied by the context.
 type Local struct{ Kind, Name string }
 
 // Object is all that Telark keeps in memory of a Kubernetes object. It is never changed once parsed.
@@ -19,27 +19,29 @@ type Object struct {
 	// ObjectMeta has only the name, the namespace, the UID and the resourceVersion.
 	metav1.ObjectMeta
 	Kind Kind
-	// LeftOut is true for what the cluster or a tool makes for its own use.
+	// LeftOut is true for an object that Kubernetes or a tool creates for its own use. It is part of no application.
 	LeftOut bool
 
-	// Manifest is JSON. Where the kind holds values, it has keyed digests in their place.
+	// Manifest is JSON. In a ConfigMap or a Secret, each value is replaced by its HMAC.
 	Manifest []byte
-	// Size is about what the whole manifest takes as JSON, values included.
+	// Size is the approximate size of the whole manifest as JSON, including the values.
 	Size int
-	// Digest is of the manifest without replicas, which are written and attributed apart.
+	// Digest is a hash of the manifest without spec.replicas. Scaling is a separate write, with its own author.
 	Digest string
-	// Signature is a digest that is the same before admission as after.
+	// Signature is like Digest, but leaves out the fields that kube-apiserver allocates after admission.
 	Signature string
 
-	// Labelled is the value that names the object's application, if any.
+	// Labelled is the label value that names the object's application, if any.
+	// A workload falls back to its pod labels, and then to its name.
 	Labelled string
-	// Follows lists the objects whose applications this one joins, failing a label.
+	// Follows lists other objects. Unless a label names its application, this object joins their applications.
 	Follows []Local
 	// Owner is nil unless an operator writes the object.
 	Owner *Owner
-	// Reads lists what the operator of a custom resource takes its spec from.
+	// Reads lists the objects from which a custom resource's operator reads its spec.
 	Reads []Local
-	// Selector, of a Service, selects the pods whose applications it joins, failing a label.
+	// Selector is a Service's pod selector.
+	// Unless a label names its application, the Service joins the applications of those pods.
 	Selector map[string]string
 	// Routes are a Service's mappings or an Ingress's rules.
 	Routes []string
@@ -58,13 +60,13 @@ func (o *Object) Ref() v1alpha1.ResourceRef {
 // Local names the object within its namespace.
 func (o *Object) Local() Local { return Local{o.Kind.Name, o.Name} }
 
-// HoldsValues reports whether the manifest lacks the object's values.
+// HoldsValues reports whether the object is a ConfigMap or a Secret, whose values are hashed in Manifest.
 func (o *Object) HoldsValues() bool { return o.Kind.Name == ConfigMap || o.Kind.Name == Secret }
 
 // Content returns a fresh copy of the manifest.
 func (o *Object) Content() *unstructured.Unstructured {
 	content := &unstructured.Unstructured{}
-	_ = content.UnmarshalJSON(o.Manifest) // Parse wrote it.
+	_ = content.UnmarshalJSON(o.Manifest) // Parse encoded it, so it is valid.
 	return content
 }
 
@@ -85,7 +87,8 @@ func (f Fingerprint) Split() (digest, replicas string) {
 	return digest, replicas
 }
 
-// Differs is false for digests made with different keys, of which nothing can be told.
+// Differs reports whether the manifest has changed.
+// It is false for digests made with different keys, because they cannot be compared.
 func (f Fingerprint) Differs(other Fingerprint) bool {
 	key, _, keyed := strings.Cut(string(f), ":")
 	return f != other && (!keyed || strings.HasPrefix(string(other), key+":"))

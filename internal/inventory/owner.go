@@ -18,7 +18,8 @@ func IsCustom(group string) bool {
 	return !listed && !scheme.Scheme.IsGroupRegistered(group) && group != v1alpha1.GroupVersion.Group
 }
 
-// KindFor returns a kind of the inventory, or else a custom one, whose resource is then a guess.
+// KindFor returns the matching entry of Kinds.
+// For any other kind it returns a custom Kind with a guessed resource name.
 func KindFor(gvk schema.GroupVersionKind) Kind {
 	if kind, listed := KindNamed(gvk.Kind); listed && !IsCustom(gvk.Group) {
 		return kind
@@ -31,7 +32,7 @@ func KindFor(gvk schema.GroupVersionKind) Kind {
 	return kind
 }
 
-// KindIn is KindFor with the resource that the cluster has for the kind, if it has the kind.
+// KindIn is like KindFor, but looks up the resource name of a custom kind. It keeps the guess if the lookup fails.
 func KindIn(mapper meta.RESTMapper, gvk schema.GroupVersionKind) Kind {
 	kind := KindFor(gvk)
 	if kind.Custom {
@@ -42,7 +43,8 @@ func KindIn(mapper meta.RESTMapper, gvk schema.GroupVersionKind) Kind {
 	return kind
 }
 
-// KindAt returns the kind that a status names. It gives an apiVersion only for a custom one.
+// KindAt returns the kind for an apiVersion and a kind name from an Application's status.
+// The status has an apiVersion only for custom kinds.
 func KindAt(apiVersion, name string) Kind {
 	if kind, listed := KindNamed(name); listed {
 		return kind
@@ -56,7 +58,7 @@ func BareKind(name string) string {
 	return bare
 }
 
-// CustomAPIVersion returns what a status needs beside the kind's name.
+// CustomAPIVersion returns the apiVersion to store in an Application's status. It is empty unless the kind is custom.
 func (k Kind) CustomAPIVersion() string {
 	if !k.Custom {
 		return ""
@@ -75,8 +77,8 @@ func (o Owner) Local() Local { return Local{o.Kind.Name, o.Name} }
 
 func (o Owner) String() string { return o.Kind.Name + " " + o.Name }
 
-// OwnerOf returns an object's controller if that is a custom resource, or else the first owner that is
-// one: OLM marks none as the controller.
+// OwnerOf returns the custom resource that owns an object. It prefers the controller reference.
+// Otherwise it takes the first custom owner, because OLM marks no owner as the controller.
 func OwnerOf(obj metav1.Object) (owner Owner) {
 	for _, ref := range obj.GetOwnerReferences() {
 		gvk := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind)
@@ -87,10 +89,10 @@ func OwnerOf(obj metav1.Object) (owner Owner) {
 	return owner
 }
 
-// Owners returns an object's owner, that one's owner and so on, as far as find has them. Top is the last
-// that is named, whether or not it was found.
+// Owners follows an object's chain of owners for as long as find returns them.
+// Top is the last owner that is referenced, even if find did not return it.
 func Owners(o *Object, find func(Local) *Object) (chain []*Object, top Owner) {
-	const maxDepth = 8 // Owners may form a circle.
+	const maxDepth = 8 // Owner references may form a cycle.
 	for ; o.Owner != nil && len(chain) < maxDepth; chain = append(chain, o) {
 		top = *o.Owner
 		if o = find(top.Local()); o == nil || o.Kind.Group != top.Kind.Group {
@@ -100,7 +102,7 @@ func Owners(o *Object, find func(Local) *Object) (chain []*Object, top Owner) {
 	return chain, top
 }
 
-// describeCustom knows of one kind that takes its spec from a ConfigMap, which a rollback must then restore.
+// describeCustom handles a Capability that takes its spec from a ConfigMap. A rollback must restore that ConfigMap too.
 func (o *Object) describeCustom(obj *unstructured.Unstructured) {
 	if o.Kind.GroupVersionKind().GroupKind() == (schema.GroupKind{Group: "naftiko.io", Kind: "Capability"}) {
 		if name, _, _ := unstructured.NestedString(obj.Object, "spec", "specRef", "configMap"); name != "" {

@@ -18,11 +18,11 @@ import (
 
 // Parser reads objects.
 type Parser struct {
-	// Key keeps digests from giving away values that are short enough to guess.
+	// Key is the HMAC key for the values of ConfigMaps and Secrets. With a plain hash, short values could be guessed.
 	Key []byte
 }
 
-// Parse reads an object of the given kind. Those of Kubernetes itself must be typed.
+// Parse reads an object of the given kind. An object of a built-in kind must be typed, not unstructured.
 func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 	meta, ok := obj.(metav1.Object)
 	if !ok {
@@ -72,7 +72,8 @@ func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err erro
 		return keyID + hex.EncodeToString(hash[:8])
 	}
 	if o.Kind.Custom {
-		delete(manifest.Object, "apiVersion") // It may be written at another version than it is read at.
+		// A client may write the object at a different version from the one that Telark reads.
+		delete(manifest.Object, "apiVersion")
 	} else {
 		unstructured.RemoveNestedField(manifest.Object, "spec", "replicas")
 	}
@@ -94,7 +95,7 @@ func (p Parser) keyed(value string) string {
 	return hex.EncodeToString(mac.Sum(nil)[:12])
 }
 
-// ParseManifest reads a whole manifest, such as a snapshot holds.
+// ParseManifest reads a manifest that still has its values, such as one from a snapshot.
 func (p Parser) ParseManifest(manifest *unstructured.Unstructured) (*Object, error) {
 	kind := KindFor(manifest.GroupVersionKind())
 	obj, err := kind.Convert(manifest)

@@ -10,7 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// defaultPatience is Kubernetes' default progress deadline, used also for the kinds that have none.
+// defaultPatience is a Deployment's default progress deadline. Telark also uses it for the kinds that have none.
 const defaultPatience = 10 * time.Minute
 
 // Workload is what Telark keeps of a workload's pods.
@@ -19,19 +19,19 @@ type Workload struct {
 	PodSelector *metav1.LabelSelector
 	Images      []string
 	EnvKeys     []string
-	// Uses lists what the pods mount, read or run as.
+	// Uses lists the ConfigMaps, Secrets, PersistentVolumeClaims and ServiceAccount that the pods use.
 	Uses []Local
-	// ClaimPrefixes are what the names of a StatefulSet's claims have before their ordinal.
+	// ClaimPrefixes are the names of a StatefulSet's PersistentVolumeClaims, without the ordinal.
 	ClaimPrefixes    []string
 	Requests, Limits corev1.ResourceList
 
 	// Replicas is nil for a kind that has no such field.
 	Replicas *int32
-	// Desired is zero for a kind whose pods are meant to end.
+	// Desired is zero for Jobs and CronJobs, whose pods are meant to end.
 	Desired, Ready int32
 	// RollingOut is true until every pod runs the current template.
 	RollingOut bool
-	// GaveUp is true once Kubernetes has called the rollout failed.
+	// GaveUp is true once a Deployment has exceeded its progress deadline.
 	GaveUp bool
 	// Patience is how long a rollout may go without progress.
 	Patience time.Duration

@@ -11,7 +11,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Categories refuses a list that changes a built-in category, or in which a reference could mean two.
+// Categories refuses a list that changes a built-in category, or in which one id or name could refer to two categories.
 func Categories(items []v1alpha1.CategoryItem) field.ErrorList {
 	var errs field.ErrorList
 	builtIn := category.BuiltIn()

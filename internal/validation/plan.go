@@ -13,7 +13,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Cluster is what a plan's validity depends on beside the plan.
+// Cluster is the cluster state that a plan is validated against.
 type Cluster struct {
 	ReleaseNamespace   string
 	ExcludedNamespaces []string
@@ -49,7 +49,8 @@ func Plan(spec *v1alpha1.ProtectionPlanSpec, cluster Cluster) field.ErrorList {
 	return errs
 }
 
-// PlanName refuses a name that must not stand in a refusal.
+// PlanName refuses a name that contains "immutable".
+// Refusals quote the name, and that word can make GitOps tools delete the object.
 func PlanName(name string) field.ErrorList {
 	if !strings.Contains(name, "immutable") {
 		return nil

@@ -35,8 +35,8 @@ func Role(spec *v1alpha1.AccessRoleSpec) field.ErrorList {
 	return append(errs, OptionalTime(path.Child("expiresAt"), spec.Validity.ExpiresAt)...)
 }
 
-// RoleChange refuses what a role's protection forbids. The protection itself can be changed, in a
-// write of its own, or a mistake in Git could never be mended.
+// RoleChange refuses the changes that a role's spec.protection forbids.
+// A separate write may change spec.protection itself. Otherwise a mistake in Git could never be fixed.
 func RoleChange(spec, old *v1alpha1.AccessRoleSpec) field.ErrorList {
 	path, rest := field.NewPath("spec"), *spec
 	rest.Protection = old.Protection
@@ -59,7 +59,7 @@ func RoleChange(spec, old *v1alpha1.AccessRoleSpec) field.ErrorList {
 	return errs
 }
 
-// OptionalTime refuses a time that is given and cannot be read.
+// OptionalTime refuses a time that is not empty and cannot be parsed.
 func OptionalTime(path *field.Path, text string) field.ErrorList {
 	if _, err := timetext.ParseTime(text); text != "" && err != nil {
 		return field.ErrorList{field.Invalid(path, text, err.Error())}

@@ -1,6 +1,5 @@
-// Package validation finds everything that is wrong with an object, all at once and with no cluster.
-// Limits, enums and defaults come from the generated CRDs; the rules that a schema cannot state, or
-// cannot explain well, are written here.
+// Package validation reports all errors in an object at once, and needs no cluster. Limits, enums and defaults come
+// from the generated CRDs. This package adds the rules that a schema cannot express, or cannot explain well.
 package validation
 
 import (
@@ -65,8 +64,8 @@ func (s *Schema) Default(obj runtime.Object) error {
 	return runtime.DefaultUnstructuredConverter.FromUnstructured(content, obj)
 }
 
-// Validate adds what the schema refuses in obj, status aside, to the errors found so far.
-// Where both fault one field, the earlier error is kept: it was written to explain more.
+// Validate checks obj against the schema, ignoring its status, and appends the errors to found.
+// It skips a field that already has an error in found, because that error explains more.
 func (s *Schema) Validate(ctx context.Context, obj runtime.Object, found field.ErrorList) field.ErrorList {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
 	if err != nil {
@@ -81,7 +80,7 @@ func (s *Schema) Validate(ctx context.Context, obj runtime.Object, found field.E
 	for _, e := range append(invalid, broken...) {
 		s.explain(e)
 		reported := slices.ContainsFunc(found, func(earlier *field.Error) bool { return earlier.Field == e.Field })
-		// A rule cannot run on a value that is missing or malformed, and that has been reported.
+		// A CEL rule fails to evaluate on a missing or malformed value. An earlier error already reports that value.
 		ruleFailed := len(found) > 0 && strings.Contains(e.Detail, "evaluating rule")
 		if !reported && !ruleFailed {
 			found = append(found, e)
@@ -91,7 +90,7 @@ func (s *Schema) Validate(ctx context.Context, obj runtime.Object, found field.E
 }
 
 func (s *Schema) explain(e *field.Error) {
-	// A rule on the root can only be about the name.
+	// The only CEL rules at the root of the schemas check the name. Report their errors on metadata.name.
 	if rest, ok := strings.CutPrefix(e.Detail, "metadata.name "); ok {
 		e.Field, e.Detail, e.BadValue = "metadata.name", rest, field.OmitValueType{}
 	}

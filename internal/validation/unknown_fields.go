@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// PruneUnknown removes the fields of a decoded manifest that the schema does not know, and returns
-// an error for each that lists the fields it could have been.
+// PruneUnknown removes the fields of a decoded manifest that the schema does not know.
+// It returns an error for each, which lists the valid fields at that place.
 func (s *Schema) PruneUnknown(manifest map[string]any) field.ErrorList {
 	known := *s.structure
 	known.Properties = maps.Clone(known.Properties)
@@ -39,7 +39,7 @@ func prune(path *field.Path, node any, schema *structuralschema.Structural) fiel
 				errs = append(errs, prune(path.Child(name), value[name], &property)...)
 				continue
 			}
-			// A patch may hold directives, and may remove a field that was never there.
+			// A patch may contain directives such as $patch. It may also set an unknown field to null to remove it.
 			if strings.HasPrefix(name, "$") || value[name] == nil {
 				continue
 			}

@@ -4,11 +4,11 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// NeverSynced reports whether Sync has yet to run on the plan for the first time.
+// NeverSynced reports whether Sync has never run on the plan.
 func NeverSynced(plan *v1alpha1.ProtectionPlan) bool { return plan.Status.Approval.Digest == "" }
 
-// Adopt accepts an approval that another implementation of this resource model stored. Call it once
-// for a plan, before its first Sync. An edit through the API server voids such an approval.
+// Adopt accepts an approval that another implementation of these CRDs stored in the status. Call it once for a plan,
+// before its first Sync. It ignores the approval if the plan has been edited through Telark's API server.
 func Adopt(plan *v1alpha1.ProtectionPlan) {
 	status := &plan.Status.Approval
 	if _, edited := plan.Annotations[editsAnnotation]; edited || status.State != v1alpha1.ApprovalApproved {

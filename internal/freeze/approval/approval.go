@@ -1,6 +1,6 @@
-// Package approval holds the four-eyes rules: which spec of a plan is in force, who may decide on
-// it, and what a decision does. Both programs run the same functions on a plan's status, so a
-// decision is right even when the controllers have not yet seen the latest edit.
+// Package approval has the four-eyes rules: which spec of a plan is approved, who may decide on it, and what a decision
+// does. The API server and the controllers run the same functions on a plan's status. A decision is therefore correct
+// even if the controllers have not yet seen the latest edit.
 package approval
 
 import (
@@ -15,13 +15,13 @@ import (
 
 const maxHistory = 20
 
-// AskedFor reports whether a spec needs approval wherever it applies.
+// AskedFor reports whether a spec needs approval regardless of the namespaces that it covers.
 func AskedFor(spec *v1alpha1.ProtectionPlanSpec) bool {
 	return spec.ApprovalMode == v1alpha1.ApprovalModeRequired || category.IsProduction(spec.EnvironmentRef)
 }
 
-// Sync brings the approval status up to date with the spec. Needed is whether that spec needs
-// approval of itself or by the namespaces that it covers.
+// Sync brings the approval status up to date with the spec.
+// Needed is whether the spec needs approval, because of its own fields or because of a namespace that it covers.
 func Sync(plan *v1alpha1.ProtectionPlan, needed bool, now time.Time) {
 	status := &plan.Status.Approval
 	digest := Digest(&plan.Spec)
@@ -30,11 +30,12 @@ func Sync(plan *v1alpha1.ProtectionPlan, needed bool, now time.Time) {
 
 	switch {
 	case Canceled(plan):
-		// Only reactivation asks again, so that a sync from Git never undoes the decision.
+		// A canceled plan requests approval again only when it is reactivated.
+		// A sync from Git must not undo the cancellation.
 	case status.ApprovedBy != "" && SpecIsEffective(plan):
 		status.Protected = status.Required
 		status.ApprovedSpec = plan.Spec.DeepCopy()
-		if status.State != v1alpha1.ApprovalApproved { // An edit was taken back.
+		if status.State != v1alpha1.ApprovalApproved { // Someone reverted an unapproved edit.
 			status.State, status.Comment = v1alpha1.ApprovalApproved, ""
 			status.DecidedBy, status.DecidedAt = status.ApprovedBy, status.ApprovedAt
 		}
@@ -43,7 +44,7 @@ func Sync(plan *v1alpha1.ProtectionPlan, needed bool, now time.Time) {
 		status.ApprovedSpec, status.ApprovedBy, status.ApprovedAt = plan.Spec.DeepCopy(), "", nil
 	case edited || status.State == "":
 		edit := editsOf(plan)
-		if !edited || edit.At.IsZero() { // A namespace's labels asked, not an edit.
+		if !edited || edit.At.IsZero() { // A change of a namespace's labels caused the request, not an edit.
 			edit.At = metav1.NewTime(now)
 		}
 		request(status, edit.By, edit.At, "")
@@ -66,7 +67,7 @@ func remember(status *v1alpha1.PlanApprovalStatus, event v1alpha1.ApprovalEvent)
 	status.History = status.History[max(0, len(status.History)-maxHistory):]
 }
 
-// SpecIsEffective reports whether the spec as it stands is the one in force.
+// SpecIsEffective reports whether the current spec has the same digest as the approved spec.
 func SpecIsEffective(plan *v1alpha1.ProtectionPlan) bool {
 	approved := plan.Status.Approval.ApprovedSpec
 	return approved != nil && Digest(approved) == Digest(&plan.Spec)
@@ -75,19 +76,21 @@ func SpecIsEffective(plan *v1alpha1.ProtectionPlan) bool {
 // Canceled reports whether someone ended the plan.
 func Canceled(plan *v1alpha1.ProtectionPlan) bool { return plan.Status.Phase == v1alpha1.PhaseCanceled }
 
-// HasUnexpiredEffectiveSpec reports whether the plan has a spec in force whose window is open or still to come.
+// HasUnexpiredEffectiveSpec reports whether the plan has an approved spec with a current or future window.
+// It is false for a canceled plan.
 func HasUnexpiredEffectiveSpec(plan *v1alpha1.ProtectionPlan, now time.Time) bool {
 	approved := plan.Status.Approval.ApprovedSpec
 	return approved != nil && !Canceled(plan) && !Expired(approved, now)
 }
 
-// Waiting reports whether a decision on the plan would make a difference.
+// Waiting reports whether the plan has a pending request for approval, and has not been canceled or expired.
 func Waiting(plan *v1alpha1.ProtectionPlan, now time.Time) bool {
 	return plan.Status.Approval.State == v1alpha1.ApprovalPending && !Canceled(plan) &&
 		(HasUnexpiredEffectiveSpec(plan, now) || !Expired(&plan.Spec, now))
 }
 
-// Unfinished returns the specs of the plan that are in force, or may yet be.
+// Unfinished returns the plan's approved spec and its current spec, leaving out either if it has expired.
+// It returns none for a canceled plan.
 func Unfinished(plan *v1alpha1.ProtectionPlan, now time.Time) []*v1alpha1.ProtectionPlanSpec {
 	var specs []*v1alpha1.ProtectionPlanSpec
 	if HasUnexpiredEffectiveSpec(plan, now) {
@@ -99,7 +102,7 @@ func Unfinished(plan *v1alpha1.ProtectionPlan, now time.Time) []*v1alpha1.Protec
 	return specs
 }
 
-// Expired reports whether the spec's last window has closed. One that cannot be read has not.
+// Expired reports whether the spec's last window has closed. It is false if the schedule cannot be parsed.
 func Expired(spec *v1alpha1.ProtectionPlanSpec, now time.Time) bool {
 	schedule, err := window.Of(spec)
 	return err == nil && schedule.Over(now)

@@ -15,8 +15,8 @@ import (
 
 var plans = v1alpha1.GroupVersion.WithResource("protectionplans").GroupResource()
 
-// Act is who does something to a plan, when, and what they say of it.
-// The functions that take one expect a plan that Sync has brought up to date.
+// Act says who makes a decision on a plan, when, and with what comment.
+// Call Sync on the plan before any function that takes an Act.
 type Act struct {
 	User    string
 	Time    time.Time
@@ -27,7 +27,7 @@ type Act struct {
 
 func (a Act) names() []string { return append([]string{a.User}, a.Aliases...) }
 
-// Approve puts the spec in force. Needed is as for Sync.
+// Approve makes the current spec the approved spec. Needed has the same meaning as in Sync.
 func Approve(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	if err := decide(plan, act, v1alpha1.ApprovalApproved, v1alpha1.EventApproved); err != nil {
 		return err
@@ -39,7 +39,8 @@ func Approve(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	return nil
 }
 
-// Reject turns down an edit, which leaves the spec in force as it is, or else cancels the plan.
+// Reject rejects the pending request. If the request is for an edit, the approved spec stays as it is.
+// Otherwise Reject cancels the plan.
 func Reject(plan *v1alpha1.ProtectionPlan, act Act) error {
 	if err := decide(plan, act, v1alpha1.ApprovalRejected, v1alpha1.EventRejected); err != nil {
 		return err
@@ -94,14 +95,14 @@ func Cancel(plan *v1alpha1.ProtectionPlan, act Act) error {
 func end(plan *v1alpha1.ProtectionPlan, act Act, verb string) {
 	plan.Status.Phase, plan.Status.Reason = v1alpha1.PhaseCanceled, explain(verb, act)
 	plan.Status.TerminatedBy, plan.Status.TerminatedAt = act.User, new(metav1.NewTime(act.Time))
-	// Or they would come back with a reactivation.
+	// Revoke the exceptions, so that reactivating the plan does not bring them back.
 	exception.Revocation{By: act.User, Reason: "the plan was canceled", At: act.Time}.RevokeAll(&plan.Status)
 }
 
-// Reactivated starts a plan's status.reason from a reactivation until the controllers act on it.
+// Reactivated is the prefix of a plan's status.reason after a reactivation, until the controllers process it.
 const Reactivated = "Reactivated"
 
-// Reactivate puts an ended plan back as if it were new. Needed is as for Sync.
+// Reactivate restarts an ended plan as if it were new. Needed has the same meaning as in Sync.
 func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	switch {
 	case plan.DeletionTimestamp != nil:
@@ -124,7 +125,7 @@ func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	return nil
 }
 
-// CheckDelete refuses the deletion of a plan that took two people to start and has not ended.
+// CheckDelete refuses to delete a plan that needed approval, was approved and has not ended.
 func CheckDelete(plan *v1alpha1.ProtectionPlan, now time.Time) error {
 	if !plan.Status.Approval.Protected || !HasUnexpiredEffectiveSpec(plan, now) {
 		return nil

@@ -9,9 +9,9 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Digest identifies the material part of a spec: all but its name, description, tags, participants
-// and stamps. Keys are sorted and empty values left out, so that a field added in a later release
-// changes no digest until someone sets it.
+// Digest hashes the material spec: every field except the name, description, tags, participants and stamps.
+// It sorts keys and leaves out empty values.
+// A field that a later release adds therefore changes no digest until someone sets it.
 func Digest(spec *v1alpha1.ProtectionPlanSpec) string {
 	material := *spec
 	material.Name, material.Description, material.TagRefs, material.ParticipantRefs = "", nil, nil, nil

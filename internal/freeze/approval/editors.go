@@ -12,15 +12,15 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// editsAnnotation is not in the status because a spec write cannot touch that, and a second write
-// can be lost. The API server hides it and never accepts it from a client.
+// editsAnnotation records who edited a plan. It is an annotation because a write of the spec cannot change the status,
+// and a second write for the status could be lost. The API server hides it and never accepts it from a client.
 const editsAnnotation = "internal.telark.io/edits"
 
 type edits struct {
 	// By and At describe the last material edit.
 	By string      `json:"by"`
 	At metav1.Time `json:"at"`
-	// Editors holds the last generation that each person had a hand in.
+	// Editors maps each person's name to the last generation of the plan that they edited.
 	Editors map[string]int64 `json:"editors"`
 }
 
@@ -29,7 +29,8 @@ func editsOf(plan *v1alpha1.ProtectionPlan) edits {
 	if json.Unmarshal([]byte(plan.Annotations[editsAnnotation]), &recorded) == nil && recorded.Editors != nil {
 		return recorded
 	}
-	// The plan was written past the API server; its stamps are the best evidence there is.
+	// The plan was not written through Telark's API server.
+	// Guess the editors from its stamps and its authors annotation.
 	guessed := edits{By: plan.Spec.CreatedBy, At: plan.CreationTimestamp, Editors: map[string]int64{}}
 	for _, name := range append(authorsOf(plan), plan.Spec.CreatedBy, plan.Spec.LastUpdatedBy) {
 		if name != "" {
@@ -39,14 +40,14 @@ func editsOf(plan *v1alpha1.ProtectionPlan) edits {
 	return guessed
 }
 
-// latestGeneration never goes back, as metadata.generation does when a backup is restored.
+// latestGeneration returns a generation that never decreases. Restoring a backup resets metadata.generation.
 func latestGeneration(plan *v1alpha1.ProtectionPlan) int64 {
 	return slices.Max(append(slices.Collect(maps.Values(editsOf(plan).Editors)),
 		plan.Generation, plan.Status.Approval.ApprovedGeneration))
 }
 
-// RecordEdit notes on plan who had a hand in the write that turns old into it.
-// For a new plan, old is empty. It notes every name that each has now, so that giving one up later frees nobody.
+// RecordEdit annotates plan with the editors of the write that turns old into plan. For a new plan, old is empty. It
+// records every current alias of each editor, so that removing an alias later does not let them approve their own edit.
 func RecordEdit(plan, old *v1alpha1.ProtectionPlan, user string, now time.Time, aliases func(string) []string) {
 	material := old.UID == "" || Digest(&plan.Spec) != Digest(&old.Spec)
 	if !material && slices.Equal(authorsOf(plan), authorsOf(old)) {

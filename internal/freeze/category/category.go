@@ -54,7 +54,7 @@ func With(listed []v1alpha1.CategoryItem) Catalog {
 
 var notInAnID = regexp.MustCompile(`[^\pL\pN]+`)
 
-// IDOf returns a category's id. One that is left out is derived and never stored, so Git sees no drift.
+// IDOf returns a category's id. A missing id is derived and never stored, so that GitOps tools see no drift.
 func IDOf(item v1alpha1.CategoryItem) string {
 	return cmp.Or(item.ID, "cat-"+string(item.Scope)+"-"+notInAnID.ReplaceAllString(strings.ToLower(item.Name), "-"))
 }

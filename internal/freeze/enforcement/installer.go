@@ -22,7 +22,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/policy"
 )
 
-// ErrNoOwner means that the chart is being uninstalled, or was installed in part.
+// ErrNoOwner means that the chart is being uninstalled, or is only partly installed.
 var ErrNoOwner = errors.New("the chart's ClusterRole that owns the policies is missing")
 
 // Installer writes policies and their bindings.
@@ -33,11 +33,11 @@ type Installer struct {
 	owner  string
 }
 
-// NewInstaller returns an installer whose policies are owned by the named ClusterRole, so that
-// uninstalling the chart removes them even when the controllers are dead.
+// NewInstaller returns an installer whose policies are owned by the named ClusterRole.
+// Uninstalling the chart then has the garbage collector remove them, even if the controllers are not running.
 func NewInstaller(c cluster.Cluster, owner string) (*Installer, error) {
 	config := rest.CopyConfig(c.GetConfig())
-	config.WarningHandlerWithContext = rest.NoWarnings{} // A probe's warning is its answer.
+	config.WarningHandlerWithContext = rest.NoWarnings{} // A probe expects a warning in audit mode, so do not log it.
 	rbac, err := rbacclient.NewForConfigAndClient(config, c.GetHTTPClient())
 	if err != nil {
 		return nil, err
@@ -45,8 +45,8 @@ func NewInstaller(c cluster.Cluster, owner string) (*Installer, error) {
 	return &Installer{client: c.GetClient(), live: c.GetAPIReader(), rbac: rbac.RESTClient(), owner: owner}, nil
 }
 
-// Install makes a policy and its binding as rendered. The finding says how they differed, on the
-// assumption that they had been installed before.
+// Install creates or repairs a policy and its binding. The finding says which of them was deleted or edited.
+// It is meaningful only if they had been installed before.
 func (i *Installer) Install(ctx context.Context, rendered policy.Rendered) (finding string, err error) {
 	var owner rbacv1.ClusterRole
 	if err := i.client.Get(ctx, client.ObjectKey{Name: i.owner}, &owner); apierrors.IsNotFound(err) || owner.DeletionTimestamp != nil {
@@ -78,7 +78,8 @@ func (i *Installer) Install(ctx context.Context, rendered policy.Rendered) (find
 	return strings.Join(findings, " and "), err
 }
 
-// ensure returns "deleted" or "edited" if it had to put the object right.
+// ensure creates or updates an object to match want.
+// It returns "deleted" if the object was missing, and "edited" if it had been altered.
 func ensure[T, S any, P interface {
 	*T
 	client.Object
@@ -87,7 +88,7 @@ func ensure[T, S any, P interface {
 		return equality.Semantic.DeepEqual(spec(got), spec(want)) && holds(got.GetLabels(), want.GetLabels()) &&
 			equality.Semantic.DeepEqual(got.GetOwnerReferences(), want.GetOwnerReferences())
 	}
-	// The cache lags behind our own writes, so only a create that succeeds, or a live read, may accuse anyone.
+	// The cache can be stale. Report tampering only after a successful create or an uncached read.
 	var got P
 	for _, reader := range []client.Reader{i.client, i.live} {
 		got = new(T)
@@ -105,7 +106,7 @@ func ensure[T, S any, P interface {
 		}
 	}
 	how := ""
-	if !intact(got) { // Annotations follow the plan's name, which changes freely.
+	if !intact(got) { // Different annotations are not tampering. They include spec.name, which changes without approval.
 		how = "edited"
 	}
 	*spec(got) = *spec(want)
@@ -149,7 +150,7 @@ func (i *Installer) Installed(ctx context.Context, selector client.MatchingLabel
 	return slices.Compact(names), nil
 }
 
-// Unbind deletes the bindings of policies, which is all that it takes to lift them.
+// Unbind deletes the bindings of the named policies. That is enough to make kube-apiserver stop applying them.
 func (i *Installer) Unbind(ctx context.Context, names ...string) (err error) {
 	for _, name := range names {
 		binding := &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: name}}

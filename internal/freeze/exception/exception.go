@@ -1,4 +1,4 @@
-// Package exception holds the rules of break-glass: who may be let through a plan, and for how long.
+// Package exception has the break-glass rules: who may write despite a plan, and for how long.
 package exception
 
 import (
@@ -10,12 +10,12 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Live reports whether the policies should let the exception's holder through at t.
+// Live reports whether the exception is neither revoked nor expired at t.
 func Live(e v1alpha1.Exception, t time.Time) bool {
 	return e.RevokedBy == "" && t.Before(e.ExpiresAt.Time)
 }
 
-// Holders returns those whom the exceptions let through at t.
+// Holders returns the users and groups that have a live exception at t.
 func Holders(exceptions []v1alpha1.Exception, t time.Time) *v1alpha1.PlanExemptions {
 	holders := &v1alpha1.PlanExemptions{}
 	for _, e := range exceptions {

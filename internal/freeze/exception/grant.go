@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	// DefaultDuration is how long an exception lasts if its request does not say, and the default cap.
+	// DefaultDuration is how long an exception lasts if its request gives no duration. It is also the default maximum.
 	DefaultDuration = 4 * time.Hour
 
 	maxOpen = 20
 	maxKept = 50
 )
 
-// CheckGranter refuses an exception that would let its own granter through, under any of their names.
-// It ignores letter case, since identity providers differ on that.
+// CheckGranter refuses an exception for the granter, for one of their aliases, or for a group that they are in.
+// It ignores letter case, because identity providers differ in how they treat it.
 func CheckGranter(e v1alpha1.Exception, granter user.Info, aliases []string) error {
 	switch {
 	case slices.ContainsFunc(append(aliases, granter.GetName()), func(name string) bool { return strings.EqualFold(name, e.User) }):
@@ -33,7 +33,7 @@ func CheckGranter(e v1alpha1.Exception, granter user.Info, aliases []string) err
 	return nil
 }
 
-// Grant adds an exception, and makes room for it among those that have ended.
+// Grant adds an exception. If the list is full, it drops the oldest exception that has ended.
 func Grant(status *v1alpha1.ProtectionPlanStatus, e v1alpha1.Exception) error {
 	ended := func(e v1alpha1.Exception) bool { return e.EndedAt != nil }
 	if len(slices.DeleteFunc(slices.Clone(status.Exceptions), ended)) >= maxOpen {
@@ -93,8 +93,9 @@ func NextExpiry(exceptions []v1alpha1.Exception, now time.Time) (next time.Time)
 	return next
 }
 
-// Stamp notes what the cluster has been seen to do with the policies that were rendered for now.
-// A new policy refuses as soon as it bites, but lets nobody through until the old one has gone.
+// Stamp sets AppliedAt and EndedAt on the exceptions. Bites is whether the policies rendered for now are in effect.
+// Alone is whether the policies that they replace are gone. An exception ends as soon as the new policies are in
+// effect. It starts only when the old ones are gone too, because those still refuse its user.
 func Stamp(exceptions []v1alpha1.Exception, now time.Time, bites, alone bool) {
 	at := metav1.NewTime(now).Rfc3339Copy()
 	for i := range exceptions {

@@ -1,5 +1,5 @@
-// Package forecast says what the plans would make of a user's writes at any time, with the CEL
-// that admission runs and with no client.
+// Package forecast predicts whether the plans forbid a user's writes at a given time.
+// It evaluates the same CEL as kube-apiserver, and makes no requests to the cluster.
 package forecast
 
 import (
@@ -24,13 +24,13 @@ type Cluster struct {
 	Applications []v1alpha1.Application
 }
 
-// Forecast answers for one user. It is not safe for concurrent use.
+// Forecast predicts the verdicts for one user. It is not safe for concurrent use.
 type Forecast struct {
 	now      time.Time
 	user     user.Info
 	compiler *policy.Compiler
 	freezes  []*freeze
-	// open remembers the openings, since every write asks about the same times.
+	// open caches the results of openAt, because callers check many writes at the same time.
 	open map[time.Time][]opening
 }
 
@@ -50,7 +50,7 @@ func New(cluster Cluster, who user.Info) *Forecast {
 // Effect is what an objection does to a write.
 type Effect string
 
-// The effects. Pending is a refusal by a spec that is not in force yet.
+// The effects. Pending means that a spec which is not approved yet would refuse the write.
 const (
 	Refused  Effect = "refused"
 	Excepted Effect = "excepted"
@@ -69,7 +69,7 @@ type Objection struct {
 	Exception string `json:"exception,omitempty"`
 }
 
-// Objections returns what the plans would have against a write at a time.
+// Objections returns the rules that would forbid a write at the given time.
 func (f *Forecast) Objections(ctx context.Context, write Write, at time.Time) ([]Objection, error) {
 	var all []Objection
 	attributes := write.attributes(f.user)

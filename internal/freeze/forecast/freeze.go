@@ -16,13 +16,14 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// A freeze is one spec of a plan: the one in force, or one that waits.
+// A freeze is one spec of a plan: the approved spec, or a spec that waits for approval.
 type freeze struct {
-	// plan has that spec as the one in force.
+	// plan is a copy of the plan, with this spec as its approved spec.
 	plan     *v1alpha1.ProtectionPlan
 	schedule window.Schedule
 	waits    bool
-	// An application scope differs by time: it grows while a window is open, and starts afresh in the next.
+	// A scope of applications grows while a window is open, and is reset for the next window.
+	// So there is one ruleset for now, one for later in the current window, and one for later windows.
 	present, laterInWindow, laterWindow *ruleset
 }
 
@@ -38,8 +39,9 @@ func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.R
 		z.plan.Status.Approval.ApprovedSpec = spec
 		grown, afresh := z.plan.DeepCopy(), z.plan.DeepCopy()
 		afresh.Status.Covered = nil
-		// A window that cannot be read counts as open, and fails only the writes that the plan could concern.
-		// A scope that has grown too large stays as it was, as it does in the cluster.
+		// The errors are ignored on purpose. A schedule that cannot be parsed counts as always open, and causes an
+		// error only for writes in the plan's scope. A scope that has grown too large keeps its previous objects, as it
+		// does in the cluster.
 		z.schedule, _ = window.Of(spec)
 		_, _ = scope.Cover(grown, applications), scope.Cover(afresh, applications)
 		z.laterInWindow = f.rulesetOf(scope.PolicyInput(grown))
@@ -59,7 +61,7 @@ func (f *Forecast) freezesOf(plan *v1alpha1.ProtectionPlan, applications scope.R
 type ruleset struct {
 	policy.Plan
 	policies func() ([]*policy.Compiled, error)
-	// broken remembers the answers, which do not depend on the time.
+	// broken caches the results of brokenBy, which do not depend on the time.
 	broken  map[admission.Attributes][]v1alpha1.TemplateID
 	blanket *ruleset
 }

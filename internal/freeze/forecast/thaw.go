@@ -15,9 +15,9 @@ const (
 	maxWindows = 2000
 )
 
-// AllowedFrom returns the first time, from at on, when no plan refuses any of the writes. It follows
-// windows that overlap or take over from each other. The time is zero where a permanent plan stands
-// in the way, or recurring ones leave no gap within the horizon.
+// AllowedFrom returns the first time, at or after at, when no plan refuses any of the writes.
+// It skips over windows that overlap or follow each other without a gap.
+// It returns the zero time if a permanent plan refuses a write, or if recurring plans leave no gap within the horizon.
 func (f *Forecast) AllowedFrom(ctx context.Context, writes []Write, at time.Time) (time.Time, error) {
 	attributes := make([]admission.Attributes, len(writes))
 	for i, write := range writes {
@@ -35,7 +35,8 @@ func (f *Forecast) AllowedFrom(ctx context.Context, writes []Write, at time.Time
 	}
 }
 
-// lastToRefuse returns the window that closes last, of those in which one of the writes is refused at a time.
+// lastToRefuse looks at the windows that refuse one of the writes at the given time, and returns the
+// one that closes last.
 func (f *Forecast) lastToRefuse(ctx context.Context, writes []admission.Attributes, at time.Time) (last window.Window, refused bool, _ error) {
 	for _, o := range f.openAt(at) {
 		for i := 0; i < len(writes) && o.effect == Refused; i++ {

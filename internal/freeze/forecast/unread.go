@@ -14,8 +14,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// MayRefuse returns the plans that could refuse to apply or to delete a manifest, for a caller who
-// cannot read the live object.
+// MayRefuse returns the plans that might refuse applying or deleting a manifest.
+// It is for a caller who cannot read the live object, and so cannot get an exact verdict.
 func (f *Forecast) MayRefuse(ctx context.Context, resource schema.GroupVersionResource, manifest *unstructured.Unstructured, deletes bool, at time.Time) ([]string, error) {
 	deletion := Write{Resource: resource, Before: manifest}
 	possible := []Write{deletion}
@@ -48,8 +48,9 @@ func (f *Forecast) MayRefuse(ctx context.Context, resource schema.GroupVersionRe
 	return plans, nil
 }
 
-// blanket forbids deleting whatever a plan could reach, so it passes only the users that the plan
-// exempts and the kinds that it excludes. The labels of a live object could put it in any application.
+// blanket returns a ruleset that forbids every deletion in the namespaces that the plan reaches.
+// It allows only the users that the plan exempts and the kinds that it excludes.
+// It covers whole namespaces because the labels of the unread live object could put it in any application.
 func (f *Forecast) blanket(r *ruleset) *ruleset {
 	if r.blanket == nil {
 		plan := r.Plan

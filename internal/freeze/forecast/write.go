@@ -13,7 +13,7 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 )
 
-// Write turns Before into After. Either is nil for a create or a delete.
+// Write turns Before into After. Before is nil for a create, and After is nil for a delete.
 type Write struct {
 	Resource      schema.GroupVersionResource
 	Before, After *unstructured.Unstructured
@@ -45,8 +45,9 @@ func asItIs(obj *unstructured.Unstructured) runtime.Object {
 	return obj
 }
 
-// withWholeSpec stands in for an autoscaler's conversion to v2, which the policies ask for. They only
-// compare specs, and v1 keeps part of its spec in annotations.
+// withWholeSpec replaces the conversion of a HorizontalPodAutoscaler to v2, the version that the policies match.
+// Version v1 keeps part of its spec in annotations, so this copies them into the spec.
+// That is enough, because the policies only compare the old and the new spec.
 func withWholeSpec(autoscaler *unstructured.Unstructured) runtime.Object {
 	if autoscaler == nil {
 		return nil
@@ -56,6 +57,7 @@ func withWholeSpec(autoscaler *unstructured.Unstructured) runtime.Object {
 		part, ok := strings.CutPrefix(key, "autoscaling.alpha.kubernetes.io/")
 		return !ok || part == "conditions" || part == "current-metrics"
 	})
-	_ = unstructured.SetNestedStringMap(converted.Object, rest, "spec", "annotated") // A spec that is no map has nothing to compare.
+	// This fails only if the spec is not a map, and then there is nothing to compare.
+	_ = unstructured.SetNestedStringMap(converted.Object, rest, "spec", "annotated")
 	return converted
 }

@@ -13,7 +13,8 @@ import (
 // maxListLength keeps an expression well within the 100,000 characters that CEL parses.
 const maxListLength = 40_000
 
-// scopeVariables defines covered, once for each policy that the scope needs.
+// scopeVariables returns the CEL variables that define "covered".
+// It returns one set for each policy, because a large scope is split over several policies.
 func scopeVariables(scope Scope) [][]admissionv1.Variable {
 	if scope.WholeNamespaces() {
 		return [][]admissionv1.Variable{{{Name: "covered", Expression: "true"}}}
@@ -23,7 +24,7 @@ func scopeVariables(scope Scope) [][]admissionv1.Variable {
 		variables := slices.Clone(identity)
 		covered := "variables.related.exists(ref, ref in " + list(members) + ")"
 		if i == 0 {
-			// Labels cover what is being created, and what discovery has yet to see.
+			// Match labels too, to cover new objects and objects that discovery has not seen yet.
 			variables = append(variables, admissionv1.Variable{Name: "labelled", Expression: labelled(scope.applications)})
 			covered = anyOf(isResource("", "namespaces"), covered, "variables.labelled")
 		}
@@ -43,12 +44,12 @@ func split(members []string) [][]string {
 	return parts
 }
 
-// identity defines self, the request's object as namespace/Kind/name, and related, which adds what
-// the object belongs to or steers. An application lists only a workload, but covers its ReplicaSets,
-// Jobs and pods too.
+// identity defines the CEL variables "self" and "related". Self is the request's object, as namespace/Kind/name.
+// Related adds the object's owners and, for an autoscaler, its target.
+// An Application lists only the workload, but the plan must also cover its ReplicaSets, Jobs and pods.
 var identity = []admissionv1.Variable{
 	{Name: "sides", Expression: "[dyn(object), dyn(oldObject)].filter(side, side != null)"},
-	// A Scale has no labels, and names no kind but its own.
+	// A request to /scale has the kind Scale and no labels, so derive the workload's kind from the resource.
 	{Name: "kind", Expression: subresource + ` != "scale" ? string(request.kind.kind) :
 {"deployments": "Deployment", "statefulsets": "StatefulSet", "replicasets": "ReplicaSet"}[?request.resource.resource].orValue("")`},
 	{Name: "prefix", Expression: `request.?namespace.orValue("") + "/"`},
@@ -58,13 +59,13 @@ variables.target.metadata.?ownerReferences.orValue([]).map(o, variables.prefix +
 (oldObject == null ? [] : dyn(oldObject).metadata.?ownerReferences.orValue([]).map(o, variables.prefix + o.kind + "/" + o.name)) +
 (request.resource.group in ["autoscaling", "keda.sh"] ? variables.sides.filter(s, s.?spec.?scaleTargetRef.?name.hasValue()).map(s,
   variables.prefix + s.spec.scaleTargetRef.?kind.orValue("Deployment") + "/" + s.spec.scaleTargetRef.name) : [])`},
-	// A ReplicaSet is named after its Deployment and a Job after its CronJob, with one suffix.
+	// A ReplicaSet's name is its Deployment's name plus one suffix. The same is true of a Job and its CronJob.
 	{Name: "related", Expression: `variables.parents + variables.parents.filter(ref, ref.matches("/(ReplicaSet/.+-[^-]+|Job/.+-[0-9]+)$")).map(ref,
   ref.substring(0, ref.lastIndexOf("-")).replace("/ReplicaSet/", "/Deployment/").replace("/Job/", "/CronJob/"))`},
 }
 
-// labelled is true where the object, before or after the write, names one of the applications.
-// It follows inventory's rules: the labels, then for a workload its pods' labels, then its name.
+// labelled returns CEL that is true if the old or the new object belongs to one of the applications. Like package
+// inventory, it tries the object's labels first. For a workload it then tries the pod labels, and then the name.
 func labelled(applications []string) string {
 	values := func(labels string) string {
 		label := func(key string) string { return fmt.Sprintf(`%s[?%s].orValue("")`, labels, quote(key)) }

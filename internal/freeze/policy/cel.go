@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// quote is the only way that users' text enters an expression.
-// CEL reads every escape that Go writes for valid UTF-8 as Go does.
+// quote returns text as a CEL string literal. All user input must enter an expression through it.
+// For valid UTF-8, CEL and Go agree on every escape sequence that strconv.Quote writes.
 func quote(text string) string { return strconv.Quote(text) }
 
 func list(texts []string) string {

@@ -10,18 +10,19 @@ import (
 // Compiler compiles each policy once. It is safe for concurrent use.
 type Compiler struct {
 	Platform
-	// mu keeps a burst of writes from each compiling the same new policy.
+	// mu keeps concurrent callers from all compiling the same new policy.
 	mu sync.Mutex
-	// byName works because a policy's name changes whenever the policy does.
+	// byName caches compiled policies. The name is a safe key, because it changes whenever the policy does.
 	byName *lru.Cache
 }
 
 // NewCompiler returns a compiler for the plans of a platform.
 func NewCompiler(platform Platform) *Compiler {
-	return &Compiler{Platform: platform, byName: lru.New(512)} // Each takes up to half a megabyte.
+	return &Compiler{Platform: platform, byName: lru.New(512)} // A compiled policy takes up to half a megabyte.
 }
 
-// CompileWithoutExceptions returns a plan's policies without its exceptions, so that a write which needs one can be told from the rest.
+// CompileWithoutExceptions compiles a plan's policies as if it had no exceptions.
+// The caller can then tell which writes are allowed only because of an exception.
 func (c *Compiler) CompileWithoutExceptions(plan Plan, at time.Time) ([]*Compiled, error) {
 	plan.Exceptions = nil
 	rendered, err := c.Render(plan, at)

@@ -16,22 +16,23 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// A draft is all that sets one policy apart.
+// A draft has the inputs for rendering one policy.
 type draft struct {
-	// stem is the middle of the policy's name. The labels and annotations are never a plan's own: those carry GitOps tracking.
+	// stem is the middle part of the policy's name.
+	// Never copy the plan's own labels and annotations here, because GitOps tools use them to track their objects.
 	stem                string
 	labels, annotations map[string]string
 	mode                v1alpha1.PlanMode
 	scope               Scope
 	template            template
-	// coverage defines the variable covered.
+	// coverage defines the CEL variable "covered".
 	coverage         []admissionv1.Variable
 	exempt, excluded string
 	message          string
 }
 
 func (d draft) render() Rendered {
-	// The spec holds its own hash, so the hash is of the spec with that left blank.
+	// The spec contains its own hash, so compute the hash with that value left blank.
 	blank, _ := json.Marshal(d.spec("")) // Plain data always encodes.
 	name := refusal.PolicyName(d.stem, sha256.Sum256(blank))
 	hash := refusal.HashIn(name)
@@ -72,7 +73,7 @@ func (d draft) spec(hash string) admissionv1.ValidatingAdmissionPolicySpec {
 		Validations: []admissionv1.Validation{{
 			Expression: "!" + isProbe + " && (!variables.covered || variables.excluded || !variables.forbidden)",
 			Message:    d.message,
-			// Clients answer the default, Invalid, by deleting the object when told to force.
+			// The default reason is Invalid. Clients that run with a force option react to it by deleting the object.
 			Reason: new(metav1.StatusReasonForbidden),
 		}},
 	}

@@ -20,7 +20,7 @@ var baseEnvironment = sync.OnceValue(func() *environment.EnvSet {
 	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion())
 })
 
-// Compiled is a rendered policy that can be asked about a write, with kube-apiserver's own code.
+// Compiled is a rendered policy that Telark can evaluate itself. It uses kube-apiserver's own admission code.
 type Compiled struct {
 	Rendered
 	validator validating.Validator
@@ -49,7 +49,7 @@ func compile(rendered Rendered) (*Compiled, error) {
 	)}, nil
 }
 
-// Forbids returns what kube-apiserver would say of the write, if the policy forbids it.
+// Forbids reports whether the policy forbids the write. If so, it returns the message that kube-apiserver would give.
 func (c *Compiled) Forbids(ctx context.Context, write admission.Attributes) (message string, forbidden bool) {
 	constraints := c.Policy.Spec.MatchConstraints
 	matches := func(r admissionv1.NamedRuleWithOperations) bool {

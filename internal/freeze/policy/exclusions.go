@@ -8,7 +8,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// helmRelease must pass, or an upgrade that was refused stays pending for ever.
+// helmRelease matches the Secrets in which Helm records its releases. No plan covers them.
+// Otherwise Helm could not record that an upgrade was refused, and the release would stay pending for ever.
 var helmRelease = allOf(
 	isResource("", "secrets"),
 	`variables.target.?type.orValue("") == `+quote(inventory.HelmReleaseType),
@@ -31,7 +32,8 @@ func excluded(exclusions *v1alpha1.ScopeExclusions) string {
 	return anyOf(cases...)
 }
 
-// resourcesOf guesses plurals, which only /scale needs: its request names no kind but Scale.
+// resourcesOf guesses the resource name of each kind.
+// Only requests to /scale need it, because their kind is always Scale.
 func resourcesOf(kinds []string) []string {
 	resources := make([]string, len(kinds))
 	for i, kind := range kinds {

@@ -21,8 +21,8 @@ var controlPlaneUsers = []string{
 	"system:apiserver", "system:kube-controller-manager", "system:kube-scheduler", "system:cloud-controller-manager",
 }
 
-// controllerAccounts are named one by one, since kube-system also holds the accounts of deployers,
-// such as a remote Argo CD.
+// controllerAccounts lists the service accounts of Kubernetes' own controllers.
+// Exempting all of kube-system would also exempt deployment tools that have an account there, such as a remote Argo CD.
 var controllerAccounts = strings.Fields(`
 	attachdetach-controller bootstrap-signer certificate-controller cloud-controller-manager
 	clusterrole-aggregation-controller cronjob-controller daemon-set-controller deployment-controller
@@ -52,7 +52,7 @@ func ParseOperator(text string) (v1alpha1.OperatorExemption, error) {
 	return v1alpha1.OperatorExemption{User: text[:i], Resources: strings.Split(text[i+1:], ",")}, nil
 }
 
-// withinRemit is true for an operator that writes one of its resources.
+// withinRemit is true if an operator writes one of the resources that its exemption lists.
 func withinRemit(operators []v1alpha1.OperatorExemption) string {
 	remits := map[string][]string{}
 	for _, operator := range operators {
@@ -71,7 +71,8 @@ func withinRemit(operators []v1alpha1.OperatorExemption) string {
     remit == request.resource.group + "/" + resource + sub)))`
 }
 
-// selfHealing is true for Kubernetes' own controllers, kubelets, and operators within their remit.
+// selfHealing is true for Kubernetes' own controllers, for kubelets, and for operators that write a resource which
+// their exemption lists.
 func selfHealing(operators []v1alpha1.OperatorExemption, operatorsOnlyIf string) string {
 	healers := []string{
 		user + " in " + list(controlPlaneUsers),
@@ -89,7 +90,7 @@ func selfHealing(operators []v1alpha1.OperatorExemption, operatorsOnlyIf string)
 	return anyOf(healers...)
 }
 
-// listedIn is true for those whom a plan lets through.
+// listedIn returns expressions that are true for the users, service accounts and groups in exemptions.
 func listedIn(exemptions *v1alpha1.PlanExemptions) []string {
 	if exemptions == nil {
 		return nil

@@ -10,16 +10,17 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// HoldAnnotation holds the name of the application whose rollback a policy holds.
+// HoldAnnotation is on the policies of a hold. Its value is the name of the application that was rolled back.
 const HoldAnnotation = "telark.io/held-application"
 
-// HoldLabels selects the policies of an application's hold. Its name may be too long for a label.
+// HoldLabels selects the policies of an application's hold.
+// The value is a hash, because the application's name may be too long for a label.
 func HoldLabels(application string) map[string]string {
 	return map[string]string{"telark.io/hold": fmt.Sprintf("%x", sha256.Sum256([]byte(application)))[:16]}
 }
 
 // RenderHold returns the policies that keep Argo CD from changing or deleting the objects.
-// Nothing gentler holds: a parent Application or a running sync overrides each of its own switches.
+// Argo CD's own settings cannot do that, because a parent Application or a running sync overrides each of them.
 func (p Platform) RenderHold(application string, objects []v1alpha1.ResourceRef) []Rendered {
 	if len(objects) == 0 {
 		return nil

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// globsRegexp matches an image reference, as it is written, that one of the globs matches whole.
+// globsRegexp matches an image reference if one of the globs matches all of it. The reference is not normalized.
 func globsRegexp(globs []string) string {
 	wildcards := strings.NewReplacer(`\\`, `\\`, `\*`, ".*", `\?`, ".")
 	patterns := make([]string, len(globs))
@@ -17,7 +17,7 @@ func globsRegexp(globs []string) string {
 }
 
 // tagsRegexp matches an image reference with one of the tags.
-// A registry's port is never taken for a tag, since a path follows it and a tag holds no slash.
+// It cannot mistake a registry's port for a tag, because a slash follows the port and a tag contains no slash.
 func tagsRegexp(tags []string) string {
 	quoted := make([]string, len(tags))
 	for i, tag := range tags {
@@ -25,7 +25,7 @@ func tagsRegexp(tags []string) string {
 	}
 	pattern := "^[^@]*:(" + strings.Join(quoted, "|") + ")(@.*)?$"
 	if slices.Contains(tags, "latest") {
-		pattern += "|^([^@]*/)?[^:@/]+$" // Neither tag nor digest.
+		pattern += "|^([^@]*/)?[^:@/]+$" // An image with no tag and no digest counts as latest.
 	}
 	return pattern
 }

@@ -9,8 +9,9 @@ import (
 
 const olmGroup = "operators.coreos.com"
 
-// blockOperatorUpgrades holds OLM at the InstallPlan, before anything has changed: OLM goes on trying
-// to create one that was refused. It is never stopped later, since a plan that fails stays failed.
+// blockOperatorUpgrades stops an OLM upgrade at its InstallPlan, before anything has changed.
+// OLM keeps retrying an InstallPlan that it could not create.
+// The template does not stop the later steps, because OLM never resumes an InstallPlan that has failed.
 func blockOperatorUpgrades() template {
 	return template{
 		code:    "bou",
@@ -30,7 +31,7 @@ func blockOperatorUpgrades() template {
 				allOf(approved("spec"), "!"+approved("oldSpec"), "variables.upgrades"),
 				allOf("oldObject != null", specDiffers("0", "generation")),
 			)),
-			// Editing the version that is installed upgrades it in place.
+			// Editing the installed ClusterServiceVersion upgrades the operator in place.
 			allOf(isResource(olmGroup, "clusterserviceversions"),
 				`(oldObject == null ? variables.spec.?replaces.orValue("") != "" : variables.spec != variables.oldSpec)`),
 			allOf(isResource(olmGroup, "subscriptions"), anyOf(
@@ -44,21 +45,22 @@ func blockOperatorUpgrades() template {
 				specDiffers("[]", "selector.matchExpressions"),
 			)),
 		),
-		// With this OLM finishes an upgrade that is under way, and copies versions to other namespaces.
+		// OLM must write ClusterServiceVersions to finish an upgrade in progress, and to copy them to other namespaces.
 		operatorsOnlyIf: isResource(olmGroup, "clusterserviceversions"),
 		wholeNamespaces: true,
 	}
 }
 
-// upgrades errs towards yes, since an InstallPlan does not say what is installed. OLM numbers the
-// plans of a namespace from 1, and lists a plan's bundles in its status only after creating it.
-// A bundle names its predecessor in the catalog also when that was never installed.
+// upgrades is true if an InstallPlan may be an upgrade. In doubt it is true, because an InstallPlan does not say what
+// is installed. OLM gives the first InstallPlan of a namespace spec.generation 1. It lists the bundles in the status
+// only after it has created the InstallPlan. A bundle's "replaces" names its predecessor in the catalog, even if that
+// was never installed.
 const upgrades = `variables.spec.?generation.orValue(0) != 1 &&
 (size(variables.versions) == 0 || variables.versions.exists(step, step.resource.?manifest.orValue("").matches('"replaces": *"[^"]')))`
 
 func approved(spec string) string { return "(variables." + spec + ".?approved.orValue(false) == true)" }
 
-// specDiffers takes an absent field for an empty one, as OLM's own types do.
+// specDiffers treats an absent field as an empty one, as OLM's own types do.
 func specDiffers(empty string, paths ...string) string {
 	comparisons := make([]string, len(paths))
 	for i, path := range paths {

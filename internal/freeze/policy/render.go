@@ -24,15 +24,16 @@ const (
 
 // Platform is what the policies of all plans have in common.
 type Platform struct {
-	// Controller is the user name of Telark's controllers, which check the plans themselves.
+	// Controller is the user name of Telark's controllers.
+	// The policies exempt it, because the controllers check their own writes against the plans.
 	Controller string
 	Operators  []v1alpha1.OperatorExemption
-	// ArgoCD lists Argo CD's users. Their dry-runs pass: when its server-side diff is refused, it
-	// later shows Synced with nothing applied.
+	// ArgoCD lists Argo CD's users. The policies allow their dry-runs.
+	// If a policy refuses Argo CD's server-side diff, Argo CD later shows Synced although it applied nothing.
 	ArgoCD []string
 }
 
-// Published returns the platform as clients can know it, for their own verdicts.
+// Published builds the Platform from the TelarkConfig's status, so that clients can compute verdicts themselves.
 func Published(config *v1alpha1.TelarkConfig) Platform {
 	platform := Platform{Controller: ControllerIn(config.Namespace)}
 	if exemptions := config.Status.Exemptions; exemptions != nil {
@@ -46,19 +47,18 @@ func ControllerIn(namespace string) string {
 	return serviceAccountPrefix + namespace + ":telark-controllers"
 }
 
-// Plan is the spec in force, with its scope resolved.
+// Plan is a plan's approved spec, with its scope resolved.
 type Plan struct {
 	Name  string
 	Spec  *v1alpha1.ProtectionPlanSpec
 	Scope Scope
-	// Exceptions may hold some that have ended.
+	// Exceptions may include exceptions that have ended.
 	Exceptions []v1alpha1.Exception
 }
 
-// Render returns a policy for each of the plan's templates, or several where its scope is too large
-// for one, or none if that is empty. Every field that kube-apiserver would default is set, so what
-// it stores compares equal. CEL has no clock, so the policies are for the window and the exceptions
-// of one moment.
+// Render returns one policy for each of the plan's templates. It returns several for each if the scope is too large for
+// one, and none if the scope is empty. It sets every field that kube-apiserver would default, so that the stored policy
+// compares equal. CEL has no clock, so the policies reflect the window and the exceptions at the given time.
 func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 	until, err := untilWhen(plan.Spec, at)
 	if err != nil || plan.Scope.Empty() {
@@ -88,7 +88,7 @@ func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 
 func (t template) coverages(scope Scope) [][]admissionv1.Variable {
 	if t.wholeNamespaces && !scope.WholeNamespaces() {
-		// Exclusions need the object's identity.
+		// The expression for exclusions needs the identity variables.
 		return [][]admissionv1.Variable{append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "true"})}
 	}
 	return scopeVariables(scope)
@@ -106,7 +106,7 @@ func (p Platform) exempt(plan Plan, t template, at time.Time) string {
 	return anyOf(slices.Concat(exempt, listedIn(plan.Spec.Exemptions), listedIn(exception.Holders(plan.Exceptions, at)))...)
 }
 
-// untilWhen gives the end as its author wrote it, and in UTC too where that differs.
+// untilWhen formats the end of the window in the plan's own time zone. It adds the UTC time if that differs.
 func untilWhen(spec *v1alpha1.ProtectionPlanSpec, at time.Time) (string, error) {
 	schedule, err := window.Of(spec)
 	if err != nil {

@@ -8,23 +8,23 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// ProbeAnnotation holds the render hash in a probe: a dry-run apply of a ClusterRole that does not exist.
-// The policy with that hash objects to the probe, which shows that it is in effect.
+// ProbeAnnotation carries a policy's render hash in a probe. A probe is a dry-run apply of a ClusterRole that does not
+// exist. Only the policy with that hash objects to the probe, which shows that the policy is in effect.
 const ProbeAnnotation = "telark.io/probe"
 
-// ProbeName returns the name of that ClusterRole. There are sixteen, since every policy that matches a
-// probe costs it an evaluation, and RBAC must list each.
+// ProbeName returns the name of the ClusterRole that a probe applies. There are sixteen names. With fewer,
+// kube-apiserver would evaluate more policies for each probe. With more, the RBAC rule that lists them would be longer.
 func ProbeName(hash string) string { return "telark-probe-" + hash[:min(1, len(hash))] }
 
-// Rendered is a policy and its binding. They share a name that changes whenever their specs do,
-// so a replacement can take effect before the original goes.
+// Rendered is a policy and its binding. They share a name that changes whenever their specs do.
+// A replacement can therefore take effect before the original is deleted.
 type Rendered struct {
 	Policy  *admissionv1.ValidatingAdmissionPolicy
 	Binding *admissionv1.ValidatingAdmissionPolicyBinding
 	Scope   Scope
 }
 
-// Denies reports whether the policy refuses what it forbids, or only warns of it.
+// Denies is true if the policy refuses forbidden writes, and false if it only warns.
 func (r Rendered) Denies() bool {
 	return slices.Contains(r.Binding.Spec.ValidationActions, admissionv1.Deny)
 }

@@ -16,8 +16,8 @@ var (
 	writes  = operations{admissionv1.Create, admissionv1.Update, admissionv1.Delete}
 )
 
-// on matches namespaced resources. A subresource matches only where it is named, so status,
-// eviction, binding, tokens, exec and the like always pass.
+// on matches namespaced resources. A subresource matches only if it is listed.
+// So status, eviction, binding, token, exec and similar subresources are always allowed.
 func on(ops operations, group string, resources ...string) rule {
 	return rule{RuleWithOperations: admissionv1.RuleWithOperations{
 		Operations: ops,
@@ -42,17 +42,18 @@ func onWorkloads(ops operations) []rule {
 	}
 }
 
-// onAutoscalers asks for v2, since v1 keeps part of an autoscaler's spec in annotations.
+// onAutoscalers matches version v2, because v1 keeps part of an autoscaler's spec in annotations.
 func onAutoscalers() rule {
 	r := on(stores, "autoscaling", "horizontalpodautoscalers")
 	r.APIVersions = []string{"v2"}
 	return r
 }
 
-// onNamespaceDeletion closes the door of having the exempt namespace controller delete an object.
+// onNamespaceDeletion matches the deletion of a namespace.
+// Otherwise a user could delete frozen objects through the namespace controller, which is exempt.
 var onNamespaceDeletion = onCluster(deletes, "", "namespaces")
 
-// neverMatched are the resources that a running cluster writes whatever is frozen.
+// neverMatched are the resources that a running cluster must be able to write during any freeze.
 var neverMatched = []rule{
 	on(writes, "", "events", "bindings"),
 	on(writes, "events.k8s.io", "events"),

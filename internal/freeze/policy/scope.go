@@ -10,7 +10,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Scope is where a plan applies. Other code asks it, and never compares namespace names itself.
+// Scope is where a plan applies. Other code must use its methods, and not compare namespace names itself.
 // The zero Scope covers nothing.
 type Scope struct {
 	// namespaces and members are sorted, and have no duplicates.
@@ -37,7 +37,7 @@ func ScopeOf(spec v1alpha1.PlanScope, members ...string) Scope {
 	}
 }
 
-// Union returns the scope that covers every namespace of the given scopes whole.
+// Union returns a scope that covers every object in every namespace that one of the scopes reaches.
 func Union(scopes ...Scope) Scope {
 	var namespaces []string
 	for _, s := range scopes {

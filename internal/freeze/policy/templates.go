@@ -17,7 +17,7 @@ type template struct {
 	rules     []rule
 	variables []admissionv1.Variable
 	forbidden string
-	// steadiesAutoscalers takes /scale out of the exemptions of Kubernetes and of operators.
+	// steadiesAutoscalers makes the policy apply to /scale even for Kubernetes' controllers and exempt operators.
 	steadiesAutoscalers bool
 	// operatorsOnlyIf, if set, narrows the operators' exemptions to the requests for which it is true.
 	operatorsOnlyIf string
@@ -69,7 +69,8 @@ func blockUpdate() template {
 	}
 }
 
-// claimRetention has the StatefulSet controller, which is exempt, delete claims.
+// claimRetention is the field that can make the StatefulSet controller delete claims.
+// That controller is exempt, so the templates must forbid changing the field.
 const claimRetention = "spec.persistentVolumeClaimRetentionPolicy"
 
 func blockDelete() template {
@@ -107,7 +108,7 @@ func blockReplicaScaling(includeAutoscalers bool) template {
 			onAutoscalers(),
 			on(stores, "keda.sh", "scaledobjects"),
 		},
-		// A Scale leaves out zero replicas.
+		// A Scale object omits spec.replicas when it is zero.
 		forbidden: `request.resource.group in ["autoscaling", "keda.sh"] ? (oldObject == null || ` + differs("spec") + `) :
 dyn(object).?spec.?replicas.orValue(0) != dyn(oldObject).?spec.?replicas.orValue(0)`,
 		steadiesAutoscalers: includeAutoscalers,
@@ -150,15 +151,15 @@ func blockMountChanges() template {
 	}
 }
 
-// podsDiffer compares, in any order, the lists that an expression takes from the new and the old pod.
+// podsDiffer evaluates a list expression on the new and the old pod spec. It compares the lists, ignoring order.
 func podsDiffer(expression string) string {
 	after := strings.NewReplacer("$pod", "variables.pod", "$containers", "variables.containers").Replace(expression)
 	before := strings.NewReplacer("$pod", "variables.oldPod", "$containers", "variables.oldContainers").Replace(expression)
 	return "!sets.equivalent(\n" + after + ",\n" + before + ")"
 }
 
-// mention lists values in a message where that is short and safe.
-// GitOps tools take the word "immutable" in a refusal as the cue to delete the object.
+// mention lists values for a refusal message. It returns otherwise if the list is long or contains "immutable".
+// GitOps tools can react to that word in a refusal by deleting the object.
 func mention(values []string, otherwise string) string {
 	listed := list(values)
 	if len(listed) > 120 || strings.Contains(strings.ToLower(listed), "immutable") {

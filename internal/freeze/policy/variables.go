@@ -9,13 +9,13 @@ import (
 	"github.com/telark/apiserver/internal/inventory"
 )
 
-// An expression that fails is reported as 422 Invalid, which makes some clients delete the object.
-// So these assume nothing about an object but its metadata.
+// kube-apiserver reports an expression that fails as 422 Invalid, which makes some clients delete the object.
+// So these expressions assume only that an object has metadata.
 
-// target is the object of the request. A deletecollection has no request.name.
+// target is the object of the request. Read the name from it, because a deletecollection has no request.name.
 var target = admissionv1.Variable{Name: "target", Expression: "dyn(object == null ? oldObject : object)"}
 
-// changed is false for an update that changes only status or bookkeeping, or removes finalizers.
+// changed is false for an update that changes only the status or bookkeeping annotations, or only removes finalizers.
 var changed = admissionv1.Variable{Name: "changed", Expression: anyOf(
 	`request.operation != "UPDATE"`,
 	keysDiffer("dyn(%s)", []string{"apiVersion", "kind", "metadata", "status"}),

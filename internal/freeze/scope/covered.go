@@ -9,16 +9,16 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// maxCoveredBytes keeps a plan far below etcd's limit. It is some 10,000 objects.
+// maxCoveredBytes keeps a plan far below etcd's size limit. It allows about 10,000 objects.
 const maxCoveredBytes = 512 << 10
 
-// Cover adds the objects that a plan's applications have now to those that it has covered so far.
-// Only an approved change to the list of applications takes any away.
+// Cover adds the current objects of a plan's applications to status.covered.
+// It removes objects only when their application is no longer in the approved spec.
 func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 	var covered []v1alpha1.CoveredApplication
 	size := 0
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(plan.Status.Approval.ApprovedSpec.Scope.ApplicationRefs))) {
-		// A plan that nobody approved does not follow an application into a namespace that asks for approval.
+		// If nobody approved the plan, it does not cover the application's objects in namespaces that require approval.
 		resources := slices.DeleteFunc(slices.Clone(resolved.Members[name]), func(member string) bool {
 			namespace, _, _ := strings.Cut(member, "/")
 			return plan.Status.Approval.ApprovedBy == "" && slices.Contains(resolved.Guarded, namespace)
@@ -43,7 +43,7 @@ func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 	return nil
 }
 
-// PolicyInput returns what there is to render of a plan that has a spec in force.
+// PolicyInput returns the input for rendering a plan's policies. The plan must have an approved spec.
 func PolicyInput(plan *v1alpha1.ProtectionPlan) policy.Plan {
 	spec := plan.Status.Approval.ApprovedSpec
 	var members []string
@@ -52,7 +52,8 @@ func PolicyInput(plan *v1alpha1.ProtectionPlan) policy.Plan {
 	}
 	return policy.Plan{
 		Name: plan.Name, Spec: spec, Exceptions: plan.Status.Exceptions,
-		// The API server refuses the release namespace too, but the write guard can be switched off.
+		// Telark's API server refuses a plan that names the release namespace.
+		// Remove it here too, because a client can write the CRD directly if the write guard is off.
 		Scope: policy.ScopeOf(spec.Scope, members...).Without(plan.Namespace),
 	}
 }

@@ -34,7 +34,7 @@ type Resolver struct {
 	Reader client.Reader
 	// Namespace is the release namespace.
 	Namespace string
-	// ApprovalSelector selects the namespaces that no plan may cover unapproved.
+	// ApprovalSelector selects the namespaces that a plan may cover only with approval.
 	ApprovalSelector labels.Selector
 }
 

@@ -8,14 +8,14 @@ import (
 // An occurrence is one firing of a recurrence.
 type occurrence struct {
 	start time.Time
-	// clock is the start as the schedule gives it, written as a time in UTC.
+	// clock is the wall-clock start that the cron schedule gives, stored as if it were UTC.
 	clock    time.Time
 	duration time.Duration
 }
 
 // at returns the window that is open at t, or else the next.
 func (r *Recurrence) at(t time.Time) Window {
-	// Most windows are short, so the look back is short unless the window reaches as far.
+	// Most windows are short, so first look back only a week. Look further only if the window may have started earlier.
 	w := r.firstAfter(t, t.Add(-7*day))
 	if w.Start.Before(t.Add(-6 * day)) {
 		w = r.firstAfter(t, t.Add(-horizon-day))
@@ -35,8 +35,9 @@ func (r *Recurrence) firstAfter(t, from time.Time) Window {
 	return Window{Start: t, End: t}
 }
 
-// windows yields the merged windows that are open at some time between from and to, and maybe a few
-// beside. The first may lack what merged into it before from.
+// windows yields the merged windows that are open at some time between from and to.
+// It may also yield a few just outside that range.
+// The first window's start may be too late, because occurrences before from are not all merged into it.
 func (r *Recurrence) windows(from, to time.Time) iter.Seq[Window] {
 	return func(yield func(Window) bool) {
 		var longest time.Duration
@@ -48,7 +49,8 @@ func (r *Recurrence) windows(from, to time.Time) iter.Seq[Window] {
 			clockEnd time.Time
 		)
 		for o := range r.occurrences(from.Add(-longest), to) {
-			// Windows that touch on the clock merge too, or a day of 25 hours would part two of 24.
+			// Also merge windows that touch in wall-clock time.
+			// Otherwise a 25-hour day would leave a gap between two 24-hour windows.
 			if o.start.After(w.End) && o.clock.After(clockEnd) {
 				if !w.Start.IsZero() && !yield(w) {
 					return
@@ -74,8 +76,8 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-// occurrences yields, in order, those of every day that has a part between from and to.
-// Where the clocks do not change, it joins those that touch: a year has half a million minutes.
+// occurrences yields, in order, the occurrences of every day that overlaps the range from from to to. On days without a
+// clock change it joins occurrences that touch, because a schedule can fire half a million times a year.
 func (r *Recurrence) occurrences(from, to time.Time) iter.Seq[occurrence] {
 	return func(yield func(occurrence) bool) {
 		days := map[dayKind][]span{}
@@ -94,14 +96,14 @@ func (r *Recurrence) occurrences(from, to time.Time) iter.Seq[occurrence] {
 	}
 }
 
-// A dayKind is all that sets one date's windows apart.
+// A dayKind is a cache key. Dates with the same dayKind have the same spans.
 type dayKind struct {
-	// firing has a bit for each rule.
+	// firing has a bit set for each rule that fires on the date.
 	firing uint64
 	steady bool
 }
 
-// A span opens some time after midnight.
+// A span is a window within a day. Opens is its offset from midnight.
 type span struct{ opens, lasts time.Duration }
 
 func (r *Recurrence) kindOf(date time.Time) (kind dayKind) {
@@ -136,14 +138,15 @@ func (r *Recurrence) spansOf(kind dayKind) []span {
 	return spans
 }
 
-// reaches returns when the zone's clocks first show a time or a later one. So a time that they repeat
-// comes once, and one that they skip comes as they jump.
+// reaches returns the first instant at which the zone's wall clock shows the given time or a later one.
+// A time that a clock change repeats therefore occurs once. A time that it skips occurs at the moment of the change.
 func (r *Recurrence) reaches(clock time.Time) time.Time {
 	for t := clock.Add(-day).In(r.zone); ; {
 		_, offset := t.Zone()
 		_, changes := t.ZoneBounds()
 		shown := later(t, clock.Add(-time.Duration(offset)*time.Second).In(r.zone))
-		// Beyond the zone's table, Go can end a leap year's last period before it begins.
+		// For dates after the zone's last listed transition, ZoneBounds can return an end that is not after t.
+		// That happens at the end of a leap year.
 		if !changes.IsZero() && !changes.After(t) {
 			changes = t.Add(day)
 		}

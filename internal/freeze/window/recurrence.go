@@ -24,14 +24,14 @@ type Recurrence struct {
 	rules []rule
 }
 
-// A rule uses the cron library only to parse: its Next drops a time that a clock change skips, and
-// fires twice on one that it repeats.
+// A rule is one cron schedule with its duration. It uses the cron library only for parsing.
+// The library's Next misses a time that a clock change skips, and fires twice on a time that it repeats.
 type rule struct {
 	*cron.SpecSchedule
 	duration time.Duration
 }
 
-// ParseRecurrence returns all that is wrong with the recurrence at path, if anything is.
+// ParseRecurrence parses a recurrence. It returns every error that it finds, with field paths under path.
 func ParseRecurrence(path *field.Path, spec *v1alpha1.Recurrence) (*Recurrence, field.ErrorList) {
 	var errs field.ErrorList
 	note := func(at *field.Path, value string, err error) {
@@ -55,7 +55,7 @@ func ParseRecurrence(path *field.Path, spec *v1alpha1.Recurrence) (*Recurrence, 
 	return r, errs
 }
 
-// zones spares a file read each time that a plan is looked at.
+// zones caches time zones, because time.LoadLocation reads a file on every call.
 var zones sync.Map
 
 func loadZone(name string) (*time.Location, error) {
@@ -63,7 +63,7 @@ func loadZone(name string) (*time.Location, error) {
 		return zone.(*time.Location), nil
 	}
 	zone, err := time.LoadLocation(name)
-	// A machine also knows names that are no zone's, such as localtime and right/UTC.
+	// LoadLocation also accepts names that are not IANA zones, such as localtime and right/UTC.
 	if err != nil || name == "Local" || !zoneShape.MatchString(name) {
 		return nil, errors.New("must be an IANA time zone, spelt exactly, such as Europe/Berlin or UTC")
 	}
@@ -94,7 +94,7 @@ func parseCron(text string) (*cron.SpecSchedule, error) {
 	return nil, errors.New("never fires: there is no such date and time")
 }
 
-// firesOn follows cron: where both the day of the month and that of the week are given, either will do.
+// firesOn follows cron's rule: if both the day of the month and the day of the week are restricted, either may match.
 func (r rule) firesOn(date time.Time) bool {
 	const star = 1 << 63 // How the library marks a field that was written as *.
 	_, month, dayOfMonth := date.Date()

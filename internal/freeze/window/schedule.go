@@ -14,9 +14,9 @@ import (
 
 const (
 	day = 24 * time.Hour
-	// horizon is how far windows are followed as they merge. One that goes on beyond it counts as endless.
+	// horizon limits how far windows are merged. A merged window that continues beyond it counts as endless.
 	horizon = 370 * day
-	// longestWait is that for the 29th of February, across a century that is no leap year.
+	// longestWait is the longest gap between two firings. February 29 can be eight years apart, such as around 2100.
 	longestWait = 8 * 366 * day
 )
 
@@ -118,7 +118,7 @@ func (s Schedule) Over(t time.Time) bool {
 	return !s.bounds.Permanent() && (s.bounds.Closed(t) || s.At(t).Closed(t))
 }
 
-// Between yields, in order and whole, the windows that are open at some time from from up to to.
+// Between yields, in order, the windows that are open at any time in [from, to). It does not clip them to that range.
 func (s Schedule) Between(from, to time.Time) iter.Seq[Window] {
 	return func(yield func(Window) bool) {
 		first := s.At(from)

@@ -1,4 +1,4 @@
-// Package window works out when a plan holds.
+// Package window works out when a plan's windows open and close.
 package window
 
 import (
@@ -7,7 +7,7 @@ import (
 	"github.com/telark/apiserver/internal/platform/timetext"
 )
 
-// Window includes its start and excludes its end. Either is zero where there is none.
+// Window includes its start and excludes its end. A zero Start or End means that it has no start or no end.
 type Window struct {
 	Start, End time.Time
 }

@@ -27,15 +27,15 @@ const (
 	HelmRelease   = "HelmRelease"
 )
 
-// Source is the object of a GitOps tool that applies another. The zero Source is none.
-// The namespace is empty for an Application in Argo CD's own.
+// Source is the Kustomization, HelmRelease or Argo CD Application that applies an object. The zero Source means none.
+// The namespace is empty for an Application in Argo CD's own namespace.
 type Source v1alpha1.ResourceRef
 
 func (s Source) String() string {
 	return s.Kind + " " + strings.TrimPrefix(s.Namespace+"/"+s.Name, "/")
 }
 
-// Tool returns ArgoCD, Flux, or nothing for no source.
+// Tool returns ArgoCD or Flux. It returns "" for the zero Source.
 func (s Source) Tool() string {
 	switch s.Kind {
 	case "":
@@ -47,7 +47,7 @@ func (s Source) Tool() string {
 	}
 }
 
-// SourceOf reads the marks that GitOps tools leave on an object.
+// SourceOf reads the tracking labels and annotations that GitOps tools put on an object.
 func SourceOf(obj metav1.Object) Source {
 	labels := obj.GetLabels()
 	if name := labels["helm.toolkit.fluxcd.io/name"]; name != "" {
@@ -72,11 +72,12 @@ const ChartLabel = "helm.sh/chart"
 
 var chartAndVersion = regexp.MustCompile(`^(.+?)-(v?\d+\.\d+.*)$`)
 
-// Manager says which tool deploys an object. A GitOps tool that renders a chart counts as itself.
+// Manager says which tool deploys an object.
+// If Flux or Argo CD renders a Helm chart, it returns that tool and not Helm.
 func Manager(obj metav1.Object) v1alpha1.Managed {
 	managed := v1alpha1.Managed{By: Manual, Chart: obj.GetLabels()[ChartLabel]}
 	if parts := chartAndVersion.FindStringSubmatch(managed.Chart); parts != nil {
-		// A label cannot hold the + of a version's build metadata.
+		// A label cannot contain the + of a version's build metadata, so charts write _ instead.
 		managed.Chart, managed.Version = parts[1], strings.ReplaceAll(parts[2], "_", "+")
 	}
 	if obj.GetLabels()["app.kubernetes.io/managed-by"] == "Helm" || obj.GetAnnotations()["meta.helm.sh/release-name"] != "" {

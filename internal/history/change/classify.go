@@ -27,17 +27,18 @@ type Author struct {
 // Delta is what happened to one object.
 type Delta struct {
 	Ref v1alpha1.ResourceRef
-	// Was is empty for an object that is new to the application.
+	// Was is the object's previous fingerprint. It is empty for an object that is new to the application.
 	Was inventory.Fingerprint
-	// Before is nil also where the earlier manifest could not be had; After only for an object that has gone.
+	// Before is nil for a new object, or if the earlier manifest is not available.
+	// After is nil only for an object that is gone.
 	Before, After *inventory.Object
-	// Left is true for an object that still exists, outside the application.
+	// Left is true for an object that still exists, but is no longer part of the application.
 	Left bool
-	// Author wrote the object, and Scaler its replicas.
+	// Author is who wrote the object. Scaler is who changed its replicas.
 	Author, Scaler Author
 }
 
-// Derived reports whether an operator writes the object, so that its change follows from another.
+// Derived reports whether an operator writes the object. Its change is then the result of another change.
 func (d Delta) Derived() bool {
 	o := cmp.Or(d.After, d.Before)
 	return o != nil && o.Owner != nil
@@ -51,7 +52,7 @@ type finding struct {
 	derived bool
 }
 
-// priority lists the classes so that the first to fire is the headline.
+// priority ranks the classes. An entry takes the first class that one of its findings has.
 var priority = []v1alpha1.ChangeClass{
 	v1alpha1.ClassIncident, v1alpha1.ClassRecovery, v1alpha1.ClassTopology, v1alpha1.ClassScaling,
 	v1alpha1.ClassDeployment, v1alpha1.ClassResources, v1alpha1.ClassConfig, v1alpha1.ClassDrift,
@@ -75,8 +76,8 @@ func Initial(deltas []Delta) v1alpha1.ChangeLogEntry {
 	}
 }
 
-// Classify returns the entry for changes to some of an application's objects, of which there are
-// total, and to its health. There must be at least one change.
+// Classify returns the history entry for changes to an application's objects and health.
+// Total is the number of objects in the application. There must be at least one change.
 func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEntry {
 	findings := health.findings()
 	changed := 0
@@ -90,7 +91,8 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 		}
 	}
 	changed -= excuseRepointing(findings, deltas)
-	// Among equals a known author leads, since the entry bears the first one's name.
+	// If class and severity are equal, sort a finding with a known author first.
+	// The entry takes its author from the first.
 	slices.SortStableFunc(findings, func(a, b finding) int {
 		return cmp.Or(
 			slices.Index(priority, a.class)-slices.Index(priority, b.class),
@@ -107,7 +109,7 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 	if changed >= 3 && 2*changed > total {
 		entry.Severity = high
 	}
-	// Whoever changed a custom resource is the author of what its operator made of that.
+	// If someone changed a custom resource, they are also the author of the changes that its operator then made.
 	cause := slices.IndexFunc(findings, func(f finding) bool { return f.Object != "" && !f.derived })
 	if i := slices.IndexFunc(findings, func(f finding) bool { return f.author.User != "" && (cause < 0 || !f.derived) }); i >= 0 {
 		entry.ChangedBy = findings[i].author.User
@@ -130,8 +132,9 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 	return entry
 }
 
-// excuseRepointing counts a ConfigMap or Secret that comes or goes with a changed reference as part
-// of that change. Otherwise every such change would have the headline resources. It returns how many.
+// excuseRepointing handles a workload that switches to another ConfigMap or Secret.
+// It classifies the added or removed object as a config change. Otherwise the entry would get the class "resources".
+// It returns how many findings it reclassified.
 func excuseRepointing(findings []finding, deltas []Delta) (excused int) {
 	i := slices.IndexFunc(findings, func(f finding) bool { return f.reference })
 	if i < 0 {
@@ -165,7 +168,7 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// fingerprint is only of what the entry shows, so it gives away no value.
+// fingerprint hashes only what the entry shows, so it cannot leak a confidential value.
 func fingerprint(findings []finding) string {
 	var lines []string
 	for _, f := range findings {

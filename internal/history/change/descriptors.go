@@ -9,7 +9,7 @@ import (
 
 // A descriptor says what a change to a field means.
 type descriptor struct {
-	// pattern matches the kind, a space and the path. Its first group, if any, names the field.
+	// pattern matches the kind, a space and the path. Its first capture group, if any, names the field.
 	pattern  *regexp.Regexp
 	noun     string
 	class    v1alpha1.ChangeClass
@@ -21,7 +21,7 @@ type descriptor struct {
 }
 
 const (
-	// custom stands for every kind that is not of the inventory.
+	// custom stands for every kind that is not in inventory.Kinds.
 	custom = "Custom"
 
 	template  = `\w+ spec(?:\.jobTemplate\.spec)?\.template`
@@ -32,7 +32,7 @@ const (
 
 func field(pattern string) *regexp.Regexp { return regexp.MustCompile("^(?:" + pattern + ")$") }
 
-// descriptors name whole fields: a diff does not look inside one.
+// descriptors lists the fields that have a known meaning. Diff treats each as one value, and does not look inside it.
 var descriptors = []descriptor{
 	{pattern: field(`(?:Deployment|StatefulSet) spec\.replicas`), noun: "replicas", class: v1alpha1.ClassScaling, severity: medium, public: true},
 	{pattern: field(container + `\.image`), noun: "image", class: v1alpha1.ClassDeployment, severity: medium, public: true},
@@ -47,7 +47,7 @@ var descriptors = []descriptor{
 	{pattern: field(`(?:ConfigMap|Secret) (?:data|binaryData)\[(.+)\]`), noun: "key", class: v1alpha1.ClassConfig, severity: low},
 	{pattern: field(`Service spec\.(ports|type)`), class: v1alpha1.ClassConfig, severity: medium, public: true},
 	{pattern: field(`Ingress spec\.(rules|defaultBackend)`), class: v1alpha1.ClassConfig, severity: medium, public: true},
-	// Operators agree on little but these names.
+	// Custom resources have no common schema, but most operators use these field names.
 	{pattern: field(custom + ` spec\.(?:.+\.)?(replicas|instances)`), class: v1alpha1.ClassScaling, severity: medium, public: true},
 	{pattern: field(custom + ` spec\.(?:.+\.)?(image|imageName|version)`), class: v1alpha1.ClassDeployment, severity: medium, public: true},
 	{pattern: field(custom + ` spec\.(?:.+\.)?resources\.(requests|limits)`), noun: "resource", class: v1alpha1.ClassResources, severity: medium, public: true},

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Difference is one field that differs between two manifests. A side that lacks it is nil.
+// Difference is one field that differs between two manifests. Before or After is nil if that manifest lacks the field.
 type Difference struct {
 	Path          string
 	Before, After any
@@ -36,7 +36,7 @@ func diff(kind, path string, before, after any) []Difference {
 			}
 		}
 	}
-	// An item that comes or goes is told by its other fields; its name is in the path.
+	// When a list item is added or removed, report only its other fields. Its name is already in their paths.
 	if len(found) > 1 && strings.HasSuffix(path, "]") {
 		found = slices.DeleteFunc(found, func(d Difference) bool { return d.Path == path+".name" })
 	}
@@ -81,7 +81,7 @@ func childPath(path, key string) string {
 	}
 }
 
-// Text returns a value of a Difference as people read it.
+// Text formats a value of a Difference for display.
 func Text(value any) string {
 	if text, ok := value.(string); ok || value == nil {
 		return text

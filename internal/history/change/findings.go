@@ -33,7 +33,7 @@ func (d Delta) findings() []finding {
 	return findings
 }
 
-// somewhere is the path of a change whose details went with the earlier manifest.
+// somewhere replaces the path when the changed field is unknown, because the earlier manifest is not available.
 const somewhere = "a field"
 
 func (d Delta) differences() []Difference {
@@ -41,7 +41,8 @@ func (d Delta) differences() []Difference {
 	wasDigest, wasReplicas := d.Was.Split()
 	digest, replicas := d.After.Fingerprint().Split()
 	if wasDigest != digest && d.Before != nil {
-		// An autoscaler moves the replicas without a snapshot, so only the fingerprint knows them.
+		// Take the previous replicas from the fingerprint.
+		// Scaling by an autoscaler causes no snapshot, so the earlier manifest can have stale replicas.
 		differences = slices.DeleteFunc(Diff(d.Ref.Kind, d.Before.Content().Object, d.After.Content().Object),
 			func(found Difference) bool { return found.Path == "spec.replicas" && !d.After.Kind.Custom })
 	}

@@ -37,9 +37,9 @@ func (t Transition) findings() []finding {
 	return []finding{f}
 }
 
-// Assess returns the health of an application's objects, and what that adds to its history.
-// Changed is whether a workload has been written since the last health was assessed.
-// If the outcome changes with no further event, deadline is when.
+// Assess returns the health of an application's objects, and the transition to record in its history.
+// Changed is whether a workload has been written since the last call.
+// A non-zero deadline is when to call Assess again, because the result can change then without any event.
 func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, changed bool, now time.Time) (health v1alpha1.ApplicationHealth, t Transition, deadline time.Time) {
 	var (
 		rollingOut, gaveUp bool
@@ -47,7 +47,7 @@ func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, change
 	)
 	for _, o := range objects {
 		if w := o.Workload; w != nil && w.Desired > 0 {
-			// One workload's surge must not hide another's missing pod.
+			// Cap each workload's ready count, so that its surge pods do not hide another workload's missing pod.
 			health.ReadyReplicas, health.TotalReplicas = health.ReadyReplicas+min(w.Ready, w.Desired), health.TotalReplicas+w.Desired
 			rollingOut, gaveUp, patience = rollingOut || w.RollingOut, gaveUp || w.GaveUp, max(patience, w.Patience)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// These keep a status far below etcd's limit.
+// These limits keep an Application far below etcd's size limit.
 const (
 	maxEntries  = 50
 	maxLogBytes = 192 << 10
@@ -42,13 +42,14 @@ func healthOnly(entry v1alpha1.ChangeLogEntry) bool {
 	return (entry.IsIncident || entry.IsRecovery) && len(entry.Changes) == 1
 }
 
-// Routine reports whether an entry is only of health, or of one replica count.
+// Routine reports whether an entry records only a change of health, or only one change of replicas.
 func Routine(entry v1alpha1.ChangeLogEntry) bool {
 	return healthOnly(entry) || entry.ChangeClass == v1alpha1.ClassScaling && len(entry.Changes) == 1
 }
 
-// expendable returns the oldest entry or, where flapping or an autoscaler has filled half the log,
-// the oldest of those: they must not push out the change that started it.
+// expendable returns the index of the entry to drop, which is normally the oldest.
+// If routine entries fill more than half the log, it is the oldest routine entry.
+// Flapping health or an autoscaler must not push out the change that caused them.
 func expendable(log []v1alpha1.ChangeLogEntry) int {
 	var routine []int
 	for i, entry := range log {
@@ -82,7 +83,7 @@ func clipped(entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
 	return entry
 }
 
-// Clip shortens text to what a status may hold of it.
+// Clip truncates text to the maximum length of a text in the status.
 func Clip(text string) string {
 	if len(text) <= maxText {
 		return text

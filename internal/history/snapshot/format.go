@@ -11,8 +11,8 @@ import (
 	"slices"
 )
 
-// compressors are reused, since each takes a megabyte and most snapshots a kilobyte. There are two,
-// which also bounds how many large snapshots are in memory as JSON.
+// compressors is a pool of gzip writers. Each takes a megabyte, while most snapshots take a kilobyte.
+// Having only two also limits how many large snapshots are in memory as JSON.
 var compressors = func() chan *gzip.Writer {
 	idle := make(chan *gzip.Writer, 2)
 	for range cap(idle) {
@@ -25,7 +25,7 @@ var compressors = func() chan *gzip.Writer {
 func (s *Snapshot) Encode() ([]byte, error) {
 	compressor := <-compressors
 	defer func() {
-		compressor.Reset(io.Discard) // Or it would keep the blob alive.
+		compressor.Reset(io.Discard) // Otherwise the pooled writer would keep the blob in memory.
 		compressors <- compressor
 	}()
 	s.FormatVersion = formatVersion
@@ -43,7 +43,7 @@ func (s *Snapshot) Encode() ([]byte, error) {
 	return blob.Bytes(), err
 }
 
-// Digest identifies stored bytes. Secrets are encrypted in them, so it tells nothing of their values.
+// Digest hashes a stored snapshot. Its Secrets are encrypted, so the digest reveals nothing about their values.
 func Digest(blob []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(blob)) }
 
 // Decode reads stored bytes, which must have the given digest.

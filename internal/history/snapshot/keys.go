@@ -17,13 +17,13 @@ const (
 	minKeyLength = 32
 )
 
-// ErrKeyMissing means that all of a snapshot but its Secrets can be read.
+// ErrKeyMissing means that a snapshot's Secrets cannot be decrypted. The rest of the snapshot can still be read.
 var ErrKeyMissing = errors.New("the snapshot's key is missing")
 
 // Keys is the data of the Secret that holds the keys, each under its id.
 type Keys map[string][]byte
 
-// NewKeys returns one random key, under an id that no lost key had.
+// NewKeys returns one random key. Its id is random too, so that it cannot be mistaken for a key that was lost.
 func NewKeys() Keys {
 	id := "key-" + strings.ToLower(rand.Text()[:8])
 	return Keys{currentEntry: []byte(id), id: []byte(rand.Text() + rand.Text())}

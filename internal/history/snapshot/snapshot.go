@@ -1,5 +1,5 @@
-// Package snapshot defines how an application's manifests are stored: as gzipped JSON, in which
-// Secrets are masked and stand again, whole, in an encrypted part.
+// Package snapshot defines how an application's manifests are stored. A snapshot is gzipped JSON in which the values of
+// Secrets are masked. A separate, encrypted part has the complete Secrets.
 package snapshot
 
 import (
@@ -16,7 +16,8 @@ import (
 
 const (
 	formatVersion = 1
-	// MaxManifestBytes bounds an application's manifests, and so the memory that a snapshot or a rollback takes.
+	// MaxManifestBytes limits the total size of an application's manifests.
+	// That limits the memory that a snapshot or a rollback takes.
 	MaxManifestBytes = 16 << 20
 	// maxBytes bounds a snapshot before compression. It leaves room for escapes, and for the sealed Secrets.
 	maxBytes = 2 * MaxManifestBytes
@@ -32,7 +33,7 @@ var ErrCorrupt = errors.New("the snapshot is corrupt")
 // ErrTooLarge means that no snapshot can be taken until the application shrinks.
 var ErrTooLarge = fmt.Errorf("the application's manifests take more than %d MiB; split it with labels", MaxManifestBytes>>20)
 
-// Snapshot is an application as it stood in one namespace.
+// Snapshot is a copy of an application's manifests, for one generation and one namespace.
 type Snapshot struct {
 	FormatVersion int       `json:"formatVersion"`
 	Application   string    `json:"application"`
@@ -43,7 +44,7 @@ type Snapshot struct {
 	Manifests []*unstructured.Unstructured `json:"manifests"`
 	// Owners describes, by namespace/Kind/name, the owner of each object that an operator writes.
 	Owners map[string]string `json:"owners,omitempty"`
-	// Sealed is the AES-256-GCM encryption, with the key KeyID, of the Secrets as a JSON list.
+	// Sealed is the JSON list of the Secrets, encrypted with AES-256-GCM. KeyID names the key.
 	Sealed []byte `json:"sealed,omitempty"`
 	KeyID  string `json:"keyID,omitempty"`
 }
@@ -70,12 +71,12 @@ func (s *Snapshot) Seal(manifests []*unstructured.Unstructured, keys Keys) error
 	return err
 }
 
-// identity ties the sealed part to its snapshot.
+// identity is the additional authenticated data. It keeps the sealed part from being moved to another snapshot.
 func (s *Snapshot) identity() []byte {
 	return fmt.Appendf(nil, "%s/%s/%d", s.Application, s.Namespace, s.Generation)
 }
 
-// Unseal returns every manifest whole. With ErrKeyMissing, it returns all but the Secrets.
+// Unseal returns every manifest, with the Secrets decrypted. With ErrKeyMissing, it still returns the other manifests.
 func (s *Snapshot) Unseal(keys Keys) ([]*unstructured.Unstructured, error) {
 	manifests := slices.DeleteFunc(slices.Clone(s.Manifests), func(m *unstructured.Unstructured) bool { return m.GetKind() == inventory.Secret })
 	if s.Sealed == nil {

@@ -17,7 +17,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Options says where snapshots and their keys are. Both programs must be given the same.
+// Options says where snapshots and their keys are. The API server and the controllers must get the same options.
 type Options struct {
 	KeySecret     string
 	OCIRepository string
@@ -35,7 +35,8 @@ func (o *Options) BindFlags(flags *pflag.FlagSet) {
 
 // Archive saves snapshots to one store, and loads them from whichever holds them.
 type Archive struct {
-	// stores has the one that is written first. Secrets stay readable after a move to a registry.
+	// stores lists the stores to read from. New snapshots go to the first.
+	// The Secrets store is always listed, so that older snapshots stay readable after a move to a registry.
 	stores    []Store
 	client    client.Client
 	namespace string
@@ -57,7 +58,8 @@ func Open(c client.Client, namespace string, options Options) (*Archive, error) 
 	return a, nil
 }
 
-// Describe encodes a snapshot, and returns how a status lists it once Put has stored it.
+// Describe encodes a snapshot without storing it.
+// It returns the entry for the Application's status, and the blob for Put.
 func (a *Archive) Describe(s *snapshot.Snapshot) (v1alpha1.SnapshotRef, []byte, error) {
 	blob, err := s.Encode()
 	digest := snapshot.Digest(blob)
@@ -89,7 +91,8 @@ func (a *Archive) Load(ctx context.Context, ref v1alpha1.SnapshotRef) (s *snapsh
 	return s, nil
 }
 
-// Manifests returns a snapshot's manifests whole. With snapshot.ErrKeyMissing, it returns all but the Secrets.
+// Manifests returns a snapshot's manifests, with the Secrets decrypted.
+// With snapshot.ErrKeyMissing, it still returns the other manifests.
 func (a *Archive) Manifests(ctx context.Context, ref v1alpha1.SnapshotRef) ([]*unstructured.Unstructured, error) {
 	s, err := a.Load(ctx, ref)
 	if err != nil {
@@ -121,8 +124,9 @@ func (a *Archive) Delete(ctx context.Context, path string) error {
 	return err
 }
 
-// Sweep deletes what no application lists, if that was so at the last sweep too: a snapshot is stored
-// before its status entry. It returns the orphans for the next sweep.
+// Sweep deletes the snapshots that no application lists, if they were also orphans in the previous sweep.
+// It waits for a second sweep because a snapshot is stored before its status entry is written.
+// It returns the orphans to pass to the next sweep.
 func (a *Archive) Sweep(ctx context.Context, applications []v1alpha1.Application, earlier sets.Set[string]) (sets.Set[string], error) {
 	orphans := sets.New[string]()
 	for _, store := range a.stores {

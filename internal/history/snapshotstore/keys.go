@@ -16,15 +16,15 @@ import (
 
 const generatedKeys = "telark-snapshot-keys"
 
-// keys returns the keys, of which there are none if their Secret is missing.
+// keys returns the encryption keys, or none if their Secret is missing.
 func (a *Archive) keys(ctx context.Context) (snapshot.Keys, error) {
 	var secret corev1.Secret
 	err := a.client.Get(ctx, client.ObjectKey{Namespace: a.namespace, Name: cmp.Or(a.keySecret, generatedKeys)}, &secret)
 	return secret.Data, client.IgnoreNotFound(err)
 }
 
-// EnsureKeys returns the keys. It generates one if there is none and the user supplies none; that
-// has a new id, so CheckKeys still reports the one that was lost.
+// EnsureKeys returns the encryption keys. It generates one if none exists and the user has not configured a Secret.
+// A generated key has a new id, so CheckKeys still reports a key that was lost.
 func (a *Archive) EnsureKeys(ctx context.Context) (snapshot.Keys, error) {
 	if keys, err := a.keys(ctx); err != nil || keys != nil || a.keySecret != "" {
 		return keys, err

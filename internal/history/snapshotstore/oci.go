@@ -24,7 +24,7 @@ import (
 const (
 	configType types.MediaType = "application/vnd.telark.snapshot.config.v1+json"
 	layerType  types.MediaType = "application/vnd.telark.snapshot.v1.json+gzip"
-	// tagPrefix keeps the sweep away from whatever else the repository holds.
+	// tagPrefix marks Telark's tags, so that Sweep never deletes anything else in the repository.
 	tagPrefix = "snapshot-"
 	// maxLayerBytes bounds what a registry can make us read.
 	maxLayerBytes = 128 << 20
@@ -33,7 +33,7 @@ const (
 // OCI keeps each blob as a tagged artifact with one layer.
 type OCI struct {
 	Repository name.Repository
-	// Access returns the credentials and the transport. It is asked each time, so that they can rotate.
+	// Access returns the credentials and the transport. It is called for each operation, so that they can be rotated.
 	Access func(context.Context) ([]remote.Option, error)
 }
 
@@ -80,13 +80,14 @@ func (o OCI) Get(ctx context.Context, key string) ([]byte, error) {
 	}
 	defer func() { _ = content.Close() }()
 	blob, err := io.ReadAll(io.LimitReader(content, maxLayerBytes))
-	if err != nil && strings.Contains(err.Error(), "error verifying") { // The library has no type for it.
+	// The library has no error type for a digest mismatch.
+	if err != nil && strings.Contains(err.Error(), "error verifying") {
 		return nil, fmt.Errorf("%w: %w", snapshot.ErrCorrupt, err)
 	}
 	return blob, err
 }
 
-// Delete removes the manifest and then the tag: registries differ in which of them they take.
+// Delete tries to delete both by digest and by tag, because registries differ in which of the two they support.
 func (o OCI) Delete(ctx context.Context, key string) error {
 	options, err := o.options(ctx)
 	if err != nil {

@@ -73,7 +73,7 @@ func (a ociAccess) transport(ctx context.Context) (http.RoundTripper, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The system's roots stay, since a registry may redirect to public storage.
+	// Keep the system's root CAs, because a registry may redirect to public storage.
 	roots, err := x509.SystemCertPool()
 	if err != nil {
 		roots = x509.NewCertPool()
@@ -83,6 +83,6 @@ func (a ociAccess) transport(ctx context.Context) (http.RoundTripper, error) {
 	}
 	transport := remote.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
-	transport.DisableKeepAlives = true // It serves one operation.
+	transport.DisableKeepAlives = true // The transport is used for only one operation.
 	return transport, nil
 }

@@ -24,7 +24,7 @@ const (
 
 // Secrets keeps each blob in one or more Secrets. It needs no volume, and works with several replicas.
 type Secrets struct {
-	// Client is not cached.
+	// Client must not be cached.
 	Client    client.Client
 	Namespace string
 }
@@ -37,7 +37,7 @@ func partName(key string, part int) string { return fmt.Sprintf("telark-snapshot
 
 func (s Secrets) Put(ctx context.Context, key string, blob []byte) error {
 	parts := slices.Collect(slices.Chunk(blob, partBytes))
-	// The first part goes last, so that a reader finds all or nothing.
+	// Write the first part last, so that a reader finds either all parts or none.
 	for i, part := range slices.Backward(parts) {
 		err := s.Client.Create(ctx, &corev1.Secret{
 			ObjectMeta: metav1.ObjectMeta{
@@ -64,7 +64,7 @@ func (s Secrets) Get(ctx context.Context, key string) ([]byte, error) {
 		case apierrors.IsNotFound(err) && i == 0:
 			return nil, ErrNotFound
 		case apierrors.IsNotFound(err):
-			return blob, nil // The digest will show it to be corrupt.
+			return blob, nil // A part is missing. The digest check will report the snapshot as corrupt.
 		case err != nil:
 			return nil, err
 		}
@@ -74,8 +74,8 @@ func (s Secrets) Get(ctx context.Context, key string) ([]byte, error) {
 	return blob, nil
 }
 
-// Delete goes by name, since a list has kube-apiserver look at every snapshot. Only what a crash left
-// without its first part is searched for.
+// Delete deletes the parts by name, because a list would make kube-apiserver read every snapshot.
+// It lists by label only if the first part is missing, which can happen after a crash.
 func (s Secrets) Delete(ctx context.Context, key string) error {
 	for i := 0; ; i++ {
 		err := s.Client.Delete(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: partName(key, i)}})
