@@ -18,7 +18,7 @@ const (
 	apiServiceName = "v1beta1.telark.io"
 )
 
-// startCertificate gets this replica's certificate, and keeps the APIService trusting it.
+// startCertificate gets this replica's serving certificate, and keeps the APIService's caBundle up to date.
 func (o *options) startCertificate(ctx context.Context) (*certs.Serving, error) {
 	core, err := corev1client.NewForConfig(o.registry.Backend)
 	if err != nil {

@@ -68,11 +68,12 @@ func newOptions() *options {
 	generic.SecureServing.ServerCert.CertDirectory = ""
 	generic.Features.EnableProfiling = false
 	generic.Admission.DisablePlugins = []string{
-		// It never becomes ready on a cluster that does not serve its API.
+		// This plugin never becomes ready on a cluster that does not serve MutatingAdmissionPolicy.
 		mutatingpolicy.PluginName,
-		// It starts informers for the params of other people's policies, which we may not read.
+		// This plugin starts informers for the params of every policy in the cluster, which Telark may not read.
 		validatingpolicy.PluginName,
-		// The backend runs it, and here it would hide the error that names the right namespace.
+		// kube-apiserver runs this plugin on the forwarded write.
+		// Here it would hide Telark's error that names the release namespace.
 		lifecycle.PluginName,
 	}
 	return &options{generic: generic}
@@ -103,7 +104,7 @@ func (o *options) run(ctx context.Context) error {
 
 	config := genericapiserver.NewRecommendedConfig(discoveryCodecs())
 	config.EffectiveVersion = compatibility.DefaultBuildEffectiveVersion()
-	// Without it, open watches hold a stopping server for a minute.
+	// Without this, open watches delay the server's shutdown by a minute.
 	config.ShutdownWatchTerminationGracePeriod = 2 * time.Second
 	if err := o.generic.ApplyTo(config); err != nil {
 		return err
@@ -115,7 +116,7 @@ func (o *options) run(ctx context.Context) error {
 	return server.PrepareRun().RunWithContext(ctx)
 }
 
-// discoveryCodecs encodes what the server says outside its API group: discovery and errors.
+// discoveryCodecs encodes the responses that belong to no API group: discovery and errors.
 func discoveryCodecs() serializer.CodecFactory {
 	scheme, core := runtime.NewScheme(), schema.GroupVersion{Version: "v1"}
 	metav1.AddToGroupVersion(scheme, core)

@@ -19,7 +19,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// markBootstrapAdmins makes the configured names, and no others, those of active bootstrap admins.
+// markBootstrapAdmins makes the Users with the configured names active bootstrap admins, and unmarks all other Users.
 func (s *stores) markBootstrapAdmins(ctx context.Context, names []string) error {
 	var admins []string
 	for _, name := range names {
@@ -61,7 +61,8 @@ func (s *stores) markBootstrapAdmins(ctx context.Context, names []string) error 
 
 var notInAName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// bootstrapAdmin has the object name that a file in Git would most likely give, so that the file takes it over.
+// bootstrapAdmin returns a new User for a bootstrap admin. Its object name is the one that a manifest in Git would most
+// likely use, so that such a manifest takes the object over.
 func (s *stores) bootstrapAdmin(subject string) *v1alpha1.User {
 	plain := notInAName.ReplaceAllString(strings.ToLower(subject), "-")
 	name := strings.Trim(plain[:min(len(plain), 40)], "-")
@@ -71,7 +72,7 @@ func (s *stores) bootstrapAdmin(subject string) *v1alpha1.User {
 	}
 	user := &v1alpha1.User{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.UserSpec{Username: subject, Bootstrap: new(true)}}
 	if name != subject {
-		// A username is a name that callers map by, so it must be none that another could have.
+		// Callers are matched by username too. Use one with a hash, so that it cannot be another person's name.
 		user.Spec.Username, user.Spec.Identities = unique, []v1alpha1.Identity{{Provider: access.KubernetesProvider, Subject: subject}}
 	}
 	return user

@@ -31,8 +31,8 @@ func newGroupInfo(storage map[string]rest.Storage) (*genericapiserver.APIGroupIn
 	return &group, nil
 }
 
-// newScheme makes the stored types the server's internal version, so that the stores work on what
-// they store. The kinds of the subresources are their own internal version.
+// newScheme registers the v1alpha1 types as the server's internal version, so that the stores need no conversion.
+// The kinds of the subresources use their v1beta1 types as the internal version.
 func newScheme() (*runtime.Scheme, error) {
 	scheme, stored := runtime.NewScheme(), runtime.NewScheme()
 	if err := errors.Join(v1beta1.AddToScheme(scheme), v1alpha1.AddToScheme(stored)); err != nil {
@@ -59,7 +59,7 @@ func newScheme() (*runtime.Scheme, error) {
 	return scheme, scheme.SetVersionPriority(v1beta1.GroupVersion)
 }
 
-// convert relies on each served kind being defined as its stored twin.
+// convert relies on each v1beta1 kind being defined as the v1alpha1 type of the same name.
 func convert(in, out any, _ conversion.Scope) error {
 	from, to := reflect.ValueOf(in).Elem(), reflect.ValueOf(out).Elem()
 	if !meta.IsListType(in.(runtime.Object)) {

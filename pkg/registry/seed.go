@@ -21,8 +21,8 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/strategy"
 )
 
-// seed fills the cache of users, and creates the built-in objects that are missing. The server is
-// not ready until it has.
+// seed fills the authorization cache, and creates the built-in objects that are missing.
+// The server is not ready until seed returns.
 func (s *stores) seed(ctx context.Context, config AuthorizationConfig) {
 	ctx = request.WithNamespace(request.WithUser(ctx, &user.DefaultInfo{Name: strategy.Seeder}), s.backend.Namespace)
 	if !s.roles.Start(ctx) {
@@ -51,7 +51,7 @@ func (s *stores) seed(ctx context.Context, config AuthorizationConfig) {
 
 func (s *stores) seedOne(ctx context.Context, plural string, obj store.Object) error {
 	obj.SetNamespace(s.backend.Namespace)
-	// With a manager that owns only a label, a file in Git takes over the spec without a conflict.
+	// Telark's field manager owns only this label. A GitOps tool can then apply the spec without a conflict.
 	obj.SetLabels(map[string]string{"telark.io/seeded": "true"})
 	obj.SetManagedFields([]metav1.ManagedFieldsEntry{{
 		Manager: "telark", Operation: metav1.ManagedFieldsOperationUpdate, APIVersion: v1beta1.GroupVersion.String(),

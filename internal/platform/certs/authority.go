@@ -1,4 +1,4 @@
-// Package certs gives Telark's servers certificates that kube-apiserver trusts, with no other product.
+// Package certs gives Telark's servers certificates that kube-apiserver trusts. It needs no tool such as cert-manager.
 package certs
 
 import (
@@ -33,8 +33,8 @@ func NewAuthority(name string, now time.Time, lifetime time.Duration) (Pair, err
 	}, nil)
 }
 
-// Issue signs a certificate that lasts as long as the authority: a server's if there are hosts,
-// else a client's.
+// Issue signs a certificate that expires with the authority.
+// It is a server certificate if hosts are given, and a client certificate otherwise.
 func (authority Pair) Issue(subject pkix.Name, hosts ...string) (Pair, error) {
 	issuer, err := tls.X509KeyPair(authority.Cert, authority.Key)
 	if err != nil {

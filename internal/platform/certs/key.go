@@ -13,7 +13,7 @@ import (
 	"github.com/telark/apiserver/internal/platform/managed"
 )
 
-// SharedKey returns the random key in the named Secret, which the first replica to ask creates.
+// SharedKey returns the random key in the named Secret. The first replica that calls it creates the Secret.
 func SharedKey(ctx context.Context, secrets corev1client.SecretInterface, name string) ([]byte, error) {
 	const entry = "key"
 	secret, err := secrets.Create(ctx, &corev1.Secret{

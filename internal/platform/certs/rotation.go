@@ -18,9 +18,9 @@ import (
 	"github.com/telark/apiserver/internal/platform/managed"
 )
 
-// Authorities overlap, so that no request fails: the next is made halfway through the life of the
-// last, is trusted for a tenth of a life before it signs, and stays trusted until it expires.
-// Replicas agree on all that by the clock.
+// An authority is one CA. The CAs overlap, so that no request fails during a rotation. The next CA is created halfway
+// through the lifetime of the current one. It is trusted for a tenth of a lifetime before it signs, and stays trusted
+// until it expires. Each replica works out these steps from its own clock.
 
 type authority struct {
 	Pair
@@ -29,7 +29,7 @@ type authority struct {
 
 func (a authority) age(now time.Time) time.Duration { return now.Sub(a.leaf.NotBefore) - clockSkew }
 
-// authorities are in the order of their making.
+// authorities are sorted oldest first.
 type authorities []authority
 
 func (all authorities) signer(now time.Time, lifetime time.Duration) authority {
@@ -48,7 +48,7 @@ func (all authorities) bundle() (bundle []byte) {
 	return bundle
 }
 
-// due returns the authorities as they should be now, and whether that is a change.
+// due drops the expired authorities, and adds a new one if it is time to. It reports whether the list changed.
 func (all authorities) due(name string, now time.Time, lifetime time.Duration) (authorities, bool, error) {
 	valid := slices.DeleteFunc(slices.Clone(all), func(a authority) bool { return !now.Before(a.leaf.NotAfter) })
 	if n := len(valid); n > 0 && valid[n-1].age(now) < min(lifetime/2, valid[n-1].leaf.NotAfter.Sub(now)) {
@@ -69,8 +69,8 @@ func parse(data map[string][]byte) (all authorities) {
 	}
 }
 
-// rotate returns the authorities that the replicas share in a Secret. If that has been deleted it
-// puts back those that it knows.
+// rotate updates and returns the authorities that the replicas share in a Secret.
+// If the Secret has been deleted, rotate recreates it from known.
 func rotate(ctx context.Context, secrets corev1client.SecretInterface, name string, known authorities, now time.Time, lifetime time.Duration) (all authorities, err error) {
 	err = retry.OnError(retry.DefaultRetry, conflict.LostRace, func() error {
 		secret, err := secrets.Get(ctx, name, metav1.GetOptions{})

@@ -23,7 +23,7 @@ import (
 type Options struct {
 	// Secret names a Secret that something else, such as cert-manager, keeps a certificate in.
 	Secret string
-	// Lifetime is that of the authorities that Telark makes otherwise.
+	// Lifetime is the lifetime of the CAs that Telark creates if Secret is empty.
 	Lifetime time.Duration
 }
 
@@ -33,12 +33,12 @@ func (o *Options) BindFlags(flags *pflag.FlagSet) {
 	flags.DurationVar(&o.Lifetime, "certificate-lifetime", 365*24*time.Hour, "How long each of Telark's own certificate authorities lasts. The next is made halfway.")
 }
 
-// Serving keeps one replica's certificate current, and kube-apiserver trusting it.
+// Serving renews one replica's serving certificate, and keeps kube-apiserver's CA bundle for it up to date.
 type Serving struct {
 	Options
 	Secrets            corev1client.SecretInterface
 	Service, Namespace string
-	// Publish gives kube-apiserver the authorities to trust, unless it has them.
+	// Publish updates the CA bundle that kube-apiserver trusts, unless that is already up to date.
 	Publish func(ctx context.Context, bundle []byte) error
 
 	current   atomic.Pointer[issued]
@@ -66,7 +66,8 @@ func (s *Serving) Start(ctx context.Context) error {
 			klog.FromContext(ctx).Error(err, "Cannot keep the certificate current", "service", s.Service)
 		}
 	}
-	// Helm creates an APIService and a webhook after the Deployments, so publishing may have to wait.
+	// Helm creates the APIService and the webhook configuration after the Deployments.
+	// So the first Publish may fail, and the loop below retries it.
 	if err := s.refresh(ctx); s.current.Load() == nil {
 		return err
 	}
@@ -83,7 +84,7 @@ func (s *Serving) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A certificate that kube-apiserver may not trust yet does not replace one that it does.
+	// If publishing failed, keep the current certificate. kube-apiserver may not trust the new one yet.
 	if err = s.Publish(ctx, bundle); err != nil && s.current.Load() != nil {
 		return err
 	}
@@ -116,7 +117,8 @@ func (s *Serving) loadOwn(ctx context.Context) (_ Pair, bundle []byte, err error
 	return pair, known.bundle(), err
 }
 
-// loadSupplied keeps the former authority trusted, since another replica may still be using it.
+// loadSupplied reads the certificate from the user's Secret.
+// It keeps the previous CA in the bundle, because another replica may still serve a certificate from that CA.
 func (s *Serving) loadSupplied(ctx context.Context) (_ Pair, bundle []byte, err error) {
 	secret, err := s.Secrets.Get(ctx, s.Secret, metav1.GetOptions{})
 	if err != nil {
@@ -132,14 +134,14 @@ func (s *Serving) loadSupplied(ctx context.Context) (_ Pair, bundle []byte, err 
 	return Pair{Cert: secret.Data[corev1.TLSCertKey], Key: secret.Data[corev1.TLSPrivateKeyKey]}, slices.Concat(s.formerCA, authority), nil
 }
 
-// Trusts reports whether a published bundle needs no update. One that also holds a former authority
-// does not, or replicas that started at different times would take turns to write it.
+// Trusts reports whether the published CA bundle contains bundle, and so needs no update. It may also contain an older
+// CA. Requiring equality would make replicas that started at different times overwrite each other's bundle.
 func Trusts(published, bundle []byte) bool { return bytes.Contains(published, bundle) }
 
 // Name is the host name that kube-apiserver expects.
 func (s *Serving) Name() string { return s.Service + "." + s.Namespace + ".svc" }
 
-// AddListener takes the one listener that a generic API server has.
+// AddListener keeps only the last listener, because a generic API server registers only one.
 func (s *Serving) AddListener(listener dynamiccertificates.Listener) { s.listener.Store(&listener) }
 
 // CurrentCertKeyContent returns the certificate and its key, in PEM.

@@ -1,4 +1,4 @@
-// Package safetext keeps text that users wrote from acting on whatever displays it.
+// Package safetext escapes control characters in user input, so that it cannot manipulate a terminal or a document.
 package safetext
 
 import (
@@ -8,13 +8,13 @@ import (
 	"unicode/utf8"
 )
 
-// Unsafe reports whether a character can move the cursor, start a line or reorder the text around it,
-// or is one that YAML cannot hold.
+// Unsafe reports whether a character can move the cursor, start a line or reorder the text around it.
+// It is also true for the characters that YAML does not allow.
 func Unsafe(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == 0xfffe || r == 0xffff
 }
 
-// Safe returns text on one line, with unsafe characters and broken UTF-8 spelt out as Go would.
+// Safe returns text on one line. It replaces unsafe characters and invalid UTF-8 with Go escape sequences.
 func Safe(text string) string {
 	var safe strings.Builder
 	for len(text) > 0 {

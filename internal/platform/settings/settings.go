@@ -1,4 +1,4 @@
-// Package settings resolves a TelarkConfig, which may leave out anything, against its defaults.
+// Package settings returns the values of a TelarkConfig, with defaults for the settings that it leaves out.
 package settings
 
 import "github.com/telark/apiserver/pkg/apis/telark/v1alpha1"

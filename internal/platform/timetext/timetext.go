@@ -13,7 +13,7 @@ const WithoutSeconds = "2006-01-02T15:04Z07:00"
 
 var timeShape = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$`)
 
-// ParseTime reads a time as a plan gives it: RFC 3339, with optional seconds and T or a space.
+// ParseTime parses a time in RFC 3339 format. The seconds are optional, and a space may replace the T.
 // Its errors continue a sentence that starts with the field's name.
 func ParseTime(text string) (time.Time, error) {
 	const example = "such as 2026-12-24T18:00:00Z or 2026-12-24T18:00+01:00"
@@ -36,7 +36,7 @@ func ParseTime(text string) (time.Time, error) {
 	if parseErr, ok := errors.AsType[*time.ParseError](err); ok {
 		return time.Time{}, errors.New("is not a real time" + parseErr.Message)
 	}
-	// Outside these years an offset can carry a time beyond what a status can hold.
+	// Outside these years, converting to UTC could give a time that a status cannot store.
 	if t.Year() < 1970 || t.Year() > 9998 {
 		return time.Time{}, errors.New("must be in the years 1970 to 9998")
 	}

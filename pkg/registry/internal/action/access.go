@@ -16,7 +16,7 @@ import (
 // may asks kube-apiserver whether the caller could do something to an object themselves.
 func (a Applications) may(ctx context.Context, verb string, kind inventory.Kind, ref v1alpha1.ResourceRef) (bool, error) {
 	user, _ := request.UserFrom(ctx)
-	// The answer for the whole kind is cached, and usually settles it.
+	// Ask about the whole resource before the named object. That answer is cached, and is usually enough.
 	for _, name := range []string{"", ref.Name} {
 		decision, _, err := a.Authorizer.Authorize(ctx, authorizer.AttributesRecord{
 			User: user, Verb: verb, ResourceRequest: true,
@@ -25,7 +25,7 @@ func (a Applications) may(ctx context.Context, verb string, kind inventory.Kind,
 		if decision == authorizer.DecisionAllow || err != nil {
 			return decision == authorizer.DecisionAllow, err
 		}
-		if verb == "create" { // RBAC knows no name for it.
+		if verb == "create" { // RBAC cannot restrict create by resource name.
 			break
 		}
 	}

@@ -1,5 +1,5 @@
-// Package action serves the subresources through which people decide things.
-// A decision is a write to its parent's status, in the name of the authenticated caller.
+// Package action serves Telark's subresources, such as approve and rollback.
+// A write to a subresource updates its parent's status, in the name of the authenticated caller.
 package action
 
 import (
@@ -20,17 +20,18 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
-// verb is what one subresource, whose kind is R, does to its parent, whose kind is P.
+// verb serves one writable subresource. R is the subresource's kind, and P is its parent's kind.
 type verb[P, R store.Object] struct {
 	parents *store.Store[P]
 	kind    string
 	empty   func() R
-	// show sets the status of an answer. It leaves the spec alone: a patch is applied to what GET
-	// returns, and would otherwise replay an earlier request.
+	// show sets the status of a response. It must not set the spec.
+	// A patch is applied to what GET returns, so it would repeat an earlier request.
 	show func(context.Context, P, R) error
-	// validate finds what is wrong with a request whatever the parent.
+	// validate makes the checks that do not depend on the parent.
 	validate func(R) field.ErrorList
-	// act changes the status of parent, which is newer than seen if another write got in first.
+	// act changes the status of parent. Seen is the parent as the request first read it.
+	// Parent is newer than seen if the request is being retried after a conflict.
 	act     func(ctx context.Context, request R, parent, seen P) error
 	columns []string
 	cells   func(R) []any
@@ -93,7 +94,8 @@ func (v *verb[P, R]) perform(ctx context.Context, request R, seen P, dryRun []st
 	}
 	var (
 		written P
-		// lostRace tells a conflict of the write from one that act returns, which the client must see.
+		// lostRace is true if the status write conflicted, which is retried.
+		// A conflict that act returns goes to the client.
 		lostRace bool
 	)
 	err := retry.OnError(conflict.Backoff, func(error) bool { return lostRace }, func() (err error) {
@@ -117,7 +119,7 @@ func (v *verb[P, R]) perform(ctx context.Context, request R, seen P, dryRun []st
 	return v.answer(ctx, request, written)
 }
 
-// reread returns the latest version of a parent. It fails if another object has taken the name.
+// reread returns the latest version of a parent. It fails if the parent was deleted and recreated under the same name.
 func (v *verb[P, R]) reread(ctx context.Context, seen P) (P, error) {
 	parent, err := v.parents.Stored(ctx, seen.GetName())
 	if err == nil && parent.GetUID() != seen.GetUID() {
@@ -144,8 +146,8 @@ func (v *verb[P, R]) describe(ctx context.Context, parent P) (R, error) {
 	return v.answer(ctx, v.empty(), parent)
 }
 
-// answer echoes a request with the status that it led to, which is how kubectl sees that a patch
-// did something.
+// answer returns the request with the resulting status.
+// It keeps the spec, so that kubectl does not report "no change" for a patch.
 func (v *verb[P, R]) answer(ctx context.Context, request R, parent P) (R, error) {
 	request.SetName(parent.GetName())
 	request.SetNamespace(parent.GetNamespace())

@@ -32,7 +32,7 @@ type Applications struct {
 	Store      *store.Store[*application]
 	Archive    *snapshotstore.Archive
 	Authorizer authorizer.UnconditionalAuthorizer
-	// Reader reads workloads too, but the API server may write none.
+	// Reader also reads workloads. The API server has no permission to write them.
 	Reader client.Client
 	Judge  *verdict.Judge
 }
@@ -66,7 +66,7 @@ func (a Applications) Resume() rest.Storage {
 	})
 }
 
-// requireIdle keeps to one rollback, or one lifting of a hold, at a time.
+// requireIdle returns a conflict while a rollback or a resume is in progress.
 func (a Applications) requireIdle(app *application) error {
 	if latest := state.Latest(&app.Status); latest != nil && !latest.Finished() {
 		return a.conflict(app, fmt.Sprintf("the rollback %s, which %q asked for, has not finished; wait for it, or abort it", latest.ID, latest.TriggeredBy))

@@ -93,7 +93,8 @@ func (p Plans) grant(ctx context.Context, parent *plan, spec v1beta1.PlanExcepti
 		GrantedBy: act.User, GrantedAt: metav1.NewTime(act.Time), ExpiresAt: metav1.NewTime(act.Time.Add(duration)),
 	}
 	caller, _ := apirequest.UserFrom(ctx)
-	// A Telark Group of the same name is the only hint of the groups that their other identities are in.
+	// The caller's other identities may be in other Kubernetes groups, which Telark cannot see.
+	// So also count the names of their Telark Groups as groups that they are in.
 	granter := &user.DefaultInfo{Name: act.User, Groups: slices.Concat(caller.GetGroups(), p.Roles.Directory().GroupsOf(act.User))}
 	if err := exception.CheckGranter(granted, granter, act.Aliases); err != nil {
 		return apierrors.NewForbidden(p.Store.Resource(), parent.Name, err)

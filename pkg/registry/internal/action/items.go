@@ -9,7 +9,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 )
 
-// withItems has a subresource asked for the paths below it too.
+// withItems makes the server route subpaths, such as report/ID, to the subresource too.
 type withItems struct{}
 
 func (withItems) NewGetOptions() (runtime.Object, bool, string) {

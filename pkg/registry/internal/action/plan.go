@@ -159,7 +159,8 @@ func (p Plans) apply(ctx context.Context, parent *plan, comment string, decision
 	if err := decision(act, needed); err != nil {
 		return err
 	}
-	// A decision leaves the generation as it is, so this is what makes kubectl wait for its effect.
+	// Set Ready to false, so that kubectl wait blocks until the controllers have acted.
+	// A decision does not change metadata.generation, so nothing else shows that the status is out of date.
 	apimeta.SetStatusCondition(&parent.Status.Conditions, metav1.Condition{
 		Type: meta.ReadyCondition, Status: metav1.ConditionFalse, ObservedGeneration: parent.Generation,
 		Reason: meta.ProgressingReason, Message: "The controllers have yet to act on a decision",

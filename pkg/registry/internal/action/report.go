@@ -63,8 +63,8 @@ func (r reports) Get(ctx context.Context, name string, _ runtime.Object) (runtim
 	return answer, nil
 }
 
-// evidenceOf returns a plan, or nil if it has been deleted, and at least one entry. The last is the
-// plan's own even if nothing is stored for it.
+// evidenceOf returns a plan and its report entries. The plan is nil if it has been deleted. There is always at least
+// one entry. If the plan exists, the last entry belongs to it, even if no report is stored for it yet.
 func (p Plans) evidenceOf(ctx context.Context, name string) (*plan, []report.Entry, error) {
 	parent, missing := p.Store.Stored(ctx, name)
 	if missing != nil && (!apierrors.IsNotFound(missing) || request.NamespaceValue(ctx) != p.Evidence.Namespace || len(name) > 63) {

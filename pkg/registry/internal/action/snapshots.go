@@ -22,8 +22,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// The largest snapshot takes some 100 MiB in a request, so few are unpacked at once. The two are apart,
-// so that no slow reader holds up a rollback.
+// These limit how many snapshots are decoded at once, because the largest takes about 100 MiB in a request.
+// Reads and rollbacks have separate limits, so that slow readers cannot delay a rollback.
 var reading, planning = semaphore.NewWeighted(2), semaphore.NewWeighted(2)
 
 // Snapshots serves applications/snapshots, and applications/snapshots/ID.
@@ -73,7 +73,8 @@ func (s snapshots) one(ctx context.Context, app *application, id string) (runtim
 	if err := reading.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	context.AfterFunc(ctx, func() { reading.Release(1) }) // Sending the answer takes as much memory as making it.
+	// Release when the request ends. Sending the response takes as much memory as building it.
+	context.AfterFunc(ctx, func() { reading.Release(1) })
 	stored, err := s.Archive.Load(ctx, app.Status.Snapshots[i])
 	if err != nil {
 		return nil, storeError(err)
@@ -81,7 +82,8 @@ func (s snapshots) one(ctx context.Context, app *application, id string) (runtim
 	answer := served(app, app.Status.Snapshots[i])
 	for _, manifest := range stored.Manifests {
 		kind := inventory.KindIn(s.Reader.RESTMapper(), manifest.GroupVersionKind())
-		// The usual role for reading a namespace leaves out Secrets and custom kinds, and then so does the answer.
+		// The usual role for reading a namespace does not cover Secrets or custom resources.
+		// So omit those if the caller may not read them, instead of refusing the request.
 		if kind.Name != inventory.Secret && !kind.Custom {
 			if err := s.require(ctx, app, "get", kind, inventory.RefOf(manifest)); err != nil {
 				return nil, err
@@ -111,7 +113,7 @@ func existing(app *application) string {
 	return "it has " + strings.Join(listed, ", ")
 }
 
-// storeError tells a snapshot that is lost from a store that may come back.
+// storeError returns 410 for a snapshot that is missing or corrupt, and 503 for a store failure that may be temporary.
 func storeError(err error) error {
 	if errors.Is(err, snapshot.ErrCorrupt) || errors.Is(err, snapshotstore.ErrNotFound) {
 		return failure(http.StatusGone, metav1.StatusReasonGone, err.Error())

@@ -1,4 +1,4 @@
-// Package authz holds each request to what the caller's Telark roles allow.
+// Package authz checks each request against the caller's Telark roles.
 package authz
 
 import (
@@ -20,16 +20,16 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// Roles decides by users, groups and access roles.
+// Roles authorizes requests with Users, Groups and AccessRoles.
 type Roles struct {
 	*Cache
 	SyncRoleHolders *SyncRoleHolders
-	// Enforced is false where RBAC alone decides.
+	// Enforced is false if the authorization mode is rbac, in which only RBAC decides.
 	Enforced bool
 }
 
-// Exemption says why roles do not apply to a caller, or is empty if they do. The sync role's exemption
-// does not reach the subresources.
+// Exemption says why roles do not apply to a caller, or returns "" if they do.
+// The sync role does not exempt a caller on subresources.
 func (r *Roles) Exemption(who user.Info, subresource string) string {
 	switch {
 	case !r.Enforced:
@@ -44,8 +44,9 @@ func (r *Roles) Exemption(who user.Info, subresource string) string {
 	return ""
 }
 
-// IsSyncTool reports whether a caller holds the sync role and is no person. A service account is none,
-// whatever a User says, or anyone who may write a User could stop the sync.
+// IsSyncTool reports whether a caller has the sync role and is not a person, which means that it maps to no User.
+// A service account never counts as a person.
+// Otherwise anyone who may write a User could give it that name and stop the sync.
 func (r *Roles) IsSyncTool(who user.Info) bool {
 	if !r.SyncRoleHolders.has(who) {
 		return false
@@ -54,7 +55,7 @@ func (r *Roles) IsSyncTool(who user.Info) bool {
 	return errors.Is(err, access.ErrUnknown) || strings.HasPrefix(who.GetName(), serviceaccount.ServiceAccountUsernamePrefix)
 }
 
-// rights returns what the roles allow a caller, who has everything where they do not apply.
+// rights returns what the roles allow a caller. An exempt caller has all rights.
 func (r *Roles) rights(who user.Info, subresource string) (access.Rights, error) {
 	if r.Exemption(who, subresource) != "" {
 		return access.Everything, nil
@@ -88,12 +89,13 @@ func (r *Roles) After(rbac authorizer.UnconditionalAuthorizer) authorizer.Author
 	}
 }
 
-// Require refuses the request's caller an action that only the request's body shows.
+// Require returns Forbidden unless the request's caller may perform the action.
+// It is for actions that depend on the request's body, which the authorizer does not see.
 func (r *Roles) Require(ctx context.Context, action access.Action) error {
 	return r.Check(ctx, func(rights access.Rights) error { return rights.Check(action) })
 }
 
-// Check refuses the request if check refuses its caller's rights.
+// Check calls check with the rights of the request's caller, and turns its error into Forbidden.
 func (r *Roles) Check(ctx context.Context, check func(access.Rights) error) error {
 	who, info := requestOf(ctx)
 	rights, err := r.rights(who, info.Subresource)
@@ -108,7 +110,7 @@ func requestOf(ctx context.Context) (user.Info, *request.RequestInfo) {
 	if info, ok := request.RequestInfoFrom(ctx); ok {
 		return who, info
 	}
-	return who, &request.RequestInfo{} // The server is seeding.
+	return who, &request.RequestInfo{} // There is no HTTP request while the server creates the built-in objects.
 }
 
 func forbidden(info *request.RequestInfo, err error) error {

@@ -18,20 +18,21 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
-// Cache follows the users, groups and roles, so that no decision waits for a request of its own.
+// Cache watches the Users, Groups and AccessRoles, so that authorization needs no request to kube-apiserver.
 type Cache struct {
 	informers []cache.Controller
 
 	mu        sync.Mutex
 	directory *access.Directory
-	// unapplied are taken in on the next read, since a burst costs no more than one change.
+	// unapplied has the changes that the next read applies to directory.
+	// Applying many at once costs about the same as applying one.
 	unapplied map[access.Ref]metav1.Object
 	// seen holds the latest resourceVersion of each resource.
 	seen    map[string]string
 	changed chan struct{}
 }
 
-// NewCache returns a cache that fills once it is started. The client speaks v1alpha1.
+// NewCache returns a cache that is empty until Start. The client must be for telark.io/v1alpha1.
 func NewCache(client rest.Interface, namespace string) *Cache {
 	c := &Cache{directory: &access.Directory{}, unapplied: map[access.Ref]metav1.Object{}, seen: map[string]string{}, changed: make(chan struct{})}
 	for _, kind := range []store.Object{&v1alpha1.User{}, &v1alpha1.Group{}, &v1alpha1.AccessRole{}} {
@@ -73,7 +74,7 @@ func (c *Cache) hasSeen(obj metav1.Object) bool {
 	return err == nil && order >= 0
 }
 
-// signal needs the lock.
+// signal wakes everyone who waits for a change. The caller must have locked c.mu.
 func (c *Cache) signal() {
 	close(c.changed)
 	c.changed = make(chan struct{})
@@ -86,7 +87,7 @@ func (c *Cache) Changed() <-chan struct{} {
 	return c.changed
 }
 
-// Directory returns the latest that the cache has.
+// Directory returns the cache's current contents.
 func (c *Cache) Directory() *access.Directory {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -96,8 +97,8 @@ func (c *Cache) Directory() *access.Directory {
 	return c.directory
 }
 
-// Await returns once the cache has seen a write, so that the next request is decided with it in mind.
-// A watch that is broken must not hold every write, so it gives up after a while.
+// Await waits until the cache has seen a write, so that the next request is authorized against it.
+// It gives up after a timeout, so that a broken watch does not block every write.
 func (c *Cache) Await(ctx context.Context, written metav1.Object) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()

@@ -24,8 +24,8 @@ func (r *Roles) Writer(ctx context.Context, obj metav1.Object) access.Writer {
 	return access.Writer{Name: who.GetName(), GitOps: r.IsSyncTool(who) || marks.IsManagedByTool(obj), Unrestricted: rights == access.Everything}
 }
 
-// CheckDirectory refuses a write of a user, a group or a role that is a way up or a lock-out.
-// For a new one, old is empty; one that is being deleted is access.Gone.
+// CheckDirectory refuses a write of a User, a Group or an AccessRole that escalates privileges or locks the admins out.
+// For a new object, old is empty. For a deletion, pass access.Gone(obj).
 func (r *Roles) CheckDirectory(ctx context.Context, obj, old metav1.Object) error {
 	if !r.Enforced {
 		return nil
@@ -43,13 +43,13 @@ func (r *Roles) CheckDirectory(ctx context.Context, obj, old metav1.Object) erro
 		}
 	}
 	if who.GetName() == user.APIServerUser {
-		return nil // The chart's list of bootstrap admins has the last word.
+		return nil // The chart's list of bootstrap admins overrides the lock-out check.
 	}
 	return forbidden(info, directory.CheckLockOut(obj, now))
 }
 
-// checkNames leaves it to admins to turn a holder of the sync role into a person, or back: the one
-// stops the sync, and the other lifts that person above the roles.
+// checkNames lets only admins add a name that has the sync role to a User, or remove one.
+// Adding the name makes roles apply to it, which can stop the sync. Removing it exempts that person from the roles.
 func (r *Roles) checkNames(rights access.Rights, who user.Info, obj, old metav1.Object) error {
 	written, ok := obj.(*v1alpha1.User)
 	if !ok || rights == access.Everything {
@@ -68,8 +68,8 @@ func (r *Roles) checkNames(rights access.Rights, who user.Info, obj, old metav1.
 	return nil
 }
 
-// CheckMetadata leaves it to admins to steer Kubernetes' garbage collector, which is above the roles,
-// and to skip a clean-up.
+// CheckMetadata lets only admins change owner references, because the garbage collector is exempt from the roles.
+// It also lets only admins remove Telark's finalizers during a deletion, because that skips the clean-up.
 func (r *Roles) CheckMetadata(ctx context.Context, obj, old metav1.Object) error {
 	skips := old.GetDeletionTimestamp() != nil && slices.ContainsFunc(old.GetFinalizers(), func(name string) bool {
 		return strings.HasPrefix(name, "telark.io/") && !slices.Contains(obj.GetFinalizers(), name)

@@ -17,8 +17,8 @@ import (
 // syncRole is the chart's ClusterRole for GitOps tools.
 const syncRole = "telark-sync"
 
-// SyncRoleHolders knows who holds the sync role. It reads the bindings, since an access review could not
-// tell that role from a wildcard.
+// SyncRoleHolders knows who has the sync role.
+// It reads the role bindings, because a SubjectAccessReview would also match wildcard roles.
 type SyncRoleHolders struct {
 	named []string
 
@@ -26,7 +26,8 @@ type SyncRoleHolders struct {
 	subjects map[cache.ObjectName][]rbacv1.Subject
 }
 
-// WatchSyncRoleHolders has the cache follow the bindings too. The client speaks RBAC; the named users count without a binding.
+// WatchSyncRoleHolders makes the cache watch the role bindings too. The client must be for the RBAC API group.
+// The users in named count as having the sync role without a binding.
 func (c *Cache) WatchSyncRoleHolders(client rest.Interface, namespace string, named []string) *SyncRoleHolders {
 	r := &SyncRoleHolders{named: named, subjects: map[cache.ObjectName][]rbacv1.Subject{}}
 	note := func(obj any, exists bool) {

@@ -17,7 +17,8 @@ import (
 	"k8s.io/apiserver/pkg/warning"
 )
 
-// admit turns the object that a client sent into the one to store, or says all that is wrong with it.
+// admit defaults, validates, stamps and authorizes the object that a client sent.
+// It reports all validation errors at once.
 func (s *Store[T]) admit(ctx context.Context, obj, stored T) error {
 	w := Write[T]{New: obj, Old: stored, User: Caller(ctx), Time: time.Now()}
 	s.restoreServerFields(ctx, w)
@@ -88,10 +89,11 @@ func run[T Object](step func(Write[T]), w Write[T]) {
 	}
 }
 
-// part returns the Spec or Status of any kind, which Go's generics cannot name.
+// part returns the Spec or Status field of any kind. It uses reflection, because Go's generics cannot access fields.
 func part(obj any, name string) reflect.Value { return reflect.ValueOf(obj).Elem().FieldByName(name) }
 
-// sameJSON tells an empty list from none, as GitOps tools do and semantic equality does not.
+// sameJSON compares two values as JSON.
+// Like GitOps tools, and unlike semantic equality, it treats an empty list as different from an absent one.
 func sameJSON(a, b any) bool {
 	x, errX := json.Marshal(a)
 	y, errY := json.Marshal(b)

@@ -15,7 +15,8 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 )
 
-// Delete removes the very version that it checked, so an approval cannot slip in between.
+// Delete sends the resourceVersion that it checked as a precondition.
+// A plan that is approved between the check and the deletion is therefore checked again.
 func (s *Store[T]) Delete(ctx context.Context, name string, validate rest.ValidateObjectFunc, options *metav1.DeleteOptions) (runtime.Object, bool, error) {
 	defer s.strategy.lock()()
 	for {
@@ -29,7 +30,7 @@ func (s *Store[T]) Delete(ctx context.Context, name string, validate rest.Valida
 		kept := Write[T]{New: stored.DeepCopyObject().(T), Old: stored, User: Caller(ctx), Time: time.Now()}
 		if s.strategy.SoftDelete != nil && s.strategy.SoftDelete(ctx, kept) {
 			if _, err := s.put(ctx, kept.New, options.DryRun); !apierrors.IsConflict(err) {
-				// With no UID in the answer, kubectl does not wait for the object to go.
+				// Leave the UID out of the response, so that kubectl does not wait for the object to disappear.
 				return &metav1.Status{Status: metav1.StatusSuccess, Details: &metav1.StatusDetails{Name: name, Group: s.Resource().Group, Kind: s.Resource().Resource}}, true, err
 			}
 			continue
@@ -65,8 +66,8 @@ func (s *Store[T]) checkDelete(ctx context.Context, stored T, validate rest.Vali
 	return validate(ctx, view(stored))
 }
 
-// DeleteCollection deletes one by one, so that each object is checked. It deletes all that it may,
-// and reports the first that it may not.
+// DeleteCollection deletes the objects one by one, so that each is checked.
+// It continues after an error, and returns the first one.
 func (s *Store[T]) DeleteCollection(ctx context.Context, validate rest.ValidateObjectFunc, options *metav1.DeleteOptions, selection *metainternalversion.ListOptions) (runtime.Object, error) {
 	list, err := s.List(ctx, selection)
 	if err != nil {

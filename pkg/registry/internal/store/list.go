@@ -31,7 +31,7 @@ func (s *Store[T]) List(ctx context.Context, internal *metainternalversion.ListO
 	return list, nil
 }
 
-// decodeList takes each item as it arrives, while kube-apiserver is still encoding the next.
+// decodeList decodes each item as it arrives, while kube-apiserver is still encoding the next.
 func (s *Store[T]) decodeList(d kubejson.Decoder) (runtime.Object, error) {
 	list := s.NewList()
 	var items []runtime.Object
@@ -56,7 +56,7 @@ func (s *Store[T]) decodeList(d kubejson.Decoder) (runtime.Object, error) {
 	return list, errors.Join(err, meta.SetList(list, items))
 }
 
-// eachMember reads an object or an array. One that is cut short is an error.
+// eachMember calls read for each member of a JSON object or array. Truncated input is an error.
 func eachMember(d kubejson.Decoder, read func() error) error {
 	if opening, err := d.Token(); err != nil || opening == nil {
 		return err

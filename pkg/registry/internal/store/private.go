@@ -15,7 +15,8 @@ import (
 const (
 	// Annotations with this prefix are stored, but never served and never taken from a client.
 	privatePrefix = "internal.telark.io/"
-	// The CRD's own managedFields would name this server as the one manager of every field.
+	// managedFieldsAnnotation stores the clients' managedFields.
+	// The stored object's own managedFields name this server as the only manager of every field.
 	managedFieldsAnnotation = privatePrefix + "managed-fields"
 )
 
@@ -25,7 +26,7 @@ func isPrivate(key, _ string) bool { return strings.HasPrefix(key, privatePrefix
 func unpack(obj metav1.Object) {
 	var managed []metav1.ManagedFieldsEntry
 	if json.Unmarshal([]byte(obj.GetAnnotations()[managedFieldsAnnotation]), &managed) != nil {
-		managed = nil // As for any object that has none, the next apply starts afresh.
+		managed = nil // The next apply then treats the object as one that has no field managers.
 	}
 	obj.SetManagedFields(managed)
 	maps.DeleteFunc(obj.GetAnnotations(), isPrivate)
@@ -74,7 +75,7 @@ func view[T Object](stored T) T {
 	return obj
 }
 
-// served unpacks the outcome of a request to the backend.
+// served turns kube-apiserver's response into the object that clients see.
 func served[T Object](stored T, err error) (runtime.Object, error) {
 	if err != nil {
 		return nil, err
@@ -83,8 +84,8 @@ func served[T Object](stored T, err error) (runtime.Object, error) {
 	return stored, nil
 }
 
-// sameOwnership ignores times: an apply that sets a field which the server then resets moves its
-// manager's time though nothing changes.
+// sameOwnership compares managedFields, ignoring their times.
+// If an apply sets a field that the server resets, the manager's time changes although the object does not.
 func sameOwnership(a, b []metav1.ManagedFieldsEntry) bool {
 	timeless := func(entries []metav1.ManagedFieldsEntry) []metav1.ManagedFieldsEntry {
 		entries = slices.Clone(entries)

@@ -50,7 +50,7 @@ func (s *Store[T]) Watch(ctx context.Context, internal *metainternalversion.List
 	return proxy, nil
 }
 
-// ConvertToTable prints the CRD's own columns, so that both versions look alike.
+// ConvertToTable uses the CRD's printer columns, so that kubectl prints v1alpha1 and v1beta1 alike.
 func (s *Store[T]) ConvertToTable(ctx context.Context, obj, options runtime.Object) (*metav1.Table, error) {
 	// A convertor's JSONPaths keep state, so requests cannot share one.
 	convertor, err := tableconvertor.New(s.schema.CRD.Spec.Versions[0].AdditionalPrinterColumns)

@@ -1,8 +1,7 @@
 // Package store serves a kind at v1beta1 from its CRD at v1alpha1.
 //
-// It keeps no state. Each request becomes a request to kube-apiserver, whose answer, errors
-// included, is the client's answer; that is what keeps dry-runs, locking, pagination and
-// finalizers as they are for a plain CRD.
+// It keeps no state. It forwards each request to kube-apiserver, and returns the response or the error to the client.
+// Dry-runs, optimistic locking, pagination and finalizers therefore work as they do for a plain CRD.
 package store
 
 import (
@@ -29,9 +28,9 @@ type Object interface {
 	runtime.Object
 }
 
-// Backend is the way to the CRDs.
+// Backend is the connection to kube-apiserver, which stores the custom resources.
 type Backend struct {
-	// Client speaks v1alpha1, with the types of Scheme.
+	// Client is for telark.io/v1alpha1, and decodes into the types of Scheme.
 	Client clientrest.Interface
 	Scheme *runtime.Scheme
 	// Namespace is the one namespace where objects may be created.

@@ -9,19 +9,19 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 )
 
-// Strategy is what sets one kind apart. Every function is optional.
+// Strategy is the behaviour that is specific to one kind. Every function is optional.
 type Strategy[T Object] struct {
 	// Default fills in what the CRD's schema cannot.
 	Default func(Write[T])
-	// Validate runs only when the spec changes, so that a file which was valid stays valid.
+	// Validate runs only when the spec changes, so that reapplying an unchanged manifest never fails validation.
 	Validate func(context.Context, Write[T]) (field.ErrorList, error)
-	// Stamps points at the fields of the spec that only the server sets, by their JSON names.
+	// Stamps returns pointers to the fields of the spec that only the server sets, keyed by their JSON names.
 	Stamps func(T) map[string]*string
 	// Stamp sets those fields when the spec changes.
 	Stamp func(Write[T])
 	// Annotate sets private annotations on any valid write.
 	Annotate func(context.Context, Write[T])
-	// Authorize may refuse any valid write, as it would be stored.
+	// Authorize may refuse a valid write. It sees the object as it would be stored.
 	Authorize func(context.Context, Write[T]) error
 	// CheckDelete may refuse a deletion.
 	CheckDelete func(context.Context, T) error
@@ -29,7 +29,7 @@ type Strategy[T Object] struct {
 	SoftDelete func(context.Context, Write[T]) bool
 	// Lock is held from a write's first read until Written has returned.
 	Lock sync.Locker
-	// Written is told of each write that was stored, before the client is.
+	// Written is called after each stored write, before the client gets its response.
 	Written func(context.Context, T)
 }
 

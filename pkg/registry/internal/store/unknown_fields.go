@@ -24,8 +24,8 @@ func unknownFields(ctx context.Context) field.ErrorList {
 
 const fieldValidation = "fieldValidation"
 
-// StrictByDefault refuses unknown fields also for a client that does not ask for it.
-// Kubernetes would drop them, and a misspelt environmentRef that is dropped skips approval.
+// StrictByDefault makes Strict the default for fieldValidation.
+// Kubernetes would otherwise drop unknown fields, and a plan with a misspelt environmentRef could skip approval.
 func StrictByDefault(r *http.Request) *http.Request {
 	r = r.Clone(r.Context())
 	query := r.URL.Query()
@@ -34,13 +34,13 @@ func StrictByDefault(r *http.Request) *http.Request {
 	return r
 }
 
-// DeferUnknownFields moves the unknown fields of a strict request from its body into its context.
-// The store then reports them beside every other error, where the decoder would stop at them.
+// DeferUnknownFields moves the unknown fields of a strict request from its body into its context. The store then
+// reports them together with all other errors. The decoder would report only the unknown fields, and stop.
 func DeferUnknownFields(r *http.Request, schema *validation.Schema, maxBytes int64) *http.Request {
 	if r.URL.Query().Get(fieldValidation) != metav1.FieldValidationStrict {
 		return r
 	}
-	// The handler reads the body again, and is the one to report what is wrong with it as a whole.
+	// Restore the body, because the handler reads it again. The handler also reports a malformed or oversized body.
 	rest := r.Body
 	body, err := io.ReadAll(io.LimitReader(rest, maxBytes))
 	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), rest))

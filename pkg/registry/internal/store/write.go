@@ -51,13 +51,14 @@ func (s *Store[T]) put(ctx context.Context, obj T, dryRun []string) (T, error) {
 	return stored, err
 }
 
-// Update serves PUT and every kind of PATCH. When another write gets in first it starts again, so
-// that only a client who named a resourceVersion sees a conflict.
+// Update serves PUT and every kind of PATCH. It retries if another write changes the object first.
+// So only a client that sent a resourceVersion sees a conflict.
 func (s *Store[T]) Update(ctx context.Context, name string, info rest.UpdatedObjectInfo, validateCreate rest.ValidateObjectFunc,
 	validateUpdate rest.ValidateObjectUpdateFunc, forceAllowCreate bool, options *metav1.UpdateOptions,
 ) (result runtime.Object, created bool, err error) {
 	defer s.strategy.lock()()
-	// lostRace tells a conflict of our write from one with the client's resourceVersion.
+	// lostRace is true if another write changed the object first.
+	// A stale resourceVersion from the client is not retried.
 	var lostRace bool
 	err = retry.OnError(conflict.Backoff, func(error) bool { return lostRace }, func() error {
 		lostRace = false
@@ -136,7 +137,8 @@ func inheritSystemFields(obj, stored metav1.Object) {
 	}
 }
 
-// sameContent compares all but type and managedFields, and clears those in its arguments.
+// sameContent compares two objects, ignoring apiVersion, kind and managedFields.
+// It clears those fields in its arguments.
 func sameContent(a, b Object) bool {
 	for _, obj := range []Object{a, b} {
 		obj.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{})

@@ -16,7 +16,7 @@ import (
 
 type roleWrite = store.Write[*v1alpha1.AccessRole]
 
-// AccessRole stamps a role, honours its protection, and keeps the built-in ones as they are.
+// AccessRole sets a role's stamps, enforces its spec.protection, and refuses changes to the built-in roles.
 func (d *Directory) AccessRole() store.Strategy[*v1alpha1.AccessRole] {
 	return inDirectory(d, store.Strategy[*v1alpha1.AccessRole]{
 		Default:  func(w roleWrite) { w.New.Spec.Name = cmp.Or(w.New.Spec.Name, w.New.Name) },

@@ -31,7 +31,8 @@ func Application() store.Strategy[*v1alpha1.Application] {
 			}
 			return errs, nil
 		},
-		// Only the status knows what is held, and so how to let it go.
+		// Only the status records a rollback and its hold.
+		// Without the Application, the controllers could not end the hold.
 		CheckDelete: func(_ context.Context, app *v1alpha1.Application) error {
 			if latest := state.Latest(&app.Status); app.Status.Hold == nil && (latest == nil || latest.Finished()) {
 				return nil

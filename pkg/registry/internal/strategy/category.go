@@ -15,7 +15,8 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
-// Category keeps the built-in categories as they are, references unambiguous, and those that plans use in place.
+// Category refuses changes to the built-in categories, ambiguous ids and names, and removing a
+// category that a plan uses.
 func Category(cluster Cluster) store.Strategy[*v1alpha1.Category] {
 	return store.Strategy[*v1alpha1.Category]{
 		Validate: func(ctx context.Context, w store.Write[*v1alpha1.Category]) (field.ErrorList, error) {
@@ -32,7 +33,7 @@ func Category(cluster Cluster) store.Strategy[*v1alpha1.Category] {
 	}
 }
 
-// categoriesInUse has an error for each reference of an unfinished plan that a change would break.
+// categoriesInUse returns an error for each category that a change removes while an unfinished plan refers to it.
 func (c Cluster) categoriesInUse(ctx context.Context, before, after []v1alpha1.CategoryItem) (errs field.ErrorList, err error) {
 	var plans v1alpha1.ProtectionPlanList
 	if err := c.Reader.List(ctx, &plans, client.InNamespace(c.Namespace)); err != nil {

@@ -1,4 +1,4 @@
-// Package strategy holds what sets each kind apart in the generic store.
+// Package strategy has the defaults, validation and checks of each kind, which the generic store calls.
 package strategy
 
 import (
@@ -27,7 +27,7 @@ func (c Cluster) ForPlans(ctx context.Context) (validation.Cluster, error) {
 		config     v1alpha1.TelarkConfig
 		categories v1alpha1.Category
 	)
-	// Either may be absent, which leaves the built-in values.
+	// Either object may be absent. The built-in values then apply.
 	for name, obj := range map[string]client.Object{v1alpha1.TelarkConfigName: &config, v1alpha1.CategoryName: &categories} {
 		if err := c.Reader.Get(ctx, client.ObjectKey{Namespace: c.Namespace, Name: name}, obj); client.IgnoreNotFound(err) != nil {
 			return validation.Cluster{}, err

@@ -13,7 +13,7 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
-// Session refuses an end that cannot be read, since such a session would never be removed.
+// Session refuses an expiry time that cannot be parsed, because such a session would never be removed.
 func (d *Directory) Session() store.Strategy[*v1alpha1.Session] {
 	return store.Strategy[*v1alpha1.Session]{
 		Validate: func(ctx context.Context, w store.Write[*v1alpha1.Session]) (field.ErrorList, error) {
@@ -22,7 +22,7 @@ func (d *Directory) Session() store.Strategy[*v1alpha1.Session] {
 	}
 }
 
-// Passkey checks whose it is.
+// Passkey checks that the caller may act as the passkey's User.
 func (d *Directory) Passkey() store.Strategy[*v1alpha1.Passkey] {
 	return store.Strategy[*v1alpha1.Passkey]{
 		Validate: func(ctx context.Context, w store.Write[*v1alpha1.Passkey]) (field.ErrorList, error) {
@@ -31,7 +31,7 @@ func (d *Directory) Passkey() store.Strategy[*v1alpha1.Passkey] {
 	}
 }
 
-// checkOwner keeps a caller from storing a way to sign in as someone who has more.
+// checkOwner stops a caller from storing a session or a passkey for a User who has more rights than the caller.
 func (d *Directory) checkOwner(ctx context.Context, user string) error {
 	directory := d.Roles.Directory()
 	if directory.User(user) == nil {

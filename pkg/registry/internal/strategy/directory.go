@@ -19,26 +19,27 @@ import (
 // Seeder is the user who creates the built-in objects and marks the bootstrap admins.
 const Seeder = user.APIServerUser
 
-// namespaceController must be able to empty the release namespace, once the write guard lets that be deleted.
+// namespaceController skips the deletion checks.
+// It must be able to empty the release namespace, once the write guard allows deleting that namespace.
 const namespaceController = "system:serviceaccount:kube-system:namespace-controller"
 
-// Directory has the strategies of users, groups and access roles, and of what belongs to a user.
+// Directory has the strategies of Users, Groups, AccessRoles, Sessions and Passkeys.
 type Directory struct {
 	Cluster
 	Roles *authz.Roles
 
-	// writing keeps two requests from each removing the last admin but one.
+	// writing serializes writes. Otherwise two concurrent requests could each remove one of the last two admins.
 	writing sync.Mutex
 }
 
-// inDirectory adds what the three kinds have in common to the strategy of one.
+// inDirectory extends a strategy with the behaviour that Users, Groups and AccessRoles share.
 func inDirectory[T store.Object](d *Directory, own store.Strategy[T]) store.Strategy[T] {
 	s := own
 	s.Lock, s.Written = &d.writing, func(ctx context.Context, obj T) { d.Roles.Await(ctx, obj) }
 	s.Default = func(w store.Write[T]) {
 		own.Default(w)
 		role, isRole := any(w.New).(*v1alpha1.AccessRole)
-		// A built-in role is never deleted, and should not hold up the deletion of the CRDs.
+		// A built-in role gets no finalizer. Nobody can delete the role, and a finalizer would block deleting the CRDs.
 		if finalizer := access.Finalizer(w.New); w.Old.GetDeletionTimestamp() == nil && (!isRole || role.Spec.Type != v1alpha1.OriginBuiltIn) &&
 			!slices.Contains(w.New.GetFinalizers(), finalizer) {
 			w.New.SetFinalizers(append(w.New.GetFinalizers(), finalizer))
@@ -69,7 +70,8 @@ func inDirectory[T store.Object](d *Directory, own store.Strategy[T]) store.Stra
 	return s
 }
 
-// warnOfCategory only warns, since such a category decides nothing and its file may come later.
+// warnOfCategory warns about an unknown category.
+// It does not refuse the write, because the category does not affect access and a GitOps tool may apply it later.
 func (d *Directory) warnOfCategory(ctx context.Context, scope v1alpha1.CategoryScope, ref string) error {
 	if _, builtIn := category.BuiltIn().Find(scope, ref); builtIn || ref == "" {
 		return nil

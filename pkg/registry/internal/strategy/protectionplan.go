@@ -23,7 +23,7 @@ type planWrite = store.Write[*v1alpha1.ProtectionPlan]
 func ProtectionPlan(cluster Cluster, roles *authz.Roles) store.Strategy[*v1alpha1.ProtectionPlan] {
 	return store.Strategy[*v1alpha1.ProtectionPlan]{
 		Default: func(w planWrite) {
-			// A name that is too long is reported once, for the object.
+			// Truncate the default, so that a name that is too long causes only one error, on metadata.name.
 			w.New.Spec.Name = cmp.Or(w.New.Spec.Name, w.New.Name[:min(len(w.New.Name), 64)])
 		},
 		Validate: cluster.validatePlan,

@@ -22,7 +22,7 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
-// TelarkConfig keeps excludedNamespaces from shrinking the scope of a plan, and leaves sign-in to admins.
+// TelarkConfig refuses to exclude a namespace that a plan covers. It lets only admins change the sign-in settings.
 func TelarkConfig(cluster Cluster, scopes scopelookup.Resolver, roles *authz.Roles) store.Strategy[*v1alpha1.TelarkConfig] {
 	guard := exclusionGuard{cluster, scopes}
 	checkSignIn := func(ctx context.Context, before, after *v1alpha1.OIDCSettings) error {
@@ -38,7 +38,7 @@ func TelarkConfig(cluster Cluster, scopes scopelookup.Resolver, roles *authz.Rol
 		Validate: func(ctx context.Context, w store.Write[*v1alpha1.TelarkConfig]) (field.ErrorList, error) {
 			return guard.check(ctx, &w.Old.Spec, &w.New.Spec, w.Time)
 		},
-		// Without the object the defaults apply, and they exclude namespaces too.
+		// Deleting the object brings back the default excludedNamespaces, so check those too.
 		CheckDelete: func(ctx context.Context, config *v1alpha1.TelarkConfig) error {
 			errs, err := guard.check(ctx, &config.Spec, &v1alpha1.TelarkConfigSpec{}, time.Now())
 			if len(errs) > 0 {

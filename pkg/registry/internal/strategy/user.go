@@ -19,7 +19,7 @@ type userWrite = store.Write[*v1alpha1.User]
 
 const bootstrapValue = "the chart value authorization.bootstrapAdmins"
 
-// User stamps a user, and leaves bootstrap admins to the chart.
+// User sets a User's stamps. It lets only the chart's values add or remove bootstrap admins.
 func (d *Directory) User() store.Strategy[*v1alpha1.User] {
 	return inDirectory(d, store.Strategy[*v1alpha1.User]{
 		Default:  func(w userWrite) { w.New.Spec.Bootstrap = cmp.Or(w.New.Spec.Bootstrap, w.Old.Spec.Bootstrap) },
