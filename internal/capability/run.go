@@ -12,7 +12,7 @@ import (
 	"github.com/telark/apiserver/internal/platform/manager"
 )
 
-// name is that of the Lease and the field manager.
+// name is the name of the leader-election Lease and of the field manager.
 const name = "telark-capabilities"
 
 func (o *options) run(ctx context.Context) error {
@@ -26,7 +26,8 @@ func (o *options) run(ctx context.Context) error {
 	return mgr.Start(ctx)
 }
 
-// trim keeps only the identity of what is watched by its metadata: kubectl apply copies a Secret's values into an annotation.
+// trim keeps only the name, namespace, UID and resourceVersion of the objects in metadata-only watches.
+// Annotations must not be cached, because kubectl apply copies a Secret's values into one.
 func trim(obj any) (any, error) {
 	switch obj := obj.(type) {
 	case *metav1.PartialObjectMetadata:

@@ -10,7 +10,8 @@ import (
 	"github.com/telark/apiserver/internal/capability/tier"
 )
 
-// seeder creates the built-in classes that are missing. Helm cannot, in the release that brings their CRD.
+// seeder creates the built-in CapabilityClasses that are missing.
+// Helm cannot create them in the same release that installs their CRD.
 type seeder struct{ client client.Client }
 
 // Start implements manager.Runnable.

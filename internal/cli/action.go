@@ -40,7 +40,7 @@ func (a *action) addFlags(cmd *cobra.Command, role string) {
 	}
 }
 
-// dryRunFlag is a switch that also takes the words of kubectl's flag.
+// dryRunFlag is a boolean flag that also accepts "server" and "none", like kubectl's --dry-run.
 type dryRunFlag bool
 
 func (f *dryRunFlag) String() string { return strconv.FormatBool(bool(*f)) }
@@ -57,7 +57,7 @@ func (f *dryRunFlag) Set(text string) error {
 
 func (a *action) waits() bool { return a.wait && !a.dryRun }
 
-// done says what the server has accepted.
+// done prints a line that confirms that the server accepted the request.
 func (a *action) done(format string, args ...any) {
 	if a.dryRun {
 		format += " (dry run)"
@@ -65,8 +65,8 @@ func (a *action) done(format string, args ...any) {
 	a.output.commentary(a.session).Linef(format+".", args...)
 }
 
-// await reads an object until reached says that it has. The request is on record by now, so an
-// outage is sat out, and no error may read as if it had to be sent again.
+// await polls an object until reached returns true. The server has already stored the request, so await keeps polling
+// through an outage. Its errors must not suggest that the user should send the request again.
 func await[T any, P interface {
 	*T
 	runtime.Object
@@ -90,7 +90,7 @@ func await[T any, P interface {
 	}
 }
 
-// settle waits until the cluster has caught up with a decision, and prints the server's answer to it.
+// settle waits until the controllers have acted on a decision, and then prints the server's response.
 func (a *action) settle(ctx context.Context, name string, answer runtime.Object) error {
 	if a.waits() {
 		var ready *metav1.Condition

@@ -10,7 +10,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// decision approves or rejects the request that waits.
+// decision approves or rejects a plan's pending request for approval.
 type decision struct {
 	action
 	spec           v1beta1.PlanApprovalSpec
@@ -53,7 +53,7 @@ func (d *decision) run(ctx context.Context, plan string) error {
 	request := &v1beta1.PlanApproval{ObjectMeta: metav1.ObjectMeta{UID: waiting.UID}, Spec: d.spec}
 	request.Spec.Digest = cmp.Or(d.spec.Digest, waiting.Status.Digest)
 
-	// Nobody is asked a question whose answer the server would refuse.
+	// Send a dry-run first, so that the user is not asked to confirm a decision that the server would refuse.
 	if err := d.act(ctx, request.DeepCopy(), plans, plan, "approve", true); err != nil {
 		return err
 	}

@@ -37,10 +37,10 @@ func namingCommand(use, short, noun string, names candidates, run func(context.C
 	}
 }
 
-// candidates returns what may follow the arguments so far.
+// candidates returns the shell completions for the next argument.
 type candidates func(ctx context.Context, args []string) []string
 
-// complete says nothing of errors, since it runs in the middle of someone's typing.
+// complete reports no errors, because it runs while the user is typing.
 func (c candidates) complete(cmd *cobra.Command, args []string, prefix string) (matches []string, _ cobra.ShellCompDirective) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), 5*time.Second)
 	defer cancel()

@@ -47,7 +47,7 @@ func calendarCommand(s *session) *cobra.Command {
 			if err != nil || date.Year() < 1970 || date.Year() > 9997 {
 				return fmt.Errorf("--from must be a day such as 2026-12-21, not %q", *from)
 			}
-			// Noon, since some zones skip a midnight.
+			// Use noon, because a clock change skips midnight in some time zones.
 			first = time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, zone.Location)
 		}
 		c, err := s.calendarFrom(cmd.Context(), first, *days)

@@ -20,11 +20,11 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// canI is one question to the plans.
+// canI has the flags of the can-i command.
 type canI struct {
 	*session
 	paths, groups []string
-	// manifestNamespace is for the manifests that name none.
+	// manifestNamespace is the namespace for the manifests that have none.
 	manifestNamespace, when, user string
 	deletes                       bool
 }
@@ -53,7 +53,7 @@ and with a higher code if it cannot find out.`,
 	flags.BoolVar(&c.deletes, "delete", false, "Ask about deleting the objects")
 	format := addOutput(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		// An unset variable in a pipeline must not turn into a question about another time or user.
+		// Refuse an empty value. An unset variable in a pipeline must not silently check the default time or user.
 		for _, name := range []string{"at", "for-user"} {
 			if flag := flags.Lookup(name); flag.Changed && flag.Value.String() == "" {
 				return fail(exitUsage, "--%s is empty", name)
@@ -113,7 +113,7 @@ func (c *canI) run(ctx context.Context, format *output) error {
 
 func (c *canI) readCluster(ctx context.Context) (forecast.Cluster, error) {
 	var config v1beta1.TelarkConfig
-	// In a namespace that is not Telark's this fails, where an empty list of plans would be a yes.
+	// This fails if Telark is not in the namespace. Listing the plans there would find none, and allow every write.
 	if err := c.get(ctx, &config, "telarkconfigs", v1alpha1.TelarkConfigName); err != nil {
 		return forecast.Cluster{}, err
 	}

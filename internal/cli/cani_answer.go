@@ -17,12 +17,12 @@ import (
 
 // canIAnswer is the output of can-i.
 type canIAnswer struct {
-	// Allowed is false also where an outcome is unknown.
+	// Allowed is false if any write is refused, or if its outcome is unknown.
 	Allowed bool      `json:"allowed"`
 	User    string    `json:"user"`
 	Groups  []string  `json:"groups"`
 	At      time.Time `json:"at"`
-	// AllowedFrom is, after a refusal, when all the writes would pass.
+	// AllowedFrom is the first time when all the writes would be allowed. It is set only after a refusal.
 	AllowedFrom time.Time      `json:"allowedFrom,omitzero"`
 	Objects     []objectAnswer `json:"objects"`
 	Warnings    []string       `json:"warnings,omitempty"`
@@ -41,7 +41,7 @@ type objectAnswer struct {
 	AllowedFrom time.Time            `json:"allowedFrom,omitzero"`
 }
 
-// The outcomes beside the effects of an objection.
+// The outcomes that an object can have in addition to the values of forecast.Effect.
 const (
 	outcomeAllowed forecast.Effect = "allowed"
 	outcomeUnknown forecast.Effect = "unknown"
@@ -94,7 +94,8 @@ func (c *canI) answer(ctx context.Context, cluster forecast.Cluster, who user.In
 	return a, err
 }
 
-// writeOf returns no write where there is nothing to ask about.
+// writeOf returns the write that a manifest would cause.
+// The write is nil if the caller may not read the live object, or if there is nothing to delete.
 func (c *canI) writeOf(t placedManifest, a *canIAnswer) (action string, _ *forecast.Write, _ error) {
 	switch {
 	case t.hidden:

@@ -17,7 +17,8 @@ import (
 	"github.com/telark/apiserver/internal/cli/manifest"
 )
 
-// kindCatalog asks only about the groups that the manifests use, and keeps no cache that could be stale.
+// kindCatalog looks up kinds with discovery, only for the API groups that the manifests use.
+// It uses no cache on disk, which could be stale.
 type kindCatalog struct {
 	discovery discovery.DiscoveryInterface
 	openAPI   openapi3.Root

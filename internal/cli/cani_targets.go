@@ -23,7 +23,7 @@ import (
 
 const parallelReads = 8
 
-// A placedManifest is a manifest in its namespace, with what the cluster has for it.
+// A placedManifest is a manifest with its resolved resource and namespace, and its live object.
 type placedManifest struct {
 	manifest.Document
 	resource schema.GroupVersionResource

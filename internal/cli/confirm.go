@@ -14,12 +14,12 @@ func (s *session) interactive() bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// confirm fails unless the answer is yes. The end of the input is no.
+// confirm asks a question, and returns an error unless the answer is yes. EOF counts as no.
 func (s *session) confirm(question string) error {
 	s.errOut.Promptf("%s [y/N] ", question)
 	answer, err := bufio.NewReader(io.LimitReader(s.in, 1024)).ReadString('\n')
 	if err != nil || !s.interactive() {
-		s.errOut.Linef("") // Nothing has echoed the end of the line.
+		s.errOut.Linef("") // No terminal echoed a newline, so end the prompt's line.
 	}
 	switch strings.ToLower(strings.Trim(answer, "\ufeff \t\r\n")) {
 	case "y", "yes":

@@ -36,7 +36,8 @@ func exceptCommand(s *session) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("for-user", "for-group", "revoke")
 	cmd.MarkFlagsMutuallyExclusive("duration", "revoke")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		// Not by the flags' values, or a script's unset variable would turn a revocation into a listing.
+		// Check whether the flags were given, not their values.
+		// Otherwise an unset variable in a script would turn a revocation into a listing.
 		if slices.ContainsFunc([]string{"for-user", "for-group", "revoke", "duration", "reason"}, flags.Changed) {
 			return b.change(cmd.Context(), args[0])
 		}
@@ -65,7 +66,7 @@ func (b *breakGlass) change(ctx context.Context, plan string) error {
 	return b.settle(ctx, plan, request)
 }
 
-// list reads the plan, which a viewer may, and not the subresource.
+// list reads the plan and not its exceptions subresource, because a viewer may read only the plan.
 func (b *breakGlass) list(ctx context.Context, name string) error {
 	var plan v1beta1.ProtectionPlan
 	if err := b.get(ctx, &plan, plans, name); err != nil {

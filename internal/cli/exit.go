@@ -24,7 +24,7 @@ const exitCodeHelp = `Exit codes:
   4  No rights
   5  Telark is not installed, or its API server is unavailable`
 
-// failure is an error with its exit code, and what to do next.
+// failure is an error with an exit code, and a hint that tells the user what to do next.
 type failure struct {
 	code  exitCode
 	cause error
@@ -38,7 +38,7 @@ func fail(code exitCode, format string, args ...any) *failure {
 	return &failure{code: code, cause: fmt.Errorf(format, args...)}
 }
 
-// next adds what to do next, as a sentence.
+// next sets the hint, which should be a full sentence.
 func (f *failure) next(hint string) *failure {
 	f.hint = hint
 	return f

@@ -17,17 +17,17 @@ import (
 const (
 	chooseCluster   = "Choose a cluster with --kubeconfig, --context or KUBECONFIG, and check it with: kubectl cluster-info"
 	chooseNamespace = "Name its namespace with -n. This shows it: kubectl get apiservice v1beta1.telark.io"
-	// roleAnnotation names the shipped role that a command needs, where that is not telark-viewer.
+	// roleAnnotation names the chart's ClusterRole that a command needs. The default is telark-viewer.
 	roleAnnotation = "role"
 )
 
-// explain gives an error its exit code and its advice. One that no cluster caused is bad usage.
+// explain gives an error its exit code and its hint. An error that did not come from a cluster counts as bad usage.
 func (s *session) explain(ctx context.Context, cmd *cobra.Command, err error) *failure {
 	if f, ok := errors.AsType[*failure](err); ok {
 		return f
 	}
 	if unreachable, ok := errors.AsType[*url.Error](err); ok {
-		config, _ := s.config() // A request was made with it.
+		config, _ := s.config() // This cannot fail, because a request was already made with the config.
 		return fail(exitNoCluster, "no cluster answers at %s: %w", config.Host, unreachable.Err).next(chooseCluster)
 	}
 	status, ok := errors.AsType[*apierrors.StatusError](err)
@@ -37,7 +37,7 @@ func (s *session) explain(ctx context.Context, cmd *cobra.Command, err error) *f
 	if apierrors.IsUnauthorized(err) {
 		return fail(exitNoRights, "no rights: the cluster does not accept your credentials").next("Log in again, or choose another --context.")
 	}
-	// Without an install there are no roles either, so this comes before rights.
+	// Check the install before the permissions. If Telark is not installed, its roles are missing too.
 	if f := s.checkInstall(ctx); f != nil {
 		return f
 	}
@@ -56,7 +56,7 @@ func (s *session) explain(ctx context.Context, cmd *cobra.Command, err error) *f
 	return fail(exitNo, "%w", err)
 }
 
-// checkInstall asks discovery, which everyone who has logged in may read.
+// checkInstall uses API discovery, which every authenticated user may read.
 func (s *session) checkInstall(ctx context.Context) *failure {
 	client, err := s.telark()
 	if err != nil {

@@ -21,7 +21,7 @@ func (s *session) readManifests(paths []string) ([]manifest.Document, error) {
 	return documents, nil
 }
 
-// unreadable prints joined errors a line each.
+// unreadable prints each of the joined errors on its own line, and returns a usage failure.
 func (s *session) unreadable(err error) *failure {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, one := range joined.Unwrap() {

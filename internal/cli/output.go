@@ -12,7 +12,7 @@ import (
 	"github.com/telark/apiserver/internal/cli/terminal"
 )
 
-// output is the flag -o. Its format is empty for the command's text for people.
+// output is the flag -o. An empty format means the command's human-readable text.
 type output struct {
 	format  string
 	allowed []string
@@ -37,7 +37,7 @@ func (o *output) Set(format string) error {
 	return nil
 }
 
-// commentary returns where text for people goes, so that it never mixes with a document.
+// commentary returns the printer for human-readable text. With -o that is stderr, so that stdout stays parseable.
 func (o *output) commentary(s *session) *terminal.Printer {
 	if o.format == "" {
 		return s.out
@@ -66,7 +66,7 @@ func (s *session) printRows(header []string, rows [][]any, none string) {
 	s.out.Table(header, rows)
 }
 
-// stamp gives a recorded time as the server and the audit log do.
+// stamp formats a time as RFC 3339 in UTC, as the server and the audit log do.
 func stamp(t metav1.Time) string { return t.UTC().Format(time.RFC3339) }
 
 func counted(n int, noun string) string {

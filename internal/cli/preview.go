@@ -48,7 +48,7 @@ func printObjectPreview(out *terminal.Printer, object v1beta1.ObjectPreview) {
 	}
 }
 
-// printValues marks every line of a value, so that none can pass for the plugin's own.
+// printValues prefixes every line of a value, so that a value cannot imitate the plugin's own output.
 func printValues(out *terminal.Printer, before, after string) {
 	if strings.Contains(before, "\n") && strings.Contains(after, "\n") && before != after && printLineDiff(out, "  ", before, after) == nil {
 		return

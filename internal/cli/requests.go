@@ -17,7 +17,8 @@ const (
 	applications = "applications"
 )
 
-// get reads a resource in Telark's namespace. The path is empty for a list, or else a name and what is below it.
+// get reads a resource in the release namespace. The path is empty for a list.
+// Otherwise it is a name, optionally followed by a subresource and its subpath.
 func (s *session) get(ctx context.Context, into runtime.Object, resource string, path ...string) error {
 	client, err := s.telark()
 	if err != nil {
@@ -30,7 +31,7 @@ func (s *session) get(ctx context.Context, into runtime.Object, resource string,
 	return decode(request.Do(ctx), into)
 }
 
-// act sends a request to a subresource, and adds the answer to it.
+// act posts a request to a subresource, and decodes the response into the request.
 func (s *session) act(ctx context.Context, request runtime.Object, resource, name, subresource string, dryRun bool) error {
 	client, err := s.telark()
 	if err != nil {
@@ -61,13 +62,14 @@ func (s *session) listPlans(ctx context.Context) ([]v1beta1.ProtectionPlan, erro
 	return list.Items, err
 }
 
-// requireInstallHere fails in a namespace that is not Telark's, where an empty list would read as
-// "nothing is frozen". The API server seeds its own with built-in objects.
+// requireInstallHere fails if Telark is not installed in the namespace. An empty list of plans there would look like
+// "nothing is frozen". It looks for the built-in objects that the API server creates in the release namespace.
 func (s *session) requireInstallHere(ctx context.Context) error {
 	for _, seeded := range []string{"telarkconfigs", "accessroles"} {
 		var list metav1.List
 		switch err := s.get(ctx, &list, seeded); {
-		case apierrors.IsForbidden(err): // A role that is this narrow was bound with care.
+		// The caller has a narrow custom role. Assume that it was bound in the right namespace.
+		case apierrors.IsForbidden(err):
 			return nil
 		case err != nil || len(list.Items) > 0:
 			return err

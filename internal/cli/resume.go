@@ -12,14 +12,14 @@ import (
 func resumeCommand(s *session) *cobra.Command {
 	return applicationActionCommand(s, "resume", "Hand a rolled-back application back to its GitOps tool", "Handed %s back to GitOps",
 		func(now v1alpha1.ApplicationStatus) bool {
-			return now.Hold == nil || now.Hold.ResumedBy == "" // The latter is a later rollback's.
+			return now.Hold == nil || now.Hold.ResumedBy == "" // A hold without ResumedBy comes from a later rollback.
 		})
 }
 
 func syncCommand(s *session) *cobra.Command {
 	return applicationActionCommand(s, "sync", "Have an application discovered afresh", "Had %s discovered afresh",
 		func(now v1alpha1.ApplicationStatus) bool {
-			return now.LastForceSync != nil && now.LastForceSync.CompletedAt != nil // This one, or a later one.
+			return now.LastForceSync != nil && now.LastForceSync.CompletedAt != nil // This sync or a later one has ended.
 		})
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// printReview prints the whole of the spec that waits, with its changes from the one in force marked.
+// printReview prints the whole pending spec, and marks how it differs from the approved spec.
 func printReview(out *terminal.Printer, waiting *v1beta1.PlanApproval) error {
 	status := waiting.Status
 	before, err := reviewed(status.ApprovedSpec)
@@ -44,7 +44,7 @@ func printReview(out *terminal.Printer, waiting *v1beta1.PlanApproval) error {
 	return err
 }
 
-// reviewed leaves out the stamps, which change with every edit.
+// reviewed returns a spec as YAML. It leaves out the stamps, which change with every edit.
 func reviewed(spec *v1alpha1.ProtectionPlanSpec) (string, error) {
 	if spec == nil {
 		return "", nil

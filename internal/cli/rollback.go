@@ -60,7 +60,7 @@ func (r *rollback) run(ctx context.Context, application string) (err error) {
 	return endedOtherwise(record)
 }
 
-// review shows the diff, and returns the request for what was agreed to.
+// review shows the diff and asks for confirmation. It returns a request for exactly the snapshot that it showed.
 func (r *rollback) review(ctx context.Context, application string) (v1beta1.RollbackSpec, error) {
 	spec, err := r.target.spec()
 	if err != nil {
@@ -79,7 +79,7 @@ func (r *rollback) review(ctx context.Context, application string) (v1beta1.Roll
 	if err := r.confirm("Roll back " + application + "?"); err != nil {
 		return spec, err
 	}
-	// The question may have stood for a long time.
+	// The user may have taken a long time to answer, so check that the diff is still the same.
 	again := &v1beta1.Rollback{Spec: spec}
 	if err := r.act(ctx, again, applications, application, "rollback", true); err != nil {
 		return spec, err

@@ -17,7 +17,7 @@ import (
 
 // Run runs a command line, whose first word is the program, and returns the exit code.
 func Run(args []string, streams genericiooptions.IOStreams) int {
-	klog.SetLogger(logr.Discard()) // client-go would log the errors that it also returns, and unescaped.
+	klog.SetLogger(logr.Discard()) // client-go would log errors that it also returns, and would not escape them.
 	s := newSession(streams)
 	root := newRoot(s)
 	// kubectl completes a plugin's arguments by running a program of this name.
@@ -61,7 +61,7 @@ func newRoot(s *session) *cobra.Command {
 	return root
 }
 
-// knownCommand says what cobra would, but on one line, as every error is printed.
+// knownCommand replaces cobra's error for an unknown command, which has several lines. Errors are printed on one line.
 func knownCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil

@@ -20,11 +20,11 @@ import (
 
 const defaultNamespace = "telark"
 
-// session is what every command has. It reads the kubeconfig only when a command needs a cluster.
+// session is the state that all commands share. It reads the kubeconfig only when a command needs a cluster.
 type session struct {
 	in          io.Reader
 	out, errOut *terminal.Printer
-	// namespace is where Telark is installed. The context's own is in kubeconfig.
+	// namespace is the release namespace, not the namespace of the kubeconfig's context.
 	namespace  string
 	kubeconfig *genericclioptions.ConfigFlags
 	config     func() (*rest.Config, error)
@@ -62,9 +62,9 @@ func (s *session) loadConfig() (*rest.Config, error) {
 	return config, nil
 }
 
-// isGuess finds client-go's fallback to a local port, at which something else may well listen.
+// isGuess reports whether client-go fell back to localhost:8080, where an unrelated program may be listening.
 func (s *session) isGuess(host string) bool {
-	raw, _ := s.kubeconfig.ToRawKubeConfigLoader().RawConfig() // It has been read once already.
+	raw, _ := s.kubeconfig.ToRawKubeConfigLoader().RawConfig() // loadConfig has already read it without error.
 	for _, cluster := range raw.Clusters {
 		if cluster.Server == host {
 			return false
@@ -104,7 +104,7 @@ func (w warnings) HandleWarningHeader(_ int, _, text string) {
 	}
 }
 
-// namespaceFlag is for commands that are printed to be copied.
+// namespaceFlag returns the -n flag for the example commands that the plugin prints, or "" for the default namespace.
 func (s *session) namespaceFlag() string {
 	if s.namespace == defaultNamespace {
 		return ""

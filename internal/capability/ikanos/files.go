@@ -35,7 +35,7 @@ func readBinds(binds value) (files []File) {
 	for _, entry := range binds.items() {
 		location := entry.get("location")
 		if !strings.HasPrefix(location.text(), "file:") {
-			continue // The engine has other sources, which need nothing of Kubernetes.
+			continue // The engine's other sources need no Kubernetes object.
 		}
 		switch file, ok := fileBelow(appDir, location); {
 		case !ok:
@@ -69,7 +69,7 @@ func readImports(consumes []value) (files []File) {
 	return files
 }
 
-// fileBelow resolves a path or a file URL against root, and refuses one that could lead elsewhere.
+// fileBelow resolves a path or a file URL against root. It refuses one that could point outside root.
 func fileBelow(root string, v value) (File, bool) {
 	written := v.text()
 	relative := strings.TrimPrefix(written, "file://")
@@ -79,7 +79,7 @@ func fileBelow(root string, v value) (File, bool) {
 			break
 		}
 	}
-	// A key has no odd characters, and is neither . nor ..
+	// A valid ConfigMap key has no special characters, and is neither "." nor "..".
 	isOdd := func(part string) bool { return len(validation.IsConfigMapKey(part)) > 0 }
 	switch {
 	case written == "":
@@ -92,7 +92,8 @@ func fileBelow(root string, v value) (File, bool) {
 	return "", false
 }
 
-// add lists a file once, unless it would lie in another or come from the same key.
+// add appends a file unless it is already listed.
+// It refuses a file that would be the directory of another or lie inside another, or that would come from the same key.
 func add(files []File, file File, at value, sharesKey func(File) bool) []File {
 	if slices.Contains(files, file) {
 		return files

@@ -16,7 +16,7 @@ func FromInline(spec v1alpha3.CapabilitySpec) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// By way of values, since JSON allows characters that YAML wants escaped.
+	// Decode and encode again, because JSON allows characters that YAML requires to be escaped.
 	var fields map[string]any
 	if err := json.Unmarshal(encoded, &fields); err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ type Port struct {
 	Control, Public bool
 }
 
-// A port's name has up to 15 characters, and the number may take six.
+// A port's name has at most 15 characters, and a suffix such as -65535 may take six of them.
 var fitsPortName = regexp.MustCompile(`^[a-z][a-z0-9]{0,8}$`)
 
 func readPorts(exposes value) (ports []Port) {
@@ -54,7 +54,7 @@ func portNumber(v value) (number int32) {
 	return number
 }
 
-// Main returns the port that clients call: the first that is not for control, if there is one.
+// Main returns the port that clients call: the first that is not a control port, or else the first port.
 func (s Spec) Main() Port {
 	return s.Ports[max(0, slices.IndexFunc(s.Ports, func(p Port) bool { return !p.Control }))]
 }

@@ -1,5 +1,5 @@
-// Package ikanos reads, of the engine's spec, the few fields that Kubernetes objects depend on.
-// It looks at no other, so the rest of the format may change.
+// Package ikanos reads the few fields of the engine's spec that the Kubernetes objects depend on.
+// It ignores all other fields, so the rest of the format may change.
 package ikanos
 
 import (
@@ -17,7 +17,7 @@ import (
 type Spec struct {
 	Display, Description, Tier string
 	Ports                      []Port
-	// Consumed holds the namespaces that the engine calls.
+	// Consumed lists the upstream APIs that the engine calls, by their ikanos namespace (not a Kubernetes namespace).
 	Consumed []string
 	// Binds come from Secrets, and Imports from a ConfigMap. No path is listed twice.
 	Binds, Imports []File

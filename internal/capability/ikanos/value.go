@@ -10,11 +10,12 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxItems bounds the work that aliases can multiply, and the size of a pod.
+// maxItems limits the length of a list. That limits the size of the pod, and the work that YAML aliases can cause.
 const maxItems = 100
 
-// A value is a place in a spec, which may be empty. Decoding into structs would name no field in
-// its errors, and takes quadratic time and memory on a mapping that repeats a key.
+// A value is a node of the spec with its field path. The node is nil if the field is absent.
+// The parser walks nodes because decoding into structs gives errors that name no field.
+// Decoding also takes quadratic time and memory on a mapping that repeats a key.
 type value struct {
 	node   *yaml.Node
 	path   string
@@ -47,7 +48,7 @@ func resolved(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-// is reports whether the value is there and of that kind. Any other kind is a fault.
+// is reports whether the value is present and of the given YAML kind. It records a fault for any other kind.
 func (v value) is(kind yaml.Kind, called string) bool {
 	if v.node != nil && v.node.Kind != kind {
 		v.refuse("must be %s", called)

@@ -13,7 +13,7 @@ import (
 	"github.com/telark/apiserver/internal/capability/v1alpha3"
 )
 
-// A child is a place for one of a Capability's objects.
+// A child is one of the objects that the operator may create for a Capability.
 type child struct {
 	kind, name string
 	// live is empty until it has been read. wanted is nil if the spec does not call for the child.
@@ -31,7 +31,7 @@ func newChild[T any, P interface {
 	return c
 }
 
-// A write makes one child right.
+// A write creates, updates or deletes one child to match the spec.
 type write func(context.Context, client.Client) error
 
 func (r *reconciler) converge(ctx context.Context, owner *v1alpha3.Capability, rendered render.Children) error {
@@ -100,13 +100,13 @@ func (r *reconciler) plan(ctx context.Context, owner *v1alpha3.Capability, c chi
 	return needed, nil
 }
 
-// planUpdate replaces the child, since an apply would leave what others have added, such as a container.
+// planUpdate uses an update and not an apply. An apply would keep what others have added, such as a container.
 func (r *reconciler) planUpdate(ctx context.Context, c child) (write, error) {
 	next := replacement(c.live, c.wanted)
 	if same(c.live, next) {
 		return nil, nil
 	}
-	// Only the server knows what its defaults and webhooks make of it.
+	// Send a dry-run to see whether the update changes anything after the server's defaults and webhooks.
 	outcome := copyOf(next)
 	if err := r.live.Update(ctx, outcome, client.DryRunAll); err != nil || same(c.live, outcome) {
 		return nil, err

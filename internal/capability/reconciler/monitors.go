@@ -62,7 +62,7 @@ func (m *monitors) watch(ctx context.Context, queue workqueue.TypedRateLimitingI
 	return nil
 }
 
-// isUninstalled recognises the errors of a kind whose CRD is on its way out.
+// isUninstalled reports whether an error means that the kind's CRD is deleted or being deleted.
 func isUninstalled(err error) bool {
 	return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) || strings.Contains(err.Error(), "custom resource definition is terminating")
 }

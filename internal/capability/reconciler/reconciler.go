@@ -1,4 +1,4 @@
-// Package reconciler keeps each Capability's children as its spec says.
+// Package reconciler creates and updates the objects that run each Capability, called its children.
 package reconciler
 
 import (
@@ -18,7 +18,7 @@ import (
 
 type reconciler struct {
 	platform render.Platform
-	// The cache has Capabilities and classes, and of all else only the names.
+	// cache has complete Capabilities and CapabilityClasses. For all other kinds it has only metadata.
 	cache    client.Reader
 	live     client.Client
 	monitors *monitors
@@ -33,7 +33,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	deployment, err := r.carryOut(ctx, capability)
 	if !lostRace(err) {
 		if conclude(capability, deployment, err); errors.As(err, new(fault)) {
-			err = nil // A watch tells when it is mended.
+			err = nil // Do not retry. A watch event queues the Capability when its input is fixed.
 		}
 		if !equality.Semantic.DeepEqual(before, &capability.Status) {
 			err = errors.Join(err, client.IgnoreNotFound(r.live.Status().Update(ctx, capability)))
@@ -47,7 +47,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 
 func lostRace(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 
-// carryOut writes nothing until all is read, checked and accepted in a dry-run, so a failure keeps what runs.
+// carryOut writes nothing until all inputs are read and checked, and every write has passed a dry-run.
+// A failure in those steps therefore leaves the running version as it is.
 func (r *reconciler) carryOut(ctx context.Context, capability *v1alpha3.Capability) (*appsv1.Deployment, error) {
 	input, err := r.gather(ctx, capability)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 
 const restartedAt = "kubectl.kubernetes.io/restartedAt"
 
-// replacement returns live with wanted's content. What is rightly another's stays, such as its other metadata.
+// replacement returns live with wanted's content. It keeps what others may set, such as extra labels and annotations.
 func replacement(live, wanted client.Object) client.Object {
 	next := copyOf(live)
 	next.SetLabels(labels.Merge(live.GetLabels(), wanted.GetLabels()))
@@ -25,7 +25,8 @@ func replacement(live, wanted client.Object) client.Object {
 		next.Data, next.BinaryData = wanted.Data, wanted.BinaryData
 	case *appsv1.Deployment:
 		spec := &next.(*appsv1.Deployment).Spec
-		if *spec.Replicas > 0 { // At zero the autoscaler stops, and would never bring a pod back.
+		// Keep the autoscaler's replicas, unless they are zero. An autoscaler never scales up from zero.
+		if *spec.Replicas > 0 {
 			wanted.Spec.Replicas = spec.Replicas
 		}
 		if at, found := spec.Template.Annotations[restartedAt]; found {
@@ -41,7 +42,7 @@ func replacement(live, wanted client.Object) client.Object {
 		next.(*autoscalingv2.HorizontalPodAutoscaler).Spec = wanted.Spec
 	case *networkingv1.Ingress:
 		spec := &next.(*networkingv1.Ingress).Spec
-		// The cluster's default class is filled in only on creation.
+		// Keep the live class, because kube-apiserver sets the default IngressClass only on creation.
 		wanted.Spec.IngressClassName = cmp.Or(wanted.Spec.IngressClassName, spec.IngressClassName)
 		*spec = wanted.Spec
 	case *unstructured.Unstructured:
@@ -50,7 +51,8 @@ func replacement(live, wanted client.Object) client.Object {
 	return next
 }
 
-// same compares two states of a child, but for what any write may stamp on it.
+// same compares two versions of a child.
+// It ignores annotations, generation and managedFields, which any write may change.
 func same(a, b client.Object) bool {
 	a, b = copyOf(a), copyOf(b)
 	for _, obj := range []client.Object{a, b} {

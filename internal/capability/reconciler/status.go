@@ -20,7 +20,7 @@ const (
 	reasonProgressing = "Progressing"
 	reasonRetrying    = "Retrying"
 
-	// Those of the phase Failed.
+	// The reasons for the phase Failed.
 	reasonInvalidName   = "InvalidName"
 	reasonInvalidSpec   = "InvalidSpec"
 	reasonMissingSource = "MissingSource"
@@ -29,7 +29,7 @@ const (
 	reasonRolloutFailed = "RolloutFailed"
 )
 
-// A fault is bad input, which trying again cannot mend.
+// A fault is an error in the user's input. Retrying cannot fix it.
 type fault struct {
 	reason string
 	error
@@ -39,7 +39,7 @@ func faultf(reason, format string, args ...any) error {
 	return fault{reason, fmt.Errorf(format, args...)}
 }
 
-// conclude sets the status from the outcome of a pass, which is a Deployment or an error.
+// conclude sets the status from the result of a reconcile, which is a Deployment or an error.
 func conclude(capability *v1alpha3.Capability, deployment *appsv1.Deployment, err error) {
 	var bad fault
 	switch {
@@ -66,7 +66,7 @@ func rollout(deployment *appsv1.Deployment) (phase v1alpha3.Phase, reason, messa
 		case condition.Reason == "ProgressDeadlineExceeded":
 			return v1alpha3.PhaseFailed, reasonRolloutFailed, condition.Message
 		default:
-			// It stays so while the autoscaler adds pods.
+			// This reason does not change while the autoscaler adds pods, so the Capability stays Ready.
 			complete = condition.Reason == "NewReplicaSetAvailable"
 		}
 	}
@@ -76,7 +76,7 @@ func rollout(deployment *appsv1.Deployment) (phase v1alpha3.Phase, reason, messa
 	return v1alpha3.PhaseRunning, reasonProgressing, "waiting for the pods" + message
 }
 
-// report leaves the phase as it was when given none.
+// report sets the phase and the conditions. An empty phase keeps the current one.
 func report(capability *v1alpha3.Capability, phase v1alpha3.Phase, reason, message string) {
 	status := &capability.Status
 	status.ObservedGeneration, status.Phase, status.Label = capability.Generation, cmp.Or(phase, status.Phase), cmp.Or(status.Label, capability.Name)

@@ -36,7 +36,8 @@ func Setup(mgr ctrl.Manager, live client.Client, platform render.Platform) error
 	}
 	edited := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.LabelChangedPredicate{}, predicate.AnnotationChangedPredicate{})
 
-	// Children are found by name and not by owner, so that the going of a stranger in their place is seen too.
+	// Match children by name and not by owner.
+	// Then deleting a foreign object that had a child's name also triggers a reconcile.
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha3.Capability{}, builder.WithPredicates(edited)).
 		Watches(&v1alpha3.CapabilityClass{}, watch(always)).
@@ -47,7 +48,7 @@ func Setup(mgr ctrl.Manager, live client.Client, platform render.Platform) error
 		WatchesMetadata(&autoscalingv2.HorizontalPodAutoscaler{}, watch(isNamesake)).
 		WatchesMetadata(&networkingv1.Ingress{}, watch(isNamesake)).
 		WatchesRawSource(r.monitors).
-		// Nothing tells when a quota or a policy stops refusing a child.
+		// Retry at least once a minute, because no event says when a quota or a policy stops refusing a child.
 		WithOptions(controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](100*time.Millisecond, time.Minute)}).
 		Complete(r)
 }
@@ -67,7 +68,8 @@ func usesConfigMap(c *v1alpha3.Capability, name string) bool {
 	return name == render.ConfigMapName(c.Name) || name == render.ImportsName(c.Name) || c.Spec.SpecRef != nil && name == c.Spec.SpecRef.ConfigMap
 }
 
-// affected looks in the object's namespace, or everywhere if it has none.
+// affected maps an object to the Capabilities that it concerns.
+// It searches the object's namespace, or all namespaces for a cluster-scoped object.
 func (r *reconciler) affected(concerns concern) handler.MapFunc {
 	return func(ctx context.Context, obj client.Object) (requests []ctrl.Request) {
 		var capabilities v1alpha3.CapabilityList

@@ -9,7 +9,7 @@ import (
 	"github.com/telark/apiserver/internal/capability/v1alpha3"
 )
 
-// ServiceMonitorKind is the Prometheus operator's, and need not be installed.
+// ServiceMonitorKind belongs to the Prometheus operator. Its CRD need not be installed.
 var ServiceMonitorKind = schema.GroupVersionKind{Group: "monitoring.coreos.com", Version: "v1", Kind: "ServiceMonitor"}
 
 const metricsPath = "/metrics"
@@ -23,7 +23,8 @@ func (in Input) scrapeAnnotations() map[string]string {
 	return map[string]string{}
 }
 
-// serviceMonitor is untyped since the installed schema is unknown: a type would hide edits to the fields that it lacks.
+// serviceMonitor is unstructured, because the version of the installed CRD is unknown.
+// A Go type would hide edits to the fields that it lacks.
 func (in Input) serviceMonitor() *unstructured.Unstructured {
 	var endpoints []any
 	for _, port := range in.Spec.Ports {

@@ -9,7 +9,7 @@ import (
 	"github.com/telark/apiserver/internal/capability/ikanos"
 )
 
-// CheckName refuses a name that a Capability may have but its children may not.
+// CheckName refuses a name that is valid for a Capability but not for its Service.
 func CheckName(capability string) error {
 	if faults := validation.IsDNS1035Label(capability); len(faults) > 0 {
 		return fmt.Errorf("the name cannot be that of a Service, so create the Capability under another: %s", strings.Join(faults, "; "))

@@ -66,13 +66,14 @@ func (in Input) configMap(resilience []byte) *corev1.ConfigMap {
 	files.Name = ConfigMapName(in.Capability.Name)
 	if utf8.Valid(in.Text) {
 		files.Data[ikanos.SpecFile.Key()] = string(in.Text)
-	} else { // UTF-16, which data would mangle.
+	} else { // The text is UTF-16, which the ConfigMap's data field would corrupt.
 		files.BinaryData = map[string][]byte{ikanos.SpecFile.Key(): in.Text}
 	}
 	return files
 }
 
-// meta takes none of the Capability's labels and annotations, by which a GitOps tool would claim the child.
+// meta copies none of the Capability's labels and annotations.
+// A GitOps tool would see its tracking labels on the child, and treat the child as its own.
 func (in Input) meta() metav1.ObjectMeta {
 	name := in.Capability.Name
 	return metav1.ObjectMeta{
@@ -82,7 +83,8 @@ func (in Input) meta() metav1.ObjectMeta {
 	}
 }
 
-// selector is all the labels that the pods have, so that no name can put them behind another's Service.
+// selector returns the pods' only label. Without a label such as app.kubernetes.io/name, a Capability's name cannot
+// make its pods match another application's Service.
 func (in Input) selector() map[string]string {
 	return map[string]string{v1alpha3.CapabilityLabel: in.Capability.Name}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/telark/apiserver/internal/capability/ikanos"
 )
 
-// digestAnnotation rolls the pods when a file changes, since a running pod never sees that.
+// digestAnnotation restarts the pods when a mounted file changes. A subPath mount is never updated in a running pod.
 const digestAnnotation = "naftiko.io/files-digest"
 
 func (in Input) deployment(resilience []byte) *appsv1.Deployment {
@@ -47,7 +47,7 @@ func digest(files [][]byte) string {
 }
 
 func (in Input) podSecurity() *corev1.PodSecurityContext {
-	// The image's own user may be root, or a name, which the kubelet cannot check.
+	// Set a numeric user. The image's user may be root, or a name, which the kubelet cannot check against runAsNonRoot.
 	security := &corev1.PodSecurityContext{
 		RunAsNonRoot: new(true), RunAsUser: new(int64(65532)), RunAsGroup: new(int64(65532)),
 		SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},

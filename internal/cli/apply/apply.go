@@ -1,5 +1,5 @@
-// Package apply works out what kubectl apply would make of an object, without asking the server:
-// in a freeze that refuses a dry-run too. A default that it does not know shows as a change.
+// Package apply predicts the object that kubectl apply would produce. It cannot ask the server, because a freeze
+// refuses dry-runs too. A server default that this package does not know shows up as a change.
 package apply
 
 import (
@@ -58,17 +58,19 @@ func Manifest(manifest, live *unstructured.Unstructured, schema *spec.Schema) (R
 	if err != nil {
 		return Result{}, err
 	}
-	dropped, _ := kubejson.UnmarshalStrict(in.original, empty.DeepCopyObject(), kubejson.DisallowUnknownFields) // The merge reports a broken one.
+	// The merge reports a last-applied annotation that cannot be parsed.
+	dropped, _ := kubejson.UnmarshalStrict(in.original, empty.DeepCopyObject(), kubejson.DisallowUnknownFields)
 	if unknown = append(unknown, dropped...); len(unknown) == 0 {
 		return in.builtIn(empty)
 	}
-	// A newer cluster may know the field, and the Go type would hide a change to it.
+	// A newer cluster may know the field. Merge as untyped JSON, because the Go type would hide a change to it.
 	result, err := in.custom(live, nil)
 	result.Doubt = fmt.Sprintf("%v: it is misspelt or newer than this plugin, so the server's defaults may show as changes", unknown[0])
 	return result, err
 }
 
-// asSent always has annotations, as it has when kubectl sends it. Or the merge would drop them all.
+// asSent returns the manifest as kubectl sends it, which always has an annotations map.
+// Without one, the merge would remove all of the live object's annotations.
 func asSent(manifest *unstructured.Unstructured) ([]byte, error) {
 	annotations, _, err := unstructured.NestedNullCoercingStringMap(manifest.Object, "metadata", "annotations")
 	if err != nil {
@@ -82,7 +84,7 @@ func asSent(manifest *unstructured.Unstructured) ([]byte, error) {
 	return json.Marshal(sent.Object)
 }
 
-// inputs are those of a three-way merge, as JSON. A create has only modified.
+// inputs are the three sides of a three-way merge, as JSON. A create has only modified.
 type inputs struct{ original, modified, current []byte }
 
 func (in inputs) builtIn(empty runtime.Object) (result Result, err error) {
@@ -101,7 +103,7 @@ func (in inputs) builtIn(empty runtime.Object) (result Result, err error) {
 			return Result{}, err
 		}
 		keepAssigned(after, before)
-		// Defaulting both sides makes a default harmless that this cluster does not have.
+		// Default the live object too. A default that this cluster does not set then does not show up as a change.
 		if result.Before, err = defaulted(before); err != nil {
 			return Result{}, err
 		}

@@ -7,7 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// keepAssigned puts back what the cluster gave an object, and gives it again if an update leaves it out.
+// keepAssigned copies the fields that the cluster assigned, such as a Service's IP, from before to after.
+// kube-apiserver also restores them when an update leaves them out.
 func keepAssigned(after, before runtime.Object) {
 	switch after := after.(type) {
 	case *corev1.Service:

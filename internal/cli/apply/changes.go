@@ -9,7 +9,7 @@ import (
 	"github.com/telark/apiserver/internal/inventory"
 )
 
-// Changes is false where the object stays as it is, but for its status and for bookkeeping.
+// Changes reports whether applying changes the object. It ignores the status and bookkeeping annotations.
 func (r Result) Changes() bool {
 	return r.Before == nil || !reflect.DeepEqual(substance(r.Before), substance(r.After))
 }

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// defaulted sets the defaults that a patch can remove: it replaces most lists whole. Kubernetes
-// keeps its own functions for this in a module that cannot be imported.
+// defaulted sets the server's defaults again. A patch can remove them, because it replaces most lists completely.
+// Kubernetes' own defaulting functions are in a module that cannot be imported.
 func defaulted(obj runtime.Object) (*unstructured.Unstructured, error) {
 	visit(reflect.ValueOf(obj), func(part any) {
 		podDefaults(part)

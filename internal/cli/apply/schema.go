@@ -15,8 +15,8 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/spec"
 )
 
-// SchemaOf finds a kind in the OpenAPI document of its group and version. Everyone may read that,
-// unlike the CRD.
+// SchemaOf finds a kind's schema in the OpenAPI document of its group and version.
+// Every user may read that document, but not every user may read the CRD.
 func SchemaOf(document *spec3.OpenAPI, kind schema.GroupVersionKind) *spec.Schema {
 	if document == nil || document.Components == nil {
 		return nil
@@ -30,7 +30,8 @@ func SchemaOf(document *spec3.OpenAPI, kind schema.GroupVersionKind) *spec.Schem
 	return nil
 }
 
-// conform does to a custom object what the server does before admission.
+// conform prunes nulls, sets defaults and normalizes the metadata of a custom resource, as
+// kube-apiserver does before admission.
 func conform(obj *unstructured.Unstructured, s *structuralschema.Structural) error {
 	if obj == nil {
 		return nil

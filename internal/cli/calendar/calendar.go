@@ -1,4 +1,4 @@
-// Package calendar says what is frozen and what is coming: as a table, a timeline or iCalendar.
+// Package calendar shows current and upcoming freezes as a table, a timeline or iCalendar.
 package calendar
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// Calendar is how the plans stand now, and their windows over some days.
+// Calendar is the current state of the plans, and their windows over a range of days.
 type Calendar struct {
 	Now   time.Time `json:"now"`
 	From  time.Time `json:"from"`
@@ -23,7 +23,7 @@ type Calendar struct {
 	days     int
 }
 
-// Entry is a plan's spec in force or, where there is none, the one that it asks for.
+// Entry is a plan's approved spec, or its current spec if none is approved.
 // An edit that waits for approval is a second entry.
 type Entry struct {
 	Name     string                `json:"name"`
@@ -34,16 +34,16 @@ type Entry struct {
 	Policies []v1alpha1.TemplateID `json:"policies"`
 	// Window is the one that is open, or else the next, or else the last.
 	Window Window `json:"window"`
-	// Windows are those within the calendar's days, whole.
+	// Windows lists the windows that overlap the calendar's days. They are not clipped to those days.
 	Windows []Window `json:"windows"`
-	// Notes say, for people, what the state alone does not.
+	// Notes are human-readable details that the state does not show.
 	Notes []string `json:"notes,omitempty"`
 
 	plan *v1alpha1.ProtectionPlan
 	spec *v1alpha1.ProtectionPlanSpec
 }
 
-// Window lacks a start or an end where it has none.
+// Window is a period. A zero Start or End means that it has no start or no end.
 type Window struct {
 	Start time.Time `json:"startAt,omitzero"`
 	End   time.Time `json:"endAt,omitzero"`
@@ -55,7 +55,7 @@ func (w Window) overlaps(from, to time.Time) bool {
 	return w.Start.Before(to) && !window.Window(w).Closed(from)
 }
 
-// Of returns the calendar of some days, in the zone of firstDay, which is any time on the first.
+// Of returns the calendar for a number of days. FirstDay is any time on the first day, and sets the time zone.
 func Of(plans []v1beta1.ProtectionPlan, now, firstDay time.Time, days int) *Calendar {
 	c := &Calendar{Now: now.UTC().Truncate(time.Second), Plans: []Entry{}, firstDay: firstDay, days: days}
 	c.From, c.Until = c.hour(0).UTC(), c.hour(24*days).UTC()
@@ -72,11 +72,11 @@ func Of(plans []v1beta1.ProtectionPlan, now, firstDay time.Time, days int) *Cale
 	return c
 }
 
-// hour returns when the clocks show so many hours after the first day's midnight.
+// hour returns the instant when the wall clock is the given number of hours past the first day's midnight.
 func (c *Calendar) hour(hours int) time.Time {
 	year, month, day := c.firstDay.Date()
 	t := time.Date(year, month, day, hours, 0, 0, 0, c.firstDay.Location())
-	if t.Hour() == (hours+23)%24 { // The clocks skip it, and Go has chosen the hour before.
+	if t.Hour() == (hours+23)%24 { // A clock change skips this hour, and time.Date chose the one before.
 		return t.Add(time.Hour)
 	}
 	return t
@@ -90,7 +90,7 @@ func (c *Calendar) addWindows(e *Entry) {
 		return
 	}
 	e.Window = inUTC(schedule.At(c.Now))
-	// A schedule reaches back beyond the plan's life, but nothing was frozen then.
+	// A schedule also has windows from before the plan was created. Skip them, because nothing was frozen then.
 	from := slices.MaxFunc([]time.Time{c.From, e.plan.CreationTimestamp.Time}, time.Time.Compare)
 	if from.Before(c.Until) {
 		for w := range schedule.Between(from, c.Until) {

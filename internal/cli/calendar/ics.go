@@ -14,7 +14,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// ICS writes an event for each window, as RFC 5545 has it.
+// ICS writes an iCalendar file (RFC 5545) with an event for each window.
 func (c *Calendar) ICS(out io.Writer) error {
 	file := ics.NewCalendar()
 	file.SetProductId("-//Telark//kubectl-telark//EN")
@@ -24,7 +24,7 @@ func (c *Calendar) ICS(out io.Writer) error {
 			c.describe(file.AddEvent(e.uid(w)), e, w)
 		}
 	}
-	if len(file.Components) == 0 { // A calendar must have one, and this adds no event.
+	if len(file.Components) == 0 { // iCalendar requires a component. A time zone is one, and adds no event.
 		utc := file.AddTimezone("UTC").AddStandard()
 		utc.SetProperty(ics.ComponentPropertyDtStart, "19700101T000000")
 		utc.SetProperty(ics.ComponentProperty(ics.PropertyTzoffsetfrom), "+0000")
@@ -33,7 +33,8 @@ func (c *Calendar) ICS(out io.Writer) error {
 	return file.SerializeTo(out, ics.WithNewLineWindows)
 }
 
-// uid lets a second import update an event, also after its approval or after a single window has moved.
+// uid returns a stable id, so that importing again updates the event.
+// The id stays the same when the plan is approved, and when a non-recurring window moves.
 func (e Entry) uid(w Window) string {
 	uid := string(e.plan.UID)
 	if e.spec.TimeMode == v1alpha1.TimeModeRecurring && !w.Start.IsZero() {
@@ -72,5 +73,5 @@ func (c *Calendar) describe(event *ics.VEvent, e Entry, w Window) {
 	event.SetSummary(title + ": " + safetext.Safe(cmp.Or(e.spec.Name, e.Name)))
 	event.SetDescription(strings.TrimSpace(strings.Join(lines, "\n")))
 	event.SetStatus(status)
-	event.SetTimeTransparency(ics.TransparencyTransparent) // A freeze makes nobody busy.
+	event.SetTimeTransparency(ics.TransparencyTransparent) // Do not show the calendar's owner as busy.
 }

@@ -22,7 +22,7 @@ var stateStyles = map[State]terminal.Style{
 	Waiting: terminal.Yellow, Canceled: terminal.Dim, Ended: terminal.Dim,
 }
 
-// PrintStatus prints how each plan stands that has not run its course, and the timeline.
+// PrintStatus prints the state of each plan, and the timeline. It leaves out the plans that have ended.
 func (c *Calendar) PrintStatus(out *terminal.Printer) {
 	entries := slices.DeleteFunc(slices.Clone(c.Plans), func(e Entry) bool {
 		return e.State == Ended || e.State == Canceled && len(e.Windows) == 0

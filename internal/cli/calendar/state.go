@@ -19,9 +19,9 @@ type State string
 
 // The values of State.
 const (
-	// Drifted has policies that are not as they should be.
+	// Drifted means that the plan's admission policies are not as they should be.
 	Drifted State = "drifted"
-	// Unenforced has an open window, but was not seen in effect.
+	// Unenforced means that the window is open, but the controllers have not confirmed that the freeze is in effect.
 	Unenforced State = "unenforced"
 	Frozen     State = "frozen"
 	Auditing   State = "auditing"
@@ -36,7 +36,7 @@ var byUrgency = []State{Drifted, Unenforced, Frozen, Auditing, Scheduled, Waitin
 const checkControllers = "; if that lasts, the controllers are down"
 
 func entriesOf(plan *v1alpha1.ProtectionPlan, now time.Time) []Entry {
-	// The status does not know of a request that the controllers have yet to see.
+	// If the controllers have not seen the latest edit, the status does not show its request for approval yet.
 	unseen := plan.Status.ObservedGeneration != plan.Generation && !approval.SpecIsEffective(plan) && !approval.Canceled(plan) && !approval.Expired(&plan.Spec, now)
 	waits, approved := unseen || approval.Waiting(plan, now), plan.Status.Approval.ApprovedSpec
 
@@ -72,7 +72,7 @@ func isActive(plan *v1alpha1.ProtectionPlan) bool {
 	return meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive)
 }
 
-// judge believes what the cluster was seen to do, and says where the clock disagrees.
+// judge sets the state from what the controllers reported. It adds a note if the schedule says otherwise.
 func (e *Entry) judge(now time.Time) {
 	plan, status := e.plan, e.plan.Status
 	schedule, err := window.Of(e.spec)
@@ -109,7 +109,8 @@ func (e *Entry) judge(now time.Time) {
 	}
 }
 
-// whyInactive quotes the controllers, unless they have not looked since the window opened.
+// whyInactive returns the message of the Active condition.
+// If the controllers have not updated the condition since the window opened, it suggests that they are down.
 func (e *Entry) whyInactive() string {
 	active := meta.FindStatusCondition(e.plan.Status.Conditions, v1alpha1.ConditionActive)
 	if active == nil || active.Reason == "Scheduled" || active.Reason == "PendingApproval" {

@@ -12,7 +12,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// A mark fills one column of the timeline. Each differs from the others without colour too.
+// A mark fills one column of the timeline. Each has its own character, so the timeline also works without colour.
 type mark struct {
 	terminal.Span
 	meaning string
@@ -67,7 +67,7 @@ func (c *Calendar) printTimeline(out *terminal.Printer, entries []Entry) {
 	out.Linef("\n%sA column is %sh; days are in %s.", legend, step, c.zoneName())
 }
 
-// hoursPerColumn returns the finest scale that fits, at which days start on a column's edge.
+// hoursPerColumn returns the finest scale that fits the width, and at which no column covers only part of two days.
 func (c *Calendar) hoursPerColumn(width int) int {
 	width = max(width, 28)
 	for _, hours := range []int{1, 2, 3, 4, 6, 8, 12} {
@@ -78,7 +78,7 @@ func (c *Calendar) hoursPerColumn(width int) int {
 	return 24 * ((c.days + width - 1) / width)
 }
 
-// axis names as many days as there is room for, and the month where that changes.
+// axis labels as many days as fit. A label shows the month when the month changes.
 func (c *Calendar) axis(step, columns int) string {
 	var (
 		axis  string
@@ -98,7 +98,7 @@ func (c *Calendar) axis(step, columns int) string {
 	return axis
 }
 
-// marks fills every column that a window touches, so that no short one is lost.
+// marks fills every column that a window overlaps, so that short windows stay visible.
 func (c *Calendar) marks(e Entry, edges []time.Time) []mark {
 	marks, windows := make([]mark, len(edges)-1), e.Windows
 	for i := range marks {

@@ -21,8 +21,8 @@ var (
 	storedKinds  = append([]string{"AccessRole", "Application", "Group", "Passkey", "Session", "User"}, checkedKinds...)
 )
 
-// sort returns the documents to check, by kind. A near miss is an error: skipping it would pass a
-// plan that the cluster never takes.
+// sort returns the documents to check, by kind. A misspelt Telark apiVersion or kind is an error.
+// Skipping such a document would report as valid a plan that the cluster refuses.
 func (l *linter) sort(documents []manifest.Document) map[string][]manifest.Document {
 	byKind := map[string][]manifest.Document{}
 	for _, d := range documents {

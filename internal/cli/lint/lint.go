@@ -43,11 +43,11 @@ type linter struct {
 	now     time.Time
 	// named holds where each kind/name was first seen.
 	named map[string]manifest.Position
-	// categoriesFrom completes the error for an unknown category.
+	// categoriesFrom says where the known categories came from. It is appended to the error for an unknown category.
 	categoriesFrom string
 }
 
-// Check checks the documents as the server of a release in the namespace would.
+// Check validates the documents as Telark's API server would, if it were installed in the namespace.
 func Check(ctx context.Context, documents []manifest.Document, namespace string, now time.Time) (Report, error) {
 	l := &linter{
 		Report: Report{Errors: []Finding{}, Warnings: []Finding{}}, now: now, named: map[string]manifest.Position{},
@@ -55,7 +55,7 @@ func Check(ctx context.Context, documents []manifest.Document, namespace string,
 		categoriesFrom: "these are the built-in ones, so for a custom one add your Category's file with -f",
 	}
 	byKind := l.sort(documents)
-	// Plans depend on the other two.
+	// Check the plans last, because they are validated against the Category and the TelarkConfig.
 	err := cmp.Or(
 		checkAll(ctx, l, byKind[categoryKind], "categories", l.category),
 		checkAll(ctx, l, byKind[configKind], "telarkconfigs", l.config),

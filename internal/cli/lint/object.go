@@ -26,7 +26,7 @@ type object[T any] interface {
 	metav1.Object
 }
 
-// checkAll takes the documents of one kind through the steps of the server's store.
+// checkAll defaults and validates the documents of one kind, in the same steps as the API server.
 func checkAll[T any, P object[T]](ctx context.Context, l *linter, documents []manifest.Document, plural string, rules func(manifest.Document, P) field.ErrorList) error {
 	if len(documents) == 0 {
 		return nil
@@ -55,7 +55,7 @@ func checkAll[T any, P object[T]](ctx context.Context, l *linter, documents []ma
 			}
 			errs = schema.Validate(ctx, obj, slices.Concat(errs, l.metadata(d, obj), rules(d, obj)))
 		}
-		// A value that was removed is not also missing.
+		// Do not report a value as missing if removeMistyped removed it.
 		errs = slices.DeleteFunc(errs, func(e *field.Error) bool {
 			return slices.ContainsFunc(mistyped, func(m *field.Error) bool { return within(e.Field, m.Field) })
 		})

@@ -17,7 +17,7 @@ type props = apiextensionsv1.JSONSchemaProps
 var (
 	text  = props{Type: "string"}
 	texts = props{Type: "object", AdditionalProperties: &apiextensionsv1.JSONSchemaPropsOrBool{Schema: &text}}
-	// A CRD's schema says nothing of what metadata holds.
+	// A CRD's schema does not describe the fields of metadata.
 	metadata = props{Type: "object", Properties: map[string]props{"name": text, "namespace": text, "labels": texts, "annotations": texts}}
 
 	typeNames = map[string]string{
@@ -25,7 +25,8 @@ var (
 	}
 )
 
-// removeMistyped takes out the values at which the decoder would stop, so that the rest can be checked.
+// removeMistyped removes and reports the values that have the wrong type.
+// The decoder would stop at them, and the rest of the document could not be checked.
 func removeMistyped(content map[string]any, schema *validation.Schema) field.ErrorList {
 	root := *schema.CRD.Spec.Versions[0].Schema.OpenAPIV3Schema
 	root.Properties = maps.Clone(root.Properties)

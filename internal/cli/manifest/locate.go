@@ -10,8 +10,8 @@ import (
 
 const mergeKey = "<<"
 
-// Locate returns where a field such as spec.policies[0].templateID stands or, if it is absent,
-// the nearest field that would hold it.
+// Locate returns the position of a field, such as spec.policies[0].templateID.
+// If the field is absent, it returns the position of the nearest parent.
 func (d Document) Locate(path string) Position {
 	_, line := find(d.node, path, d.Position.Line)
 	return Position{d.Position.File, line}
@@ -26,7 +26,7 @@ func find(node *yaml.Node, path string, line int) (*yaml.Node, int) {
 		}
 		return node, line
 	}
-	// A key may hold dots, so the longest that fits is meant. Of duplicates the last counts.
+	// A key may contain dots, so choose the longest key that matches the path. If a key is repeated, choose the last.
 	var key, child *yaml.Node
 	var rest string
 	entries := entriesOf(node)
@@ -44,7 +44,7 @@ func find(node *yaml.Node, path string, line int) (*yaml.Node, int) {
 	return find(child, rest, key.Line)
 }
 
-// entriesOf returns a mapping's keys and values in turn, after those that it merges in.
+// entriesOf returns a mapping's keys and values, alternating. The entries that it merges with << come first.
 func entriesOf(node *yaml.Node) []*yaml.Node {
 	var merged []*yaml.Node
 	for i := 0; i+1 < len(node.Content); i += 2 {
@@ -58,7 +58,7 @@ func entriesOf(node *yaml.Node) []*yaml.Node {
 	return append(merged, node.Content...)
 }
 
-// Duplicate is a key that its mapping has had before. Object holds the last value.
+// Duplicate is a key that appears again in the same mapping. Document.Object has its last value.
 type Duplicate struct {
 	Field           string
 	Line, FirstLine int

@@ -1,4 +1,4 @@
-// Package manifest reads Kubernetes manifests as people save them, and remembers where each field stood.
+// Package manifest reads Kubernetes manifests from files, and remembers the line of each field.
 package manifest
 
 import (
@@ -16,8 +16,8 @@ const stdinPath, stdinName = "-", "<stdin>"
 
 var extensions = []string{".yaml", ".yml", ".json"}
 
-// Read returns the objects in files, in directories at any depth, and for "-" in stdin.
-// It reports every file that it cannot read, and finding no object at all.
+// Read returns the objects in the given files and directories, recursively. The path "-" means stdin.
+// It reports every file that it cannot read. Finding no object at all is also an error.
 func Read(paths []string, stdin io.Reader) ([]Document, error) {
 	var (
 		documents []Document
@@ -79,7 +79,7 @@ func readFile(path string, stdin io.Reader) ([]Document, error) {
 	return Parse(path, file)
 }
 
-// inFile leaves out the name of the system call.
+// inFile prefixes an error with the path, and leaves out the name of the system call.
 func inFile(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err

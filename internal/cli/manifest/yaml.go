@@ -54,7 +54,8 @@ func (p *parser) syntaxError(err error, text []byte, first int) error {
 	return p.errorAt(first+line, errors.New("is not valid YAML: "+parts[2]+likelyCause(text, line)))
 }
 
-// likelyCause looks at a line and the one before for what the library's words do not give away.
+// likelyCause returns a hint for a syntax error whose message does not name the cause.
+// It looks for common mistakes on the line and the one before.
 func likelyCause(text []byte, line int) string {
 	lines := bytes.SplitN(text, []byte("\n"), line+2)
 	for _, near := range lines[min(max(line-1, 0), len(lines)):min(line+1, len(lines))] {

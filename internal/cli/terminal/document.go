@@ -54,7 +54,7 @@ func MarshalYAML(value any) ([]byte, error) {
 	return escaped(quoted.Bytes()), err
 }
 
-// quoteUnsafe uses double quotes, since YAML has escapes only within those.
+// quoteUnsafe puts values with unsafe characters in double quotes, the only YAML style that has escapes.
 func quoteUnsafe(node *yamlv3.Node) {
 	if strings.ContainsFunc(node.Value, safetext.Unsafe) {
 		node.Style = yamlv3.DoubleQuotedStyle
@@ -64,7 +64,7 @@ func quoteUnsafe(node *yamlv3.Node) {
 	}
 }
 
-// escaped expects that unsafe characters, but for the ends of lines, are all within double quotes.
+// escaped replaces unsafe characters with \u escapes, except for newlines. They must all be inside double quotes.
 func escaped(document []byte) []byte {
 	safe := make([]byte, 0, len(document))
 	for _, r := range string(document) {

@@ -13,7 +13,7 @@ import (
 	"github.com/telark/apiserver/internal/platform/safetext"
 )
 
-// Printer prints lines in which no argument can act on the terminal.
+// Printer prints lines and escapes their arguments, so that no argument can send control sequences to the terminal.
 type Printer struct {
 	out    io.Writer
 	colour bool
@@ -25,7 +25,7 @@ func NewPrinter(out io.Writer) *Printer {
 	return &Printer{out: out, colour: printers.AllowsColorOutput(out)}
 }
 
-// Linef prints one line. Every argument is made safe text first, so the verb for all is %s or %v.
+// Linef prints one line. It converts every argument to an escaped string first, so use only the verbs %s and %v.
 // A Span, or a slice of them, is printed in its style.
 func (p *Printer) Linef(format string, args ...any) { p.Promptf(format+"\n", args...) }
 
@@ -38,7 +38,7 @@ func (p *Printer) Promptf(format string, args ...any) {
 	_, _ = p.Write(fmt.Appendf(nil, format, texts...)) // Err reports it.
 }
 
-// Table prints rows in columns, under a header unless that is nil. Cells are as the arguments of Linef.
+// Table prints rows in columns, under a header unless that is nil. It formats cells as Linef formats its arguments.
 func (p *Printer) Table(header []string, rows [][]any) {
 	if header != nil {
 		titles := make([]any, len(header))
@@ -62,7 +62,7 @@ func (p *Printer) Table(header []string, rows [][]any) {
 	}
 }
 
-// Write passes on a document that its own format has made safe.
+// Write prints a document without escaping it. The caller must already have escaped it for its format.
 func (p *Printer) Write(document []byte) (n int, _ error) {
 	if p.err == nil {
 		n, p.err = p.out.Write(document)
@@ -73,7 +73,7 @@ func (p *Printer) Write(document []byte) (n int, _ error) {
 // Err returns the error that stopped the printing, if one did.
 func (p *Printer) Err() error { return p.err }
 
-// Width returns the number of columns of the terminal, or 0 if this is none.
+// Width returns the number of columns of the terminal, or 0 if the output is not a terminal.
 func (p *Printer) Width() int {
 	file, ok := p.out.(*os.File)
 	if !ok {
@@ -83,7 +83,7 @@ func (p *Printer) Width() int {
 	return max(width, 0)
 }
 
-// The width must not depend on the locale, or a timeline's blocks would count double in some.
+// Ignore the locale when measuring width. In East Asian locales the timeline's blocks would count as two columns.
 var columns = runewidth.Condition{StrictEmojiNeutral: true}
 
 func widthOf(cell any) int { return columns.StringWidth(display(cell, false)) }

@@ -1,4 +1,4 @@
-// Package terminal prints text that others wrote so that it stays text, with colour where that is wanted.
+// Package terminal prints untrusted text to a terminal safely, with optional colour.
 package terminal
 
 // Style is a way to set text apart. The zero Style is plain.

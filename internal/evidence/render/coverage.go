@@ -10,11 +10,11 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// A stretch is a part of the window in which the policies were seen in effect, or were not.
+// A stretch is a part of the window. Held is whether the freeze was confirmed to be in effect during it.
 type stretch struct {
 	from, until time.Time
 	held        bool
-	// cause is why they were not, as far as the report tells.
+	// cause says why the freeze was not in effect, as far as the report shows.
 	cause string
 }
 
@@ -27,7 +27,7 @@ func elapsed(r *v1beta1.PlanReport) (from, until time.Time) {
 	return from, later(from, until)
 }
 
-// coverage divides all that has passed of the window into stretches.
+// coverage divides the elapsed part of the window into stretches.
 func coverage(r *v1beta1.PlanReport) (stretches []stretch) {
 	cursor, end := elapsed(r)
 	periods := slices.SortedFunc(slices.Values(r.Enforced), func(a, b v1alpha1.Period) int { return a.From.Compare(b.From.Time) })
@@ -46,7 +46,8 @@ func coverage(r *v1beta1.PlanReport) (stretches []stretch) {
 	return append(stretches, gaps(r, cursor, end)...)
 }
 
-// gaps cuts a gap where its cause changes, so that a late cancellation does not excuse what came before.
+// gaps splits a period without enforcement wherever its cause changes.
+// Otherwise a late cancellation would appear to explain the time before it.
 func gaps(r *v1beta1.PlanReport, from, until time.Time) (found []stretch) {
 	cuts := []time.Time{until}
 	events := []*metav1.Time{firstApproval(r), r.DeletedAt}
@@ -94,7 +95,8 @@ func cause(r *v1beta1.PlanReport, from, until time.Time) string {
 	return "its policies were not seen in effect"
 }
 
-// cancelerAt returns who had last canceled the plan by t, unless it has held again since.
+// cancelerAt returns who last canceled the plan at or before t.
+// It returns "" if the freeze took effect again between that cancellation and t.
 func cancelerAt(r *v1beta1.PlanReport, t time.Time) string {
 	for _, c := range slices.Backward(r.Cancellations) {
 		reactivated := slices.ContainsFunc(r.Enforced, func(p v1alpha1.Period) bool { return p.From.After(c.At.Time) && !p.From.After(t) })

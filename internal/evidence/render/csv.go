@@ -35,5 +35,6 @@ func (d *Document) CSV(out io.Writer) error {
 	return csv.NewWriter(out).WriteAll(records)
 }
 
-// formula finds what a spreadsheet would calculate. In many countries it also starts a cell at a semicolon.
+// formula matches text that a spreadsheet would run as a formula.
+// It also matches after a semicolon, which is the cell separator in many locales.
 var formula = regexp.MustCompile(`(^|;)([\pZ"]*[-=+@－＝＋＠])`)

@@ -16,11 +16,12 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// Document is a report in words. Its text is as users wrote it; each format escapes that in its own way.
+// Document is a report as human-readable text. User input in it is not escaped; each format does its own escaping.
 type Document struct {
 	Plan, Title, Description string
 	Facts                    []fact
-	// Verdict says whether enforcement held, and Held whether that is a plain yes.
+	// Verdict is a sentence that says how completely the freeze was enforced.
+	// Held is true if it was enforced the whole time, with no tampering and not in audit mode.
 	Verdict string
 	Held    bool
 	// Caveats qualify the verdict.
@@ -33,7 +34,7 @@ type Document struct {
 
 type fact struct{ Name, Value string }
 
-// Of words a report.
+// Of turns a report into a Document.
 func Of(r *v1beta1.PlanReport) *Document {
 	d := &Document{Plan: r.Name, Title: r.Name, report: r, stretches: coverage(r)}
 	if len(r.Specs) > 0 {
@@ -113,7 +114,7 @@ func (d *Document) qualify() {
 	}
 }
 
-// span gives a duration exactly: a gap must not be rounded away.
+// span formats a duration to the second, so that rounding cannot hide a gap in enforcement.
 func span(d time.Duration) string {
 	var parts []string
 	for i, unit := range []time.Duration{24 * time.Hour, time.Hour, time.Minute, time.Second} {

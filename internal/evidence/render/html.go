@@ -13,9 +13,9 @@ import (
 //go:embed report.html
 var pageSource string
 
-// HTML writes the document as one page that runs and loads nothing.
+// HTML writes the document as one self-contained page, with no scripts and no external resources.
 func (d *Document) HTML(out io.Writer) error {
-	// A browser obeys bidi controls too, which html/template leaves alone.
+	// Use safetext too, because html/template does not escape bidirectional control characters and browsers obey them.
 	page, err := template.New("report").Funcs(template.FuncMap{"text": safetext.Safe, "lines": lines, "isTime": isTime}).Parse(pageSource)
 	if err != nil {
 		return err

@@ -41,7 +41,8 @@ func tableRow(cells []string) string {
 	return "| " + strings.Join(cells, " | ") + " |"
 }
 
-// markup is what has a meaning within a line, bare links included. Users' text never starts one.
+// markup matches inline Markdown syntax, including bare links.
+// Block syntax needs no escaping, because user input never starts a line.
 var markup = regexp.MustCompile("[\\\\`*_~\\[\\]<>|&#!$@]|://|(?i:www)\\.")
 
 func literal(text string) string {

@@ -10,7 +10,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// The columns that rows of every kind share, which is what lets a CSV file hold them all.
+// The rows of all sections share these columns, so that one CSV file can contain them all.
 const (
 	colAt = iota
 	colUntil
@@ -43,7 +43,7 @@ func (s *Section) add(flagged bool, cells [columns]string) {
 // Header returns the headings of the columns that are shown.
 func (s Section) Header() []string { return s.Cells(row{cells: s.headings}) }
 
-// Cells returns what a row has in those columns.
+// Cells returns a row's values for the columns that are shown.
 func (s Section) Cells(r row) (cells []string) {
 	for i, heading := range s.headings {
 		if heading != "" {
@@ -145,7 +145,7 @@ func Object(a v1beta1.Attempt) string {
 	return strings.Trim(a.Object.String(), "/") + optional("/", a.Subresource) + optional(" from ", a.Source)
 }
 
-// Outcome says what became of an attempt.
+// Outcome returns an attempt's outcome, with the id of the exception that allowed it, if any.
 func Outcome(a v1beta1.Attempt) string { return string(a.Outcome) + optional(" by ", a.Exception) }
 
 func against(contradicts bool) string {

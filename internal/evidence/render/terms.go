@@ -68,7 +68,7 @@ type wordedSpec struct {
 	Terms   []string
 }
 
-// Specs returns the specs in force as lists, for the formats that have room for more than a table's row.
+// Specs returns each approved spec as a heading and a list of terms, for the formats that do not put it in a table row.
 func (d *Document) Specs() (specs []wordedSpec) {
 	for _, spec := range d.report.Specs {
 		heading := "Needed no approval"
@@ -80,5 +80,5 @@ func (d *Document) Specs() (specs []wordedSpec) {
 	return specs
 }
 
-// IsSpecs reports whether Specs can stand in for the section's rows.
+// IsSpecs reports whether this is the section of approved specs, whose rows a format may replace with Specs.
 func (s Section) IsSpecs() bool { return s.kind == specKind }

@@ -22,13 +22,13 @@ type lane struct {
 	Bars []bar
 }
 
-// A bar's place is in per cent of the window. One of no width is a moment.
+// A bar's Left and Width are percentages of the window. A bar with zero width marks a single moment.
 type bar struct {
 	Left, Width float64
 	Class, Text string
 }
 
-// Timeline lays the report out along its window, which if endless is drawn up to now.
+// Timeline positions the report's events along its window. A window with no end is drawn up to the report's time.
 func (d *Document) Timeline() timeline {
 	r := d.report
 	var t timeline
@@ -73,7 +73,7 @@ func (d *Document) Timeline() timeline {
 	return t
 }
 
-// addTicks puts at most eight at round times.
+// addTicks adds at most eight ticks to the axis, at round times.
 func (t *timeline) addTicks() {
 	const day = 24 * time.Hour
 	length := t.until.Sub(t.from)

@@ -47,13 +47,15 @@ func NoteApplications(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, apps
 	rollbacks(r).merge(rolledBack)
 }
 
-// Concerns reports whether an application's latest news may belong in the report of a plan.
+// Concerns reports whether an application's latest change or rollback may belong in the report of a
+// plan with this scope.
 func Concerns(scope v1alpha1.PlanScope, app *v1alpha1.Application) bool {
 	log := app.Status.History.ChangeLog
 	return inScope(scope, app, v1alpha1.ChangeLogEntry{}) || len(log) > 0 && inScope(scope, app, log[len(log)-1])
 }
 
-// inScope goes by the objects that an entry names or, if it names none, by where the application runs.
+// inScope checks the namespaces of the objects that an entry names.
+// If the entry names none, or omits some, it also checks the namespaces where the application runs.
 func inScope(scope v1alpha1.PlanScope, app *v1alpha1.Application, entry v1alpha1.ChangeLogEntry) bool {
 	var namespaces []string
 	for _, change := range entry.Changes {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// reportKey names the format too: a PlanReport as gzipped JSON.
+	// reportKey is the report's key in its ConfigMap. The key also names the format: a PlanReport as gzipped JSON.
 	reportKey       = "report.v1.json.gz"
 	maxStoredBytes  = 900 << 10
 	maxDecodedBytes = 32 << 20

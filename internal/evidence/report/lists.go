@@ -11,7 +11,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// Violations is the name of that list in a report's Dropped.
+// Violations is the key of the list of violations in a report's Dropped.
 const Violations = "violations"
 
 const (
@@ -19,12 +19,12 @@ const (
 	maxSpecs = 20
 )
 
-// A list is one of a report's. Its rows are in order of time.
+// A list is one of the lists in a report. Its rows are sorted by time.
 type list[T any] struct {
 	report *v1beta1.PlanReport
 	name   string
 	rows   *[]T
-	// identify returns when a row began, and what tells it from others of that second.
+	// identify returns a row's start time, and a key that distinguishes it from other rows in the same second.
 	identify func(T) (metav1.Time, string)
 }
 
@@ -74,7 +74,8 @@ func (l list[T]) merge(rows []T) {
 		id := identify(row)
 		if i, known := places[id]; known {
 			(*l.rows)[i] = row
-		} else if l.report.Dropped[l.name] == 0 || id.at > identify((*l.rows)[0]).at { // Or it was dropped, and has been counted.
+		} else if l.report.Dropped[l.name] == 0 || id.at > identify((*l.rows)[0]).at {
+			// After a drop, add only rows newer than the oldest one kept. An older row was dropped and counted.
 			places[id], *l.rows = len(*l.rows), append(*l.rows, row)
 		}
 	}
@@ -88,7 +89,7 @@ func (l list[T]) trim(limit int) {
 	}
 }
 
-// trim drops the oldest rows of each list, down to its limit over divisor.
+// trim drops the oldest rows of each list, until the list has at most its limit divided by divisor.
 func trim(r *v1beta1.PlanReport, divisor int) {
 	limit := max(1, maxRows/divisor)
 	enforced(r).trim(limit)

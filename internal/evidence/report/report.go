@@ -1,5 +1,5 @@
-// Package report keeps a report for each window of a plan. A report copies what it needs from the
-// plan and the applications while the window is open, since their lists are short and they may be deleted.
+// Package report keeps a report for each window of a plan. While the window is open, the report copies what it needs
+// from the plan and the applications. Their statuses keep only recent entries, and the objects may be deleted.
 package report
 
 import (
@@ -18,7 +18,7 @@ import (
 // For returns an empty report of the window that a plan's status shows.
 func For(plan *v1alpha1.ProtectionPlan) *v1beta1.PlanReport {
 	start := ptr.Deref(plan.Status.Window.StartAt, plan.CreationTimestamp)
-	// The UID keeps a plan that is created anew, or restored, from adding to the evidence of the old one.
+	// The id includes the start of the UID, so that a recreated or restored plan does not add to the old plan's report.
 	id, suffix := plan.Status.Window.ReportID, "-"+string(plan.UID[:min(len(plan.UID), 5)])
 	if !strings.HasSuffix(id, suffix) {
 		id = strings.ToLower(start.UTC().Format("20060102T150405Z")) + suffix
@@ -33,14 +33,14 @@ func For(plan *v1alpha1.ProtectionPlan) *v1beta1.PlanReport {
 func NotePlan(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, now time.Time) {
 	status := plan.Status.DeepCopy()
 	if current := For(plan).Window; current.ID == r.Window.ID {
-		// An edit cannot move the start of what has been enforced.
+		// Once the freeze has been in effect, an edit of the plan cannot move the report's start.
 		if r.Window.EndAt = current.EndAt; len(r.Enforced) == 0 {
 			r.Window.StartAt = current.StartAt
 		}
 		r.CanceledBy, r.CanceledAt = "", nil
 		noteSpec(r, status.Approval)
 	} else {
-		closeWindow(r, now) // If an edit moved it.
+		closeWindow(r, now) // The plan has another window. Close this one if an edit cut it short.
 	}
 	if approval.Canceled(plan) && status.TerminatedAt != nil && !past(r, *status.TerminatedAt) {
 		r.CanceledBy, r.CanceledAt = status.TerminatedBy, status.TerminatedAt
@@ -48,7 +48,8 @@ func NotePlan(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, now time.Tim
 	}
 	enforced(r).merge(slices.DeleteFunc(status.Enforced, func(p v1alpha1.Period) bool { return !overlaps(r, p.From, p.Until) }))
 	tampering(r).merge(slices.DeleteFunc(status.Tampering, func(t v1alpha1.Tampering) bool {
-		// Enforcement outlasts a window whose end the controllers missed.
+		// Also keep a repair that ended an enforced period.
+		// That can be after the window, if the controllers missed its end.
 		return !during(r, t.RepairedAt) && !slices.ContainsFunc(r.Enforced, func(p v1alpha1.Period) bool { return p.Until.Equal(&t.RepairedAt) })
 	}))
 	exceptions(r).merge(slices.DeleteFunc(status.Exceptions, func(e v1alpha1.Exception) bool { return !overlaps(r, e.GrantedAt, e.EndedAt) }))
@@ -69,7 +70,7 @@ func noteSpec(r *v1beta1.PlanReport, status v1alpha1.PlanApprovalStatus) {
 	}
 }
 
-// Close ends whatever is still open in a report that will get no more news.
+// Close ends the window and any open enforced period. It is for a report that will get no more updates.
 func Close(r *v1beta1.PlanReport, now time.Time) {
 	closeWindow(r, now)
 	for i := range r.Enforced {

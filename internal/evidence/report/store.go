@@ -21,7 +21,7 @@ import (
 
 const (
 	planLabel = "telark.io/report-of"
-	// entryAnnotation lets reports be listed without their content.
+	// entryAnnotation stores a report's Entry, so that listing reports needs only their metadata.
 	entryAnnotation = "telark.io/report"
 )
 
@@ -32,15 +32,15 @@ type Store struct {
 	Namespace string
 }
 
-// Entry is what a listing tells of a report.
+// Entry is the summary of a report that a listing returns.
 type Entry struct {
 	Plan    string               `json:"plan"`
 	PlanUID types.UID            `json:"planUID"`
 	Window  v1beta1.ReportWindow `json:"window"`
-	// Closed is whether the report will get no more news.
+	// Closed is true if the report will get no more updates.
 	Closed    bool         `json:"closed,omitempty"`
 	DeletedAt *metav1.Time `json:"deletedAt,omitempty"`
-	// Weight is higher for a report that is more of a loss.
+	// Weight ranks how important a report is to keep. It is higher for one with an approval or with recorded events.
 	Weight int `json:"weight,omitempty"`
 	// Began is when the first evidence was stored.
 	Began time.Time `json:"-"`
@@ -55,7 +55,7 @@ func (s Store) named(e Entry) *corev1.ConfigMap {
 	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "telark-report-" + e.Plan + "-" + e.Window.ID}}
 }
 
-// List returns the reports of every plan that has had a name, oldest first.
+// List returns the reports of all plans with this name, including deleted plans, oldest first.
 func (s Store) List(ctx context.Context, plan string) ([]Entry, error) {
 	return s.list(ctx, client.MatchingLabels{planLabel: plan})
 }
@@ -92,8 +92,8 @@ func (s Store) Load(ctx context.Context, e Entry) (*v1beta1.PlanReport, error) {
 	return decode(stored)
 }
 
-// Update changes the report of an entry, and creates it if need be. Every replica adds violations,
-// so change may run more than once.
+// Update changes the report of an entry, and creates it if it does not exist.
+// It retries on conflict, because every replica adds violations. So change may run more than once.
 func (s Store) Update(ctx context.Context, e Entry, change func(*v1beta1.PlanReport)) error {
 	return retry.OnError(conflict.Backoff, conflict.LostRace, func() error { return s.update(ctx, e, change) })
 }

@@ -8,8 +8,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// AddViolations adds the violations of one report to those of another. A write that is tried again
-// stays one row.
+// AddViolations adds the violations of more to r. Repeats of the same write are merged into one row.
 func AddViolations(r, more *v1beta1.PlanReport) {
 	for _, attempt := range more.Violations {
 		i := slices.IndexFunc(r.Violations, func(row v1beta1.Attempt) bool { return timeless(row) == timeless(attempt) })
@@ -36,7 +35,8 @@ func timeless(a v1beta1.Attempt) v1beta1.Attempt {
 	return a
 }
 
-// trimViolations drops the writes that used an exception last, so that no flood of refusals can hide one.
+// trimViolations drops the oldest rows down to the limit.
+// It drops the writes that used an exception last, so that many refusals cannot push them out of the report.
 func trimViolations(r *v1beta1.PlanReport, limit int) {
 	for len(r.Violations) > limit {
 		i := max(0, slices.IndexFunc(r.Violations, func(row v1beta1.Attempt) bool { return row.Outcome != v1beta1.OutcomeExcepted }))
