@@ -45,7 +45,7 @@ func (r reference) isSubresource(name string) bool {
 	return strings.Contains(r.schemas[name].Description, "subresource")
 }
 
-// A part is a type, and its schema in a CRD, where the limits are. That is empty for what is not stored.
+// A part is a type and its schema in a CRD, which has the limits. The schema is empty for a type that is not stored.
 type part struct {
 	name   string
 	stored props
@@ -75,7 +75,7 @@ func (r reference) print(heading string, p part) {
 	}
 }
 
-// typeOf adds to parts each type of ours that it names.
+// typeOf returns the text for a schema's type. It adds each Telark type in that text to parts.
 func typeOf(schema spec.Schema, stored props, parts *[]part) string {
 	switch name := schema.Ref.String(); {
 	case strings.Contains(name, "telark"):
@@ -97,7 +97,7 @@ func typeOf(schema spec.Schema, stored props, parts *[]part) string {
 	return strings.Join(schema.Type, "") + upTo(stored.MaxLength, "characters")
 }
 
-// title tells apart the two types that share a name.
+// title returns a type's heading. It renames v1alpha1.PlanApprovalStatus, because v1beta1 has a type of that name.
 func title(name string) string {
 	if strings.HasSuffix(name, ".v1alpha1.PlanApprovalStatus") {
 		return "StoredPlanApprovalStatus"

@@ -18,12 +18,12 @@ const (
 	channel      = "candidate"
 	manifestsDir = "bundle/manifests"
 
-	// The chart has a Deployment, an account and a ClusterRole under these names.
+	// The names of the controllers' Deployment and ServiceAccount, and of the ClusterRole that owns the policies.
 	controllers = "telark-controllers"
 	policyOwner = "telark-policy-owner"
 )
 
-// carriedKinds are those that OLM installs from a bundle as they are.
+// carriedKinds are the kinds that OLM installs from a bundle unchanged.
 var carriedKinds = []string{
 	"ClusterRole", "ConfigMap", "CustomResourceDefinition", "NetworkPolicy", "PodDisruptionBudget", "PriorityClass",
 	"PrometheusRule", "Role", "RoleBinding", "Service", "ServiceMonitor",
@@ -32,11 +32,11 @@ var carriedKinds = []string{
 type bundle struct {
 	csv     *v1alpha1.ClusterServiceVersion
 	carried []object
-	// registry holds the programs' images, and so the bundle's and the catalog's.
+	// registry is the registry of the programs' images. The bundle and catalog images go there too.
 	registry string
 }
 
-// newBundle finds a place for each of the chart's objects, or fails.
+// newBundle puts each of the chart's objects into the bundle. It fails if the bundle cannot install one of them.
 func newBundle(chart []object) (b *bundle, err error) {
 	b = &bundle{}
 	if b.csv, err = newCSV(); err != nil {

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// blob is a part of a file-based catalog. Its Go types are in operator-registry, which is too large
-// a module for three documents.
+// blob is one document of a file-based catalog.
+// Its Go types are in operator-registry, which is too large a dependency for three documents.
 type blob map[string]any
 
 func (b *bundle) image(name string) string {
@@ -74,7 +74,7 @@ func (b *bundle) addInstallTo(f files) (err error) {
 		if encodeErr != nil {
 			return encodeErr
 		}
-		// The types write an absent icon as an empty one.
+		// OLM's Go types encode an absent icon as an empty one.
 		unstructured.RemoveNestedField(o.Object, "spec", "icon")
 		err = errors.Join(err, f.add("install.yaml", o))
 	}

@@ -16,8 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
-// anyNamespace stands for the release namespace. The kubelet expands it in a container's arguments,
-// and the controllers in what they set up.
+// anyNamespace is a placeholder for the release namespace. The kubelet expands it in a container's arguments.
+// The controllers expand it in the objects that they apply.
 const anyNamespace = "$(POD_NAMESPACE)"
 
 type object = *unstructured.Unstructured
@@ -73,7 +73,7 @@ func typed[T any](o object) (*T, error) {
 	return out, nil
 }
 
-// authored returns a typed object without the empty status that its type has.
+// authored converts a typed object to unstructured, and removes its empty status.
 func authored(value any) (object, error) {
 	encoded, err := json.Marshal(value)
 	if err != nil {

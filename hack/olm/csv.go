@@ -44,8 +44,8 @@ func newCSV() (*v1alpha1.ClusterServiceVersion, error) {
 	return &csv, nil
 }
 
-// addExamples takes them from artifacts/examples. OLM's validators accept an example only in the
-// version of an owned CRD.
+// addExamples adds the examples from artifacts/examples.
+// It changes their apiVersion to that of the CRD, because OLM's validators accept no other.
 func (b *bundle) addExamples() error {
 	var examples []object
 	for _, name := range []string{"plan.yaml", "access.yaml"} {

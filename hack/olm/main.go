@@ -1,6 +1,5 @@
-// Command olm turns what the chart renders into a bundle for the Operator Lifecycle Manager, a
-// file-based catalog, and the objects that install it. It is a module of its own, to keep OLM's
-// dependencies out of the product's.
+// Command olm turns the rendered chart into a bundle for the Operator Lifecycle Manager, a file-based catalog, and the
+// objects that install it. It is a separate Go module, so that Telark itself does not depend on OLM's modules.
 package main
 
 import (
@@ -78,7 +77,7 @@ func (f files) add(path string, documents ...any) error {
 }
 
 func (f files) write(dir string) error {
-	// The one directory in which the names change.
+	// Remove stale files. This is the only directory whose file names can change.
 	if err := os.RemoveAll(filepath.Join(dir, manifestsDir)); err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 )
 
-// builtInRoles are the roles of Kubernetes that the chart binds. A ClusterServiceVersion has only rules,
-// and none for a namespace but its own.
+// builtInRoles has the rules of the built-in Kubernetes roles that the chart binds.
+// A ClusterServiceVersion can only list rules, and cannot bind a role or grant rules in another namespace.
 var builtInRoles = map[string][]rbacv1.PolicyRule{
 	"system:auth-delegator": {
 		{APIGroups: []string{"authentication.k8s.io"}, Resources: []string{"tokenreviews"}, Verbs: []string{"create"}},
@@ -21,8 +21,8 @@ var builtInRoles = map[string][]rbacv1.PolicyRule{
 	}},
 }
 
-// takePermissions turns the chart's accounts, with their bindings and roles, into the version's
-// permissions, and returns the other objects.
+// takePermissions turns the chart's ServiceAccounts, bindings and roles into the permissions of the
+// ClusterServiceVersion. It returns the other objects.
 func (b *bundle) takePermissions(chart []object) ([]object, error) {
 	taken := map[object]bool{}
 	for _, o := range chart {

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// setupResources are the kinds that the controllers set up. OLM could make the APIService and the
-// webhook, but would rank the first below the CRDs and confine the second to Telark's namespace.
+// setupResources are the kinds that the controllers apply themselves. OLM could create the APIService, but would give
+// it a lower priority than the CRDs. It could create the webhook, but would limit it to Telark's namespace.
 var setupResources = map[string]string{
 	"APIService":                       "apiservices",
 	"FlowSchema":                       "flowschemas",
@@ -20,7 +20,7 @@ var setupResources = map[string]string{
 	"ValidatingAdmissionPolicyBinding": "validatingadmissionpolicybindings",
 }
 
-// addSetup hands objects to the controllers in a ConfigMap, with the right to apply just those.
+// addSetup puts objects in a ConfigMap for the controllers to apply. It grants them permission for only those objects.
 func (b *bundle) addSetup(objects []object) error {
 	data, digest := map[string]string{}, sha256.New()
 	for _, o := range objects {
@@ -40,7 +40,7 @@ func (b *bundle) addSetup(objects []object) error {
 			Verbs: []string{"create", "patch"},
 		})
 	}
-	// With the digest in the name, a new pod cannot read what the last version left.
+	// The name includes a digest, so that a new pod cannot read the previous version's ConfigMap.
 	name := fmt.Sprintf("telark-setup-%x", digest.Sum(nil)[:5])
 	for _, deployment := range b.strategy().DeploymentSpecs {
 		if container := &deployment.Spec.Template.Spec.Containers[0]; deployment.Name == controllers {

@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-// tarOf has no times and no owners, so the same files give the same bytes.
+// tarOf writes no times and no owners, so that the same files always give the same archive.
 func tarOf(files map[string][]byte, mode int64) ([]byte, error) {
 	var (
 		content bytes.Buffer

@@ -56,7 +56,8 @@ func (r release) images() error {
 	return nil
 }
 
-// image holds the program and nothing else: it is static, and has its own CA bundle.
+// image builds an image that contains only the program. The programs are statically linked.
+// Those that need public root CAs embed them.
 func (r release) image(program string, binary []byte, platform v1.Platform) (v1.Image, error) {
 	content, err := executablesOf(map[string][]byte{program: binary})
 	if err != nil {
@@ -93,7 +94,7 @@ func (r release) save(program string, index v1.ImageIndex) (string, error) {
 	defer func() { _ = os.RemoveAll(dir) }()
 	if _, err := layout.Write(dir, mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: index, Descriptor: v1.Descriptor{Annotations: map[string]string{
 		"org.opencontainers.image.ref.name": r.version,
-		// The chart's default.
+		// This is the chart's default image name.
 		"io.containerd.image.name": "localhost/telark/" + program + ":" + r.version,
 	}}})); err != nil {
 		return "", err

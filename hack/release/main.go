@@ -40,7 +40,7 @@ func main() {
 	}
 }
 
-// compile returns programs by the names of their files, built so that nothing of this machine shows in them.
+// compile builds the programs and returns them by file name. The binaries contain no local paths or VCS information.
 func (r release) compile(system, architecture string, programs ...string) (map[string][]byte, error) {
 	fmt.Fprintf(os.Stderr, "Building %s for %s/%s\n", strings.Join(programs, ", "), system, architecture)
 	binaries := map[string][]byte{}

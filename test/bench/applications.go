@@ -50,8 +50,8 @@ func (b *bench) createDirectly(prefix string, count int) series {
 	return series{time.Since(start).Seconds()}
 }
 
-// discover adds applications of three objects each, erases what Telark knows, and times it from its
-// start until each has a history.
+// discover stops the controllers, adds applications of three objects each, and deletes the existing Applications.
+// It then measures the time from starting the controllers until every application has a history.
 func (b *bench) discover(from, to int) (seconds, peak series) {
 	b.say("Growing to %d applications", to)
 	c := b.telark
@@ -92,7 +92,7 @@ func (b *bench) discover(from, to int) (seconds, peak series) {
 	return seconds, series{usageOf(c.APIServer, c.Controllers).peak}
 }
 
-// watchApplications starts from now.
+// watchApplications watches from the current resourceVersion, so it gets no events for the existing objects.
 func (b *bench) watchApplications() watch.Interface {
 	var now v1alpha1.ApplicationList
 	check(b.telark.List(b.ctx, &now, client.Limit(1)))

@@ -37,7 +37,7 @@ type cluster struct {
 	client.WithWatch
 }
 
-// failure carries an error out of a suite: no step can go on after one.
+// failure is the panic value that aborts a suite. No step can continue after an error.
 type failure struct{ error }
 
 func check(err error) {
@@ -65,7 +65,7 @@ func (b *bench) measure(suite func(*bench)) (err error) {
 	rest.SetDefaultWarningHandler(rest.NoWarnings{})
 	dir := must(os.MkdirTemp("", "telark-bench-"))
 	defer func() { _ = os.RemoveAll(dir) }()
-	// The baseline of v1beta1 is a write past the guard.
+	// Let admin bypass the write guard, because the baseline for v1beta1 is a direct write to v1alpha1.
 	values := filepath.Join(dir, "values.yaml")
 	check(os.WriteFile(values, []byte("app: {crdGuard: {extraAllowedUsers: [admin]}}"), 0o600))
 	b.telark = b.start(sandbox.Options{Dir: filepath.Join(dir, "telark"), Values: values})
@@ -95,7 +95,7 @@ func (b *bench) say(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, time.Now().Format(time.TimeOnly)+" "+format+"\n", args...)
 }
 
-// each runs do for the numbers from up to to, eight at a time as the controllers work.
+// each calls do for every number in [from, to). It runs eight at a time, as the controllers do.
 func (b *bench) each(from, to int, do func(i int) error) {
 	var workers errgroup.Group
 	workers.SetLimit(8)
@@ -121,7 +121,7 @@ func (b *bench) pause(d time.Duration) {
 	}
 }
 
-// calm waits until the control planes have done what the set-up gave them to do.
+// calm waits until both control planes use almost no CPU, which means that they have finished the set-up work.
 func (b *bench) calm() {
 	busy := func() (cpu time.Duration) {
 		for _, p := range []*sandbox.Process{b.telark.KubeAPIServer, b.telark.ControllerManager, b.telark.Controllers, b.bare.KubeAPIServer, b.bare.ControllerManager} {

@@ -12,7 +12,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// history releases ten applications a second.
+// history changes the images of ten applications a second, and measures how soon each change is in the history.
 func (b *bench) history(applications int) {
 	events, count := b.watchApplications(), size(b, 300)
 	defer events.Stop()
@@ -44,7 +44,7 @@ func (b *bench) history(applications int) {
 	b.record(r.under(2000))
 }
 
-// rollbacks takes one application back and forth.
+// rollbacks measures repeated rollbacks of one application between two images.
 func (b *bench) rollbacks() {
 	b.calm()
 	events := b.watchApplications()

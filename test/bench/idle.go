@@ -23,7 +23,8 @@ func (b *bench) idle(applications int) {
 	b.record(newRow(name+"CPU", "% of a core", series{100 * used.Seconds() / period.Seconds()}, nil).under(1))
 }
 
-// writesSoFar asks kube-apiserver, and so counts the writes of every client. A review stores nothing.
+// writesSoFar reads kube-apiserver's metrics, so it counts the writes of every client.
+// It leaves out leases, and access and token reviews, which store nothing.
 func (b *bench) writesSoFar() (total float64) {
 	text := must(must(kubernetes.NewForConfig(b.telark.Config)).RESTClient().Get().AbsPath("/metrics").DoRaw(b.ctx))
 	parser := expfmt.NewTextParser(model.UTF8Validation)

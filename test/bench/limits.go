@@ -8,8 +8,8 @@ import (
 	"github.com/telark/apiserver/test/internal/sandbox"
 )
 
-// limits takes each thing that users can make large to its limit and past it. The sizes are the limits, so
-// they do not scale.
+// limits tests everything that users can make large, at its limit and beyond.
+// BENCH_SCALE does not change the sizes that are the limits under test.
 func (b *bench) limits() {
 	b.withinMemory("The largest plan", b.largestPlan)
 	b.withinMemory("750 objects, and 751", b.mostObjects)
@@ -18,7 +18,7 @@ func (b *bench) limits() {
 	b.largestFile()
 }
 
-// withinMemory compares each program's peak with its container's limit, at which the kernel would kill it.
+// withinMemory compares each program's peak memory with its container's limit, above which the kernel would kill it.
 func (b *bench) withinMemory(name string, try func()) {
 	b.say("Trying: %s", name)
 	programs := map[string]*sandbox.Process{"API server": b.telark.APIServer, "controllers": b.telark.Controllers}

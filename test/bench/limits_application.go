@@ -16,7 +16,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// mebibyte is how many bytes take just under one in a manifest, which has them in base64.
+// mebibyte is the number of bytes that take just under 1 MiB in a manifest, where they are in base64.
 const mebibyte = 780_000
 
 func (b *bench) awaitApplication(name string, reached func(*v1alpha1.ApplicationStatus) bool) (status *v1alpha1.ApplicationStatus) {
@@ -50,7 +50,7 @@ func noise(application string, i, bytes int) *corev1.ConfigMap {
 	}
 }
 
-// deployLarge creates the workload last, so that discovery finds the application whole.
+// deployLarge creates the workload last, so that discovery finds the complete application at once.
 func (b *bench) deployLarge(configMaps, bytes int, names ...string) {
 	for _, name := range names {
 		check(b.telark.Create(b.ctx, namespace(name)))
@@ -66,7 +66,7 @@ func (b *bench) askRollback(name string) (*v1beta1.Rollback, error) {
 	return request, b.telark.SubResource("rollback").Create(b.ctx, &v1beta1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: name}}, request)
 }
 
-// rollBack asks for all at once, and waits until each has succeeded.
+// rollBack requests the rollbacks concurrently, and waits until each has succeeded.
 func (b *bench) rollBack(names ...string) {
 	ids := make([]string, len(names))
 	b.each(0, len(names), func(i int) error {

@@ -9,7 +9,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// largestFile gives the plugin a file of Deployments. It has no container, so there is no limit to compare with.
+// largestFile gives the plugin the largest file that it accepts.
+// The plugin runs in no container, so there is no memory limit to compare with.
 func (b *bench) largestFile() {
 	const limit = 16 << 20
 	deployment := workload("shop", "web", "web:0")
@@ -18,7 +19,8 @@ func (b *bench) largestFile() {
 	file := append(bytes.Repeat(document, limit/len(document)), bytes.Repeat([]byte("\n"), limit%len(document))...)
 	validate := func(content []byte) (peak float64, _ error) {
 		cmd := b.telark.Command(b.ctx, "kubectl-telark", "validate", "-f", "-")
-		cmd.Stdin, cmd.Env = bytes.NewReader(content), nil // With Go's own settings, as a user has them.
+		// Clear the sandbox's environment, so that Go uses its default settings, as it does for a user.
+		cmd.Stdin, cmd.Env = bytes.NewReader(content), nil
 		if said, err := cmd.CombinedOutput(); err != nil {
 			return 0, errors.Join(err, fmt.Errorf("%s", said))
 		}

@@ -22,7 +22,7 @@ func longNames(prefix string, count, length int) (names []string) {
 	return names
 }
 
-// largestSpecs has every list as long as it may be, and more by so many, for each type of scope.
+// largestSpecs returns one spec for each type of scope. Every list has its maximum length plus more.
 func largestSpecs(more int) []v1alpha1.ProtectionPlanSpec {
 	spec := v1alpha1.ProtectionPlanSpec{
 		Mode: v1alpha1.ModeEnforce, TimeMode: v1alpha1.TimeModeRecurring, Recurrence: &v1alpha1.Recurrence{TimeZone: "Europe/Berlin"},
@@ -88,7 +88,7 @@ func (b *bench) largestPlan() {
 // mostEvidence fills a plan's exceptions, and its violations.
 func (b *bench) mostEvidence(plan *v1beta1.ProtectionPlan) {
 	holders := longNames("e", 21, 253)
-	b.telark.Controllers.Stop() // Or each grant would be a new set of policies.
+	b.telark.Controllers.Stop() // Otherwise the controllers would install new policies after each grant.
 	grant := func(user string) error {
 		return b.telark.SubResource("exceptions").Create(b.ctx, plan, &v1beta1.PlanException{Spec: v1beta1.PlanExceptionSpec{User: user, Reason: strings.Repeat("r", 500)}})
 	}

@@ -21,7 +21,7 @@ func main() {
 	}
 }
 
-// A suite has fresh control planes, so that what one leaves behind costs the next nothing.
+// Each suite gets new control planes, so that the objects of one do not slow down the next.
 var suites = []struct {
 	name string
 	run  func(*bench)

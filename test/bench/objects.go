@@ -74,7 +74,7 @@ func (b *bench) awaitPlans(phase v1alpha1.PlanPhase, count int) {
 	})
 }
 
-// policyByHand makes the least policy that a person would write for one namespace.
+// policyByHand creates the smallest admission policy that a person would write for one namespace.
 func (b *bench) policyByHand(c *cluster, namespace, expression string) error {
 	named := metav1.ObjectMeta{Name: namespace}
 	return errors.Join(

@@ -11,8 +11,8 @@ import (
 
 var notInAFileName = regexp.MustCompile(`\W+`)
 
-// profile writes CPU profiles of the next ten seconds, and then heap profiles, if BENCH_PROFILES names a
-// directory for them. That costs time, so such a run is no measurement.
+// profile writes CPU profiles of the next ten seconds, and then heap profiles, if BENCH_PROFILES names a directory.
+// Profiling slows the programs down, so do not use the results of such a run.
 func (b *bench) profile(name string) {
 	dir := os.Getenv("BENCH_PROFILES")
 	if dir == "" {

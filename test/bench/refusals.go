@@ -21,7 +21,7 @@ import (
 	"github.com/telark/apiserver/test/internal/sandbox"
 )
 
-// refusals compares a refusal with that of a webhook.
+// refusals compares how fast a plan refuses a write with how fast a validating webhook does.
 func (b *bench) refusals() {
 	start := b.minimalWebhook
 	if os.Getenv("FREEZE_OPERATOR") != "" {
@@ -51,7 +51,7 @@ func (b *bench) refusals() {
 	check(b.bare.Delete(b.ctx, webhook))
 }
 
-// minimalWebhook does nothing but say no.
+// minimalWebhook starts a webhook that denies every request, and does nothing else.
 func (b *bench) minimalWebhook() (_ admissionv1.WebhookClientConfig, stop func()) {
 	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(context.Context, admission.Request) admission.Response {
 		return admission.Denied("frozen")
@@ -63,7 +63,7 @@ const changeFreeze = `{"apiVersion": "freeze-operator.io/v1alpha1", "kind": "Cha
   "startTime": "2020-01-01T00:00:00Z", "endTime": "2120-01-01T00:00:00Z",
   "target": {"kinds": ["Deployment"]}, "rules": {"deny": ["CREATE", "ROLL_OUT"]}}}`
 
-// freezeOperator runs kube-freeze-operator with one freeze. It has no flag for its webhook's port.
+// freezeOperator runs kube-freeze-operator with one freeze. The webhook's port is fixed, because it has no flag for it.
 func (b *bench) freezeOperator() (_ admissionv1.WebhookClientConfig, stop func()) {
 	const host, port = "127.0.0.1", "9443"
 	kubectl := func(stdin string, args ...string) {
@@ -73,14 +73,15 @@ func (b *bench) freezeOperator() (_ admissionv1.WebhookClientConfig, stop func()
 	}
 	kubectl("", "create", "-f", os.Getenv("FREEZE_OPERATOR_CRDS"))
 	kubectl("", "wait", "--for=condition=Established", "-f", os.Getenv("FREEZE_OPERATOR_CRDS"))
-	// Or its controller would rewrite the freeze's status without pause, and slow its own webhook.
+	// Remove the status subresource.
+	// Otherwise the operator would keep rewriting the status, and slow down its own webhook.
 	kubectl("", "patch", "crd", "changefreezes.freeze-operator.io", "--type=json", "-p", `[{"op": "remove", "path": "/spec/versions/0/subresources"}]`)
 	kubectl(changeFreeze, "create", "-f", "-")
 
 	authority := must(certs.NewAuthority("bench", time.Now(), 24*time.Hour))
 	pair, dir := must(authority.Issue(pkix.Name{}, host)), b.bare.Dir
 	check(errors.Join(os.WriteFile(filepath.Join(dir, "tls.crt"), pair.Cert, 0o600), os.WriteFile(filepath.Join(dir, "tls.key"), pair.Key, 0o600)))
-	check(must(net.Listen("tcp", net.JoinHostPort(host, port))).Close()) // Or something else has the port.
+	check(must(net.Listen("tcp", net.JoinHostPort(host, port))).Close()) // Fail if another process has the port.
 	operator := must(b.bare.Run(b.ctx, sandbox.Guest{
 		Name: "freeze-operator", Path: os.Getenv("FREEZE_OPERATOR"), User: "freeze-operator", Port: port,
 		Args: []string{"--webhook-cert-path=" + dir, "--health-probe-bind-address=0", "--api-bind-address=0", "--zap-log-level=error"},

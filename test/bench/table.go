@@ -91,7 +91,7 @@ func (r row) cells() []string {
 
 type table []row
 
-// print writes Markdown, which the docs take as it is.
+// print writes a Markdown table, which can be pasted into the docs.
 func (t table) print(out io.Writer) error {
 	lines := []string{"| What | Value | Baseline | Samples | p99 | Spread | Target | |", "|---|---|---|---|---|---|---|---|"}
 	for _, r := range t {

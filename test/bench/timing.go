@@ -22,8 +22,8 @@ func (b *bench) timing() {
 	b.repairs()
 }
 
-// approvals starts the subject and its baseline at the same moment on the same cluster, since
-// kube-apiserver loads policies once a second and that would otherwise be all that is measured.
+// approvals starts the subject and its baseline at the same moment on the same cluster. kube-apiserver loads policies
+// once a second, and that wait would otherwise dominate the comparison.
 func (b *bench) approvals() {
 	b.calm()
 	config := rest.CopyConfig(b.telark.Config)
@@ -35,7 +35,8 @@ func (b *bench) approvals() {
 		plan := planFor(namespaces[0])
 		plan.Spec.ApprovalMode = v1alpha1.ApprovalModeRequired
 		check(errors.Join(b.telark.Create(b.ctx, namespace(namespaces[0])), b.telark.Create(b.ctx, namespace(namespaces[1])), b.telark.Create(b.ctx, plan)))
-		// The last sample ended just after a load, so this spreads the samples evenly over the second.
+		// The last sample ended just after kube-apiserver loaded policies.
+		// Spread the samples evenly over that one-second cycle.
 		b.pause(200*time.Millisecond + time.Second*time.Duration(i)/time.Duration(samples))
 		start := time.Now()
 		b.each(0, 2, func(side int) (err error) {
@@ -77,7 +78,7 @@ func (b *bench) repairs() {
 	b.record(newRow("Deleted policy to recreated", "ms", times, nil).under(200))
 }
 
-// edges opens and closes many windows at once, and asks of each how it stands from the moment that counts.
+// edges opens and closes many windows at once, and checks whether any opens late or closes early.
 func (b *bench) edges() {
 	plans := size(b, 100)
 	opens := time.Now().Add(15 * time.Second).Truncate(time.Second)
@@ -88,7 +89,7 @@ func (b *bench) edges() {
 		plan.Spec.TimeMode, plan.Spec.TimeRange = v1alpha1.TimeModeTimeRange, &v1alpha1.TimeRange{StartAt: opens.Format(time.RFC3339), EndAt: closes.Format(time.RFC3339)}
 		return errors.Join(b.telark.Create(b.ctx, namespace(name(i))), b.telark.Create(b.ctx, plan))
 	})
-	// A sweep takes time, so it starts ahead of the edge: a window that is open then is not late.
+	// Probing all plans takes time, so start before the windows open. A plan that already refuses then is not late.
 	b.pause(time.Until(opens.Add(-500 * time.Millisecond)))
 	var late, early float64
 	for i := range plans {
@@ -99,7 +100,7 @@ func (b *bench) edges() {
 		}
 	}
 
-	// Only the namespace that is unbound last is probed, since probing them all would slow them down.
+	// Probe only the namespace whose binding is deleted last. Probing all of them would slow down the closing.
 	var bindings admissionv1.ValidatingAdmissionPolicyBindingList
 	check(b.telark.List(b.ctx, &bindings, client.Limit(1)))
 	events := must(b.telark.Watch(b.ctx, &bindings, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: bindings.ResourceVersion}}))

@@ -14,7 +14,7 @@ type usage struct {
 	resident, peak float64
 }
 
-// usageOf adds up the processes that run. It needs Linux.
+// usageOf adds up the CPU and memory usage of the processes that are running. It needs Linux.
 func usageOf(processes ...*sandbox.Process) (total usage) {
 	for _, p := range processes {
 		if p.PID() == 0 {

@@ -24,7 +24,7 @@ func (b *bench) versions(plans int) {
 	compare(fmt.Sprint("List of ", plans), 30, 1.5, func(version string) func(int) {
 		return func(int) { must(api.Get().AbsPath(path(version)).DoRaw(b.ctx)) }
 	})
-	// The controllers would answer each update, and make the next one conflict.
+	// Stop the controllers. They would write the status after each update, and make the next update conflict.
 	b.telark.Controllers.Stop()
 	compare("Update", 300, 2.5, func(version string) func(int) {
 		var plan v1alpha1.ProtectionPlan

@@ -13,7 +13,7 @@ import (
 
 const covered, uncovered = "ns-0", "uncovered"
 
-// writes measures what Telark costs the cluster's own writes, and then what its API costs.
+// writes measures how much Telark slows down other writes to the cluster, and then the speed of its own API.
 func (b *bench) writes() {
 	for _, c := range []*cluster{b.telark, b.bare} {
 		for _, name := range []string{covered, uncovered} {
@@ -51,8 +51,8 @@ func (b *bench) withoutObserver(measure func()) {
 	check(b.telark.Create(b.ctx, &observer))
 }
 
-// inTurns times the subject and the baseline, with each going first half of the time. The pause gives
-// each request the machine to itself, and not the controllers' answer to the one before.
+// inTurns times the subject and the baseline, with each going first half of the time.
+// It pauses before each request, so that the controllers' reaction to the previous one does not slow it down.
 func (b *bench) inTurns(name string, samples int, subject, baseline func(i int)) row {
 	b.calm()
 	b.profile(name)

@@ -20,9 +20,9 @@ type step struct {
 	// shows is a regular expression that the output must match.
 	shows   string
 	refused bool
-	// settles has a read repeated until it shows what the controllers are about to write.
+	// settles repeats the command until its output matches, to wait for the controllers.
 	settles bool
-	// long has the output counted and not shown.
+	// long prints the number of output lines instead of the output.
 	long bool
 }
 

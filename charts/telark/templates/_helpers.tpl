@@ -1,4 +1,4 @@
-{{/* Objects have fixed names: a cluster has one APIService for the group, and so one release. */}}
+{{/* Objects have fixed names. A cluster can have only one APIService for the group, and so only one release. */}}
 
 {{- define "telark.labels" -}}
 app.kubernetes.io/name: telark
@@ -35,7 +35,7 @@ subjects:
   - {kind: ServiceAccount, name: {{ index . 5 }}, namespace: {{ (first .).Release.Namespace }}}
 {{- end }}
 
-{{/* The arguments that both programs take, and must agree on. */}}
+{{/* The arguments that the API server and the controllers both take. They must get the same values. */}}
 {{- define "telark.sharedArgs" -}}
 - --namespace={{ .Release.Namespace }}
 - {{ printf "--approval-namespace-selector=%s" (.Values.approval.namespaceSelector | default "") | quote }}
@@ -52,7 +52,7 @@ subjects:
 {{- end }}
 {{- end }}
 
-{{/* RBAC rules for all that an application can be made of. Takes the verbs. */}}
+{{/* RBAC rules for every kind that can be part of an application. Takes the verbs. */}}
 {{- define "telark.inventoryRules" -}}
 - apiGroups: [""]
   resources: [configmaps, persistentvolumeclaims, secrets, serviceaccounts, services]
@@ -74,7 +74,7 @@ subjects:
   verbs: {{ . }}
 {{- end }}
 
-{{/* The same, and the custom kinds that may own workloads. Takes a list of the root context and the verbs. */}}
+{{/* The rules above, plus custom kinds that own workloads. Takes a list of the root context and the verbs. */}}
 {{- define "telark.applicationRules" -}}
 {{- $verbs := last . }}
 {{- $values := (first .).Values -}}

@@ -1,5 +1,5 @@
 {{/*
-A program's Deployment up to its container's arguments, which the caller appends with its ports and
+A program's Deployment, up to its container's arguments. The caller appends its own arguments, ports and
 probes. Takes a list of the root context and the program's name.
 */}}
 {{- define "telark.deployment" -}}
@@ -57,7 +57,7 @@ spec:
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
           resources: {{ toJson $values.resources }}
           env:
-            # Or garbage alone could take a program past its limit.
+            # Without GOMEMLIMIT, uncollected garbage alone could take a program past its memory limit.
             - name: GOMEMLIMIT
               valueFrom:
                 resourceFieldRef: {resource: limits.memory, divisor: "1"}
@@ -69,7 +69,7 @@ spec:
           args:
             - --namespace={{ $.Release.Namespace }}
           {{- else }}
-          # kube-apiserver goes on calling a pod for a moment after it has left the Service.
+          # kube-apiserver keeps calling a pod for a moment after the pod has left the Service's endpoints.
           lifecycle:
             preStop: {sleep: {seconds: 5}}
           args:

@@ -19,7 +19,7 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     verbs: [list, watch]
-  # To know who holds telark-sync.
+  # To find who is bound to the sync role, telark-sync.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings]
     verbs: [list, watch]
@@ -43,7 +43,7 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [rolebindings]
     verbs: [list, watch]
-  # The reports.
+  # To list the reports, which are stored in ConfigMaps.
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [list]

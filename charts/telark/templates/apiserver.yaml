@@ -5,7 +5,7 @@ spec:
   group: telark.io
   version: v1beta1
   groupPriorityMinimum: 1000
-  # CRDs get 100, so this is the version that kubectl and GitOps tools prefer.
+  # CRDs have priority 100, so kubectl and GitOps tools prefer v1beta1 to the CRDs' v1alpha1.
   versionPriority: 200
   service: {name: telark-apiserver, namespace: {{ .Release.Namespace }}, port: {{ .Values.apiserver.port }}}
 ---

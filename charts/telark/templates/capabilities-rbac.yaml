@@ -10,14 +10,14 @@ rules:
   - apiGroups: [naftiko.io]
     resources: [capabilities]
     verbs: [get, list, watch]
-  # Some clusters ask for finalizers of whoever sets blockOwnerDeletion.
+  # On some clusters, setting blockOwnerDeletion requires the permission to update the owner's finalizers.
   - apiGroups: [naftiko.io]
     resources: [capabilities/finalizers, capabilities/status]
     verbs: [update]
   - apiGroups: [naftiko.io]
     resources: [capabilityclasses]
     verbs: [list, watch, create]
-  # To see that a bound key exists. RBAC has no right to metadata alone.
+  # To check that a bound Secret has its key, and to watch Secrets. RBAC cannot grant access to metadata alone.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, watch]
@@ -30,7 +30,7 @@ rules:
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [get, list, watch, create, update]
-  # Only these two can cease to be called for.
+  # Only these two kinds need delete. A change of the spec can make an Ingress or a ServiceMonitor unnecessary.
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
     verbs: [get, list, watch, create, update, delete]
@@ -61,7 +61,7 @@ rules:
 {{ include "telark.binding" (list . "ClusterRoleBinding" "telark-capabilities" "ClusterRole" "telark-capabilities" "telark-capabilities") }}
 ---
 {{ include "telark.binding" (list . "RoleBinding" "telark-capabilities" "Role" "telark-capabilities" "telark-capabilities") }}
-{{- /* Whoever holds edit could make all of a Capability's children by hand. */}}
+{{- /* Aggregating to edit is safe: that role can already create the objects that run a Capability. */}}
 {{- range $role, $verbs := dict "view" "[get, list, watch]" "edit" "[get, list, watch, create, update, patch, delete, deletecollection]" }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -5,7 +5,8 @@
 {{- $writers := concat (list (print $ours "apiserver") (print $ours "controllers")) (.Values.app.crdGuard.extraAllowedUsers | default list) }}
 {{- $cleaners := list "system:kube-controller-manager" "system:serviceaccount:kube-system:namespace-controller" "system:serviceaccount:kube-system:generic-garbage-collector" }}
 {{- $failurePolicy := eq $mode "enforce" | ternary "Fail" "Ignore" }}
-# RBAC cannot tell versions apart, so this is what makes the API server the only door to the CRDs.
+# The write guard. It makes clients write Telark's objects through Telark's API server (v1beta1), and not to the
+# CRDs (v1alpha1). RBAC cannot do that, because it cannot tell versions apart.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 {{ include "telark.clusterMetadata" (list . "telark-crd-guard") }}
@@ -30,7 +31,8 @@ spec:
       message: >-
         telark.io/v1alpha1 is written only by Telark; use apiVersion telark.io/v1beta1.
         If you did not ask for v1alpha1, kubectl's discovery cache may be stale: run kubectl api-resources
-    # Or an owner reference would lift a freeze whenever the collector falls back to this version.
+    # The garbage collector can fall back to v1alpha1. Without this check, an owner reference could then make it
+    # delete an approved plan, and end the freeze.
     - expression: >-
         !variables.cleaner || request.operation != "DELETE" ||
         !dyn(oldObject).?status.?approval.?protected.orValue(false) ||
@@ -38,7 +40,7 @@ spec:
       reason: Forbidden
       message: an approved plan cannot be deleted before it ends
 ---
-# Either deletion would drop every plan and strand its policies.
+# Deleting Telark's CRDs or the release namespace would delete every plan, and leave its admission policies behind.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 {{ include "telark.clusterMetadata" (list . "telark-install-guard") }}

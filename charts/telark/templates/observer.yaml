@@ -16,7 +16,7 @@ kind: MutatingWebhookConfiguration
 webhooks:
   - name: observer.telark.io
     {{- include "telark.observerCall" . }}
-    # A record counts only if it describes the object as it was finally stored.
+    # Run again if a later webhook changes the object. The observer's record must match the object that is stored.
     reinvocationPolicy: IfNeeded
     namespaceSelector:
       matchExpressions:
@@ -40,7 +40,8 @@ webhooks:
         operations: [CREATE, UPDATE, DELETE]
         scope: Namespaced
       {{- end }}
-  # All else that a plan can refuse. The controllers set the namespace selector, to the frozen namespaces.
+  # This webhook gets the other writes that a plan can refuse.
+  # The controllers set its namespace selector to the frozen namespaces.
   - name: violations.telark.io
     {{- include "telark.observerCall" . }}
     matchConditions:

@@ -6,7 +6,7 @@ value: 1000000000
 description: While Telark is down no window opens, and no namespace can be deleted.
 ---
 {{- end }}
-# Without it Telark's requests queue with those of every other service account.
+# Without this FlowSchema, Telark's requests would queue with those of every other service account.
 apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: FlowSchema
 {{ include "telark.clusterMetadata" (list . "telark") }}

@@ -21,7 +21,7 @@ rules: {{- include "telark.viewerRules" . }}
   - apiGroups: [telark.io]
     resources: [protectionplans]
     verbs: [create, update, patch, delete]
-  # Deleting an application would erase its history.
+  # No delete, because deleting an Application erases its history.
   - apiGroups: [telark.io]
     resources: [applications]
     verbs: [create, update, patch]
@@ -53,7 +53,7 @@ rules: {{- include "telark.viewerRules" . }}
     verbs: [escalate]
   {{- end }}
 ---
-# For Argo CD or Flux: all that a file in Git can say, and no decision.
+# The sync role, for Argo CD or Flux. It allows writing Telark's objects from Git, but no decisions such as approval.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 {{ include "telark.clusterMetadata" (list . "telark-sync") }}
@@ -80,8 +80,9 @@ subjects:
   - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
 {{- if eq .Values.authorization.mode "roles" }}
 ---
-# These two leave it to Telark's roles to say no, and so exist only while those are enforced.
-# Whoever may read a kind can read it at v1alpha1 whatever their roles, so people are kept apart.
+# These two ClusterRoles are broad, and rely on Telark's access roles to restrict them. So they exist only in the
+# authorization mode "roles". Users, groups and access roles are in a separate ClusterRole, because anyone whom RBAC
+# allows to read a kind can read it at v1alpha1, where Telark's roles do not apply.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 {{ include "telark.clusterMetadata" (list . "telark-member") }}

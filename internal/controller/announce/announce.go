@@ -44,7 +44,7 @@ func (r Recorder) Warn(obj client.Object, reason, message string) {
 	r.emit(obj, corev1.EventTypeWarning, reason, message)
 }
 
-// emit names the object at v1beta1, since kubectl events --for looks for the preferred version.
+// emit refers to the object at v1beta1, because kubectl events --for looks for the preferred version.
 func (r Recorder) emit(obj client.Object, severity, reason, message string) {
 	served := obj.DeepCopyObject()
 	served.GetObjectKind().SetGroupVersionKind(v1beta1.GroupVersion.WithKind(reflect.TypeOf(obj).Elem().Name()))

@@ -16,8 +16,8 @@ type notice struct {
 	severity, reason, message string
 }
 
-// A forwarder posts to Flux's notification-controller. A post is retried for many seconds, for
-// which no reconciler can wait.
+// A forwarder posts Events to Flux's notification-controller in the background.
+// A failed post is retried for many seconds, which must not block a reconciler.
 type forwarder struct {
 	poster events.Recorder
 	unsent chan notice
@@ -31,7 +31,7 @@ func (f *forwarder) offer(n notice) {
 	}
 }
 
-// Start returns as soon as ctx ends, and so does not hold a leader that is stopping.
+// Start returns as soon as ctx ends, even during a post, so that it does not delay the leader's shutdown.
 func (f *forwarder) Start(ctx context.Context) error {
 	go func() {
 		for {

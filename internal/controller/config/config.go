@@ -44,5 +44,5 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 			return ctrl.Result{}, err
 		}
 	}
-	return ctrl.Result{RequeueAfter: time.Hour}, nil // An upgrade of Kubernetes sends no event.
+	return ctrl.Result{RequeueAfter: time.Hour}, nil // No watch event reports an upgrade of Kubernetes.
 }

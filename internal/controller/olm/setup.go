@@ -1,5 +1,5 @@
-// Package olm completes an install by the Operator Lifecycle Manager, whose bundles cannot carry an
-// admission policy or a FlowSchema, and whose APIServices rank below the CRDs.
+// Package olm completes an install by the Operator Lifecycle Manager (OLM). An OLM bundle cannot contain an admission
+// policy or a FlowSchema. OLM would also give the APIService a lower priority than the CRDs.
 package olm
 
 import (
@@ -30,18 +30,18 @@ const (
 	anyNamespace = "$(POD_NAMESPACE)"
 )
 
-// Setup is the part of the chart that a bundle leaves to the controllers.
+// Setup applies the chart's objects that an OLM bundle cannot install.
 type Setup struct {
-	// ConfigMap holds a cluster-scoped object under each key.
+	// ConfigMap names a ConfigMap that has the manifest of one cluster-scoped object under each key.
 	Namespace, ConfigMap string
-	// Deployment is the controllers' own.
+	// Deployment is the name of the controllers' own Deployment.
 	Deployment string
-	// Owner names the ClusterRole among the objects that owns the others, and the plans' policies.
+	// Owner names a ClusterRole among those objects. It owns the other objects, and the plans' policies.
 	Owner string
 }
 
-// Apply creates or updates the objects. It labels the owner as the ClusterServiceVersion's, so OLM
-// deletes it on uninstalling, and the garbage collector deletes the rest with Telark already gone.
+// Apply creates or updates the objects. It labels the owner as part of the ClusterServiceVersion, so that OLM deletes
+// the owner on uninstall. The garbage collector then deletes the rest, which works without Telark running.
 func (s Setup) Apply(ctx context.Context, c client.Client) error {
 	objects, err := s.read(ctx, c)
 	if err != nil {
@@ -71,7 +71,7 @@ func (s Setup) read(ctx context.Context, c client.Reader) ([]*unstructured.Unstr
 	}
 	var objects []*unstructured.Unstructured
 	for _, key := range slices.Sorted(maps.Keys(source.Data)) {
-		// By way of JSON, where a namespace such as 123 stays text.
+		// Substitute the namespace in JSON and not in YAML, so that a namespace such as 123 stays a string.
 		encoded, err := yaml.YAMLToJSON([]byte(source.Data[key]))
 		object := &unstructured.Unstructured{}
 		if err == nil {
@@ -85,8 +85,9 @@ func (s Setup) read(ctx context.Context, c client.Reader) ([]*unstructured.Unstr
 	return objects, nil
 }
 
-// claim takes the version from the Deployment and not from the pod. An old pod that restarted during an
-// upgrade would otherwise hand the owner, and so every freeze, to the version that is about to be deleted.
+// claim labels the owner with the current ClusterServiceVersion. It reads that from the Deployment and not from the
+// pod. Otherwise an old pod that restarts during an upgrade would label the owner with the old version. OLM would then
+// delete the owner with that version, and every freeze with it.
 func (s Setup) claim(ctx context.Context, c client.Client, owner *unstructured.Unstructured) error {
 	var (
 		deployment appsv1.Deployment
@@ -108,8 +109,8 @@ func (s Setup) claim(ctx context.Context, c client.Client, owner *unstructured.U
 	return apply(ctx, c, owner)
 }
 
-// apply has a field manager of its own, so it leaves the CA bundles that the two programs set.
-// RBAC can limit an apply to named objects, as it cannot a create.
+// apply uses its own field manager, so it keeps the CA bundles that the API server and the controllers set.
+// It uses server-side apply because RBAC can restrict that by resource name, and cannot restrict a create.
 func apply(ctx context.Context, c client.Client, object *unstructured.Unstructured) error {
 	if err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("telark-olm-setup"), client.ForceOwnership); err != nil {
 		return fmt.Errorf("applying the %s %s: %w", object.GetKind(), object.GetName(), err)
