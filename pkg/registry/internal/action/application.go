@@ -31,7 +31,7 @@ type Applications struct {
 	Store      *store.Store[*application]
 	Archive    *snapshotstore.Archive
 	Authorizer authorizer.UnconditionalAuthorizer
-	// Reader reads workloads too, but the API server may write none.
+	// Reader also reads workloads. The API server has no permission to write them.
 	Reader client.Client
 	Judge  *verdict.Judge
 }
