@@ -111,7 +111,8 @@ func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctr
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	rs := &reconcileState{app: &v1alpha1.Application{}, now: r.Clock.Now()}
+	remembered := r.recall(request.Name)
+	rs := &reconcileState{app: &v1alpha1.Application{}, now: r.Clock.Now(), retry: remembered.retry}
 	rs.objects, rs.burst = r.cluster.Application(request.Name)
 	if err := r.client.Get(ctx, request.NamespacedName, rs.app); client.IgnoreNotFound(err) != nil {
 		return ctrl.Result{}, err
@@ -121,7 +122,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		r.remember(request.Name, nil)
 		r.cluster.Recorded(request.Name, rs.burst)
 		return ctrl.Result{}, nil
-	case rs.app.UID != "" && rs.app.ResourceVersion == r.recall(request.Name).replaced, rs.app.DeletionTimestamp != nil:
+	case rs.app.UID != "" && rs.app.ResourceVersion == remembered.replaced, rs.app.DeletionTimestamp != nil:
 		return ctrl.Result{}, nil // The cache is stale, or the object is going. A watch event follows.
 	case rs.rollbackIs(v1alpha1.RollbackInProgress):
 		return ctrl.Result{}, nil // A rollback is one generation. The status write that ends it queues the application.
@@ -171,7 +172,7 @@ func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
 		r.snapshots.Discard(ctx, before.Status.Snapshots, rs.app.Status.Snapshots, true)
 		r.announce(rs, before)
 	}
-	r.remember(rs.app.Name, &memory{objects: byRef(rs.objects), replaced: replaced})
+	r.remember(rs.app.Name, &memory{objects: byRef(rs.objects), replaced: replaced, retry: rs.retry})
 	r.cluster.Recorded(rs.app.Name, rs.burst)
 	return nil
 }

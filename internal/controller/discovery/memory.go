@@ -11,6 +11,7 @@ type memory struct {
 	objects state.Objects
 	// replaced is the resourceVersion that discovery's last write replaced. A cache that still has it is stale.
 	replaced string
+	retry    snapshotRetry
 }
 
 func (r *reconciler) recall(name string) memory {

@@ -17,6 +17,7 @@ type reconcileState struct {
 	objects []*inventory.Object
 	burst   informers.Burst
 	now     time.Time
+	retry   snapshotRetry
 	// values holds the whole manifests of ConfigMaps and Secrets, once they have been read.
 	values map[*inventory.Object]manifest
 	// entry is what this reconciliation added to the history, if anything.

@@ -16,12 +16,14 @@ import (
 )
 
 const (
-	// A first try, for each MiB, must not hold up the entry that it belongs to; a second may take its time.
-	firstTry, laterTries = 700 * time.Millisecond, 30 * time.Second
-	retryInterval        = 3 * time.Second
+	// firstTry is the timeout, for each MiB, of a snapshot that is taken with its history entry. It is short, so
+	// that a slow store does not delay the entry.
+	firstTry = 700 * time.Millisecond
+	// laterTries is the timeout of a retry, and of a snapshot that a rollback waits for.
+	laterTries = 30 * time.Second
 )
 
-// keepSnapshots takes the snapshot that is due, drops those past their retention, and says how they stand.
+// keepSnapshots takes the snapshot that is due, drops those past their retention, and sets the condition Snapshotted.
 func (r *reconciler) keepSnapshots(ctx context.Context, rs *reconcileState) error {
 	status := &rs.app.Status
 	keep, err := r.Settings.SnapshotsPerApplication(ctx)
@@ -31,21 +33,31 @@ func (r *reconciler) keepSnapshots(ctx context.Context, rs *reconcileState) erro
 	if len(rs.objects) == 0 {
 		status.History.PendingSnapshot = 0
 	}
-	due := status.History.PendingSnapshot != 0
-	if due {
-		err = r.takeSnapshots(ctx, rs, keep)
+	switch task := (snapshotTask{generation: status.History.PendingSnapshot, maxPerApp: keep}); {
+	case task.generation == 0:
+		prune(status, keep)
+		if rs.syncRequested() || conditions.GetReason(rs.app, v1alpha1.ConditionSnapshotted) == "KeyMissing" {
+			reportSnapshots(rs, r.checkSnapshots(ctx, rs))
+		}
+	case rs.backsOff(task):
+		prune(status, keep)
+	default:
+		err := r.takeSnapshots(ctx, rs, keep)
+		prune(status, keep)
+		if err != nil {
+			rs.retry = rs.retry.after(task, err, r.Clock.Now())
+		} else {
+			err = r.checkSnapshots(ctx, rs)
+		}
+		reportSnapshots(rs, err)
 	}
+	rs.scheduleRetry()
+	return nil
+}
+
+func prune(status *v1alpha1.ApplicationStatus, keep int) {
 	status.Snapshots = retained(status, status.Snapshots, keep)
 	status.Metrics.Derived.SnapshotCount = int32(len(status.Snapshots))
-
-	if err == nil && !due && !rs.syncRequested() && conditions.GetReason(rs.app, v1alpha1.ConditionSnapshotted) != "KeyMissing" {
-		return nil
-	}
-	if err == nil {
-		err = r.checkSnapshots(ctx, rs)
-	}
-	reportSnapshots(rs, err)
-	return nil
 }
 
 func (r *reconciler) takeSnapshots(ctx context.Context, rs *reconcileState, keep int) error {
@@ -97,7 +109,7 @@ func (r *reconciler) snapshotWith(ctx context.Context, rs *reconcileState, names
 	return nil
 }
 
-// checkSnapshots looks for the snapshots' keys and, for a sync, reads them all.
+// checkSnapshots checks that the snapshots' keys exist. For a sync, it reads and decrypts every snapshot.
 func (r *reconciler) checkSnapshots(ctx context.Context, rs *reconcileState) error {
 	refs := rs.app.Status.Snapshots
 	if rs.syncRequested() {
@@ -128,11 +140,8 @@ func reportSnapshots(rs *reconcileState, err error) {
 	case errors.Is(err, snapshot.ErrCorrupt), errors.Is(err, snapshotstore.ErrNotFound):
 		reason = "Corrupt"
 	}
-	// The text of a network error differs from try to try, and each new text would be a write.
+	// Keep the message while the reason stays. A network error's text differs each time, and would cost a status write.
 	if reason != conditions.GetReason(rs.app, v1alpha1.ConditionSnapshotted) || rs.syncRequested() || rs.entry != nil {
 		conditions.MarkFalse(rs.app, v1alpha1.ConditionSnapshotted, reason, "%s", change.Clip(err.Error()))
-	}
-	if rs.app.Status.History.PendingSnapshot != 0 && reason != snapshot.TooLarge { // Only a change mends that.
-		rs.wakeAt(time.Now().Add(retryInterval))
 	}
 }
