@@ -72,6 +72,7 @@ func New(generic *genericapiserver.RecommendedConfig, config Config) (*genericap
 	server.Handler.GoRestfulContainer.Filter(stores.deferUnknownFields(generic.MaxRequestBodyBytes))
 	server.Handler.GoRestfulContainer.Filter(stores.roles.EndWatches)
 	return server, server.AddPostStartHook("seed-built-in-objects", func(hook genericapiserver.PostStartHookContext) error {
+		go stores.references.Run(hook)
 		stores.seed(hook, config.Authorization)
 		return nil
 	})

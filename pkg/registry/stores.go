@@ -28,11 +28,12 @@ import (
 )
 
 type stores struct {
-	backend store.Backend
-	roles   *authz.Roles
-	storage map[string]rest.Storage
-	schemas map[string]*validation.Schema
-	err     error
+	backend    store.Backend
+	roles      *authz.Roles
+	references *action.References
+	storage    map[string]rest.Storage
+	schemas    map[string]*validation.Schema
+	err        error
 }
 
 func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores, error) {
@@ -78,9 +79,12 @@ func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores,
 	s.storage["protectionplans/violations"] = plans.Violations()
 	s.storage["protectionplans/report"] = plans.Report()
 
+	if s.references, err = action.NewReferences(backend.Client, config.Namespace); err != nil {
+		return nil, err
+	}
 	applications := action.Applications{
 		Store:   serve(s, "applications", strategy.Application()),
-		Archive: archive, Authorizer: rbac, Reader: reader,
+		Archive: archive, Authorizer: rbac, Reader: reader, References: s.references,
 		Judge: verdict.NewJudge(reader, config.Namespace, policy.Platform{}, clock.RealClock{}),
 	}
 	s.storage["applications/snapshots"] = applications.Snapshots()

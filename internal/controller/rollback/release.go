@@ -13,7 +13,6 @@ import (
 
 	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/rollback/planner"
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -50,18 +49,17 @@ func (r *reconciler) resume(ctx context.Context, app *v1alpha1.Application) erro
 	return nil
 }
 
-// releaseFromFlux leaves a HelmRelease suspended while anything else is held from it.
+// releaseFromFlux hands the released objects back to Flux. A HelmRelease stays suspended while this application,
+// or another, still holds one of its objects.
 func (r *reconciler) releaseFromFlux(ctx context.Context, app *v1alpha1.Application, released, kept []v1alpha1.HeldObject) error {
 	if !slices.ContainsFunc(released, func(o v1alpha1.HeldObject) bool { return o.Tool == marks.Flux }) {
 		return nil
 	}
-	if err := planner.EachOther(ctx, r.Live, app, func(other *v1alpha1.Application) {
-		if hold := other.Status.Hold; hold != nil && hold.ResumedBy == "" {
-			kept = append(slices.Clip(kept), hold.Objects...)
-		}
-	}); err != nil {
+	others, err := r.heldForOthers(ctx, app)
+	if err != nil {
 		return err
 	}
+	kept = slices.Concat(kept, others)
 	for _, o := range released {
 		var err error
 		switch o.Source.Kind {
@@ -79,6 +77,30 @@ func (r *reconciler) releaseFromFlux(ctx context.Context, app *v1alpha1.Applicat
 		}
 	}
 	return nil
+}
+
+// heldForOthers returns the objects that other applications hold. The cache only selects the applications to read:
+// one whose rollback is under way may have added to its hold a moment ago.
+func (r *reconciler) heldForOthers(ctx context.Context, app *v1alpha1.Application) ([]v1alpha1.HeldObject, error) {
+	var cached v1alpha1.ApplicationList
+	if err := r.cached.List(ctx, &cached, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, err
+	}
+	var held []v1alpha1.HeldObject
+	for i := range cached.Items {
+		candidate := &cached.Items[i]
+		if candidate.Name == app.Name || !state.MayHold(&candidate.Status) {
+			continue
+		}
+		var other v1alpha1.Application
+		if err := r.Live.Get(ctx, client.ObjectKeyFromObject(candidate), &other); client.IgnoreNotFound(err) != nil {
+			return nil, err
+		}
+		if !state.Resuming(&other.Status) {
+			held = append(held, state.HeldObjects(other.Status.Hold)...)
+		}
+	}
+	return held, nil
 }
 
 func (r *reconciler) unmark(ctx context.Context, ref v1alpha1.HeldObject) error {

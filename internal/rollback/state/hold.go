@@ -22,6 +22,12 @@ func Held(hold *v1alpha1.Hold, ref v1alpha1.ResourceRef) bool {
 	return slices.ContainsFunc(HeldObjects(hold), func(o v1alpha1.HeldObject) bool { return o.ResourceRef == ref })
 }
 
+// MayHold reports whether an application has a hold, or a rollback that may be about to create one.
+func MayHold(status *v1alpha1.ApplicationStatus) bool {
+	latest := Latest(status)
+	return status.Hold != nil || latest != nil && !latest.Finished()
+}
+
 // Resuming reports whether someone has asked for the application's hold to be lifted.
 func Resuming(status *v1alpha1.ApplicationStatus) bool {
 	return status.Hold != nil && status.Hold.ResumedBy != ""

@@ -32,8 +32,9 @@ type Applications struct {
 	Archive    *snapshotstore.Archive
 	Authorizer authorizer.UnconditionalAuthorizer
 	// Reader also reads workloads. The API server has no permission to write them.
-	Reader client.Client
-	Judge  *verdict.Judge
+	Reader     client.Client
+	Judge      *verdict.Judge
+	References *References
 }
 
 // Sync serves applications/sync.

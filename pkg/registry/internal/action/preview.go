@@ -13,10 +13,6 @@ import (
 )
 
 func (a Applications) preview(ctx context.Context, app *application, steps []planner.Step) ([]v1beta1.ObjectPreview, error) {
-	mayBeShared := func(step planner.Step) bool {
-		return (step.Writes() || step.Action == v1alpha1.ActionSkip) &&
-			(step.Ref.Kind == inventory.ConfigMap || step.Ref.Kind == inventory.Secret || !slices.Contains(app.Status.Resources, step.Ref))
-	}
 	previews := make([]v1beta1.ObjectPreview, len(steps))
 	for i, step := range steps {
 		p := &previews[i]
@@ -28,24 +24,22 @@ func (a Applications) preview(ctx context.Context, app *application, steps []pla
 		if p.Diff, err = a.diff(ctx, step); err != nil {
 			return nil, err
 		}
-	}
-	if !slices.ContainsFunc(steps, mayBeShared) {
-		return previews, nil
-	}
-	return previews, planner.EachOther(ctx, a.Reader, app, func(other *application) {
-		for i, step := range steps {
-			if uses(other, step.Ref) && mayBeShared(step) {
-				previews[i].SharedWith = append(previews[i].SharedWith, other.Name)
-			}
+		if p.SharedWith, err = a.sharedWith(ctx, app, step); err != nil {
+			return nil, err
 		}
-	})
+	}
+	return previews, nil
 }
 
-// uses also finds an object that a label gives to another application.
-func uses(app *application, ref v1alpha1.ResourceRef) bool {
-	names := map[string][]string{inventory.ConfigMap: app.Status.ConfigMapRefs, inventory.Secret: app.Status.SecretRefs}[ref.Kind]
-	return slices.Contains(app.Status.Resources, ref) || slices.Contains(names, ref.Name) &&
-		slices.ContainsFunc(app.Status.Namespaces.Items, func(n v1alpha1.NamespaceCount) bool { return n.Name == ref.Namespace })
+// sharedWith returns the other applications that use an object which differs from the snapshot.
+func (a Applications) sharedWith(ctx context.Context, app *application, step planner.Step) ([]string, error) {
+	differs := step.Writes() || step.Action == v1alpha1.ActionSkip
+	mayBeShared := step.Ref.Kind == inventory.ConfigMap || step.Ref.Kind == inventory.Secret || !slices.Contains(app.Status.Resources, step.Ref)
+	if !differs || !mayBeShared {
+		return nil, nil
+	}
+	users, err := a.References.usersOf(ctx, step.Ref)
+	return slices.DeleteFunc(users, func(name string) bool { return name == app.Name }), err
 }
 
 func (a Applications) diff(ctx context.Context, step planner.Step) ([]v1beta1.FieldDiff, error) {
