@@ -63,6 +63,8 @@ The telark chart runs it.`,
 	flags.StringArrayVar(&o.tools.FluxUsers, "flux-user", nil, "A user that Flux applies as. May be repeated.")
 	flags.StringArrayVar(&o.tools.ArgoCDUsers, "argocd-user", nil, "A user that Argo CD applies as. May be repeated.")
 	flags.StringVar(&o.tools.ArgoCDNamespace, "argocd-namespace", "argocd", "The namespace of Argo CD's Applications.")
+	flags.BoolVar(&o.tools.PatchFlux, "flux-allow-patch", false, "Watch HelmReleases, to request a reconcile after a freeze.")
+	flags.BoolVar(&o.tools.PatchArgoCD, "argocd-allow-patch", false, "Watch Argo CD's Applications, to request a reconcile after a freeze.")
 	flags.StringVar(&o.olmSetup, "olm-setup", "", "A ConfigMap with the objects that an OLM bundle cannot carry, to apply at start. Only the bundle passes it.")
 	o.certificates.BindFlags(flags)
 	o.snapshots.BindFlags(flags)

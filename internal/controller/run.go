@@ -25,6 +25,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/freeze/verdict"
+	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
@@ -63,7 +64,9 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 	core, coreErr := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	archive, archiveErr := snapshotstore.Open(live, o.Namespace, o.snapshots)
 	policies, policiesErr := enforcement.NewInstaller(mgr, policyOwner)
-	if err := errors.Join(policiesErr, platformErr, selectorErr, recorderErr, coreErr, archiveErr); err != nil {
+	o.tools.Client = live
+	sources, sourcesErr := gitopsclient.NewWatcher(mgr, o.tools)
+	if err := errors.Join(policiesErr, sourcesErr, platformErr, selectorErr, recorderErr, coreErr, archiveErr); err != nil {
 		return err
 	}
 	fingerprintKey, err := certs.SharedKey(ctx, core.Secrets(o.Namespace), "telark-fingerprint-key")
@@ -71,7 +74,6 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 		return err
 	}
 
-	o.tools.Client = live
 	var (
 		cached    = mgr.GetClient()
 		reports   = report.Store{Client: live, Namespace: o.Namespace}
@@ -84,8 +86,11 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 			Ledger: authorlog.NewWriter(cached, o.Namespace), Violations: report.NewRecorder(reports),
 		}
 	)
+	sources.Subscribe(reporting.FluxRefusals{Judge: judge, Recorder: webhook.Violations}.Record)
 	return errors.Join(
-		mgr.Add(webhook.Ledger), mgr.Add(webhook.Violations), mgr.Add(gauges.State{Cache: cached, Clock: wallClock}),
+		mgr.Add(sources),
+		mgr.Add(gauges.State{Cache: cached, Clock: wallClock}),
+		plan.ForgetDeleted(ctx, mgr.GetCache()),
 		webhook.Serve(ctx, mgr, o.observerAddress, &certs.Serving{
 			Options: o.certificates, Secrets: core.Secrets(o.Namespace), Service: observer.Name, Namespace: o.Namespace,
 		}),
@@ -94,8 +99,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 		cleanup.Setup(mgr, wallClock),
 		config.Setup(mgr, v1alpha1.ClusterExemptions{Operators: platform.Operators, ArgoCDUsers: platform.ArgoCD}),
 		reporting.Setup(mgr, reports, o.reportRetention, wallClock),
-		reporting.FluxRefusals{Tools: o.tools, Judge: judge, Recorder: webhook.Violations}.Setup(mgr),
-		wake.Setup(mgr, policies, o.tools),
+		wake.Setup(mgr, policies, o.tools, sources),
 		plan.Setup(mgr, plan.Options{
 			Policies: policies, Platform: platform, Events: announcer, Clock: wallClock,
 			Scopes: scopelookup.Resolver{Reader: cached, Namespace: o.Namespace, ApprovalSelector: selector},

@@ -28,18 +28,22 @@ rules:
   {{- include "telark.applicationRules" (list . "[get, list, watch, create, update, patch]") | nindent 2 }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [kustomizations.kustomize.toolkit.fluxcd.io, verticalpodautoscalers.autoscaling.k8s.io]
+    resourceNames:
+      - applications.argoproj.io
+      - helmreleases.helm.toolkit.fluxcd.io
+      - kustomizations.kustomize.toolkit.fluxcd.io
+      - verticalpodautoscalers.autoscaling.k8s.io
     verbs: [list, watch]
   - apiGroups: [metrics.k8s.io]
     resources: [pods]
     verbs: [list]
   - apiGroups: [argoproj.io]
     resources: [applications]
-    verbs: [get{{ if .Values.gitops.argocd.allowPatch }}, list, patch{{ end }}]
+    verbs: [get{{ if .Values.gitops.argocd.allowPatch }}, list, watch, patch{{ end }}]
   - apiGroups: [helm.toolkit.fluxcd.io, kustomize.toolkit.fluxcd.io]
     resources: [helmreleases, kustomizations]
-    verbs: [get{{ if .Values.gitops.flux.allowPatch }}, list, patch{{ end }}]
-  # Only their status tells of Flux's refusals.
+    verbs: [get{{ if .Values.gitops.flux.allowPatch }}, list, watch, patch{{ end }}]
+  # A Kustomization's status is the only record that a freeze refused Flux's dry-run.
   - apiGroups: [kustomize.toolkit.fluxcd.io]
     resources: [kustomizations]
     verbs: [list, watch]

@@ -13,6 +13,9 @@
             - --snapshot-budget={{ .Values.snapshots.budget }}
             - --argocd-namespace={{ .Values.gitops.argocd.namespace }}
             {{- range $tool := list "argocd" "flux" }}
+            {{- if (get $.Values.gitops $tool).allowPatch }}
+            - --{{ $tool }}-allow-patch
+            {{- end }}
             {{- range (get $.Values.gitops $tool).users }}
             - {{ printf "--%s-user=%s" $tool . | quote }}
             {{- end }}

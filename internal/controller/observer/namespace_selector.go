@@ -21,11 +21,11 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// violationsWebhook sees the kinds that no application is made of.
+// violationsWebhook receives the writes to kinds that are not part of applications.
 const violationsWebhook = "violations.telark.io"
 
-// SetupNamespaceSelector has the leader point that webhook at the namespaces that plans cover, so that it costs the
-// rest of the cluster nothing.
+// SetupNamespaceSelector makes the leader limit that webhook to the namespaces that plans cover. Writes elsewhere
+// then do not call it.
 func SetupNamespaceSelector(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).Named("observer").
 		Watches(&v1alpha1.ProtectionPlan{}, handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return []ctrl.Request{{}} })).

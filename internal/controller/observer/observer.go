@@ -1,12 +1,11 @@
-// Package observer is the mutating webhook that sees who writes what, and who tries what a plan
-// forbids. It never denies, and never alters a write that changes nothing.
+// Package observer is the mutating webhook that records the author of each write, and each write that a plan
+// forbids. It never denies a request, and it adds no change to a write that changes nothing.
 package observer
 
 import (
 	"context"
 	"errors"
 	"slices"
-	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
@@ -31,7 +30,7 @@ type Observer struct {
 	// Hidden returns the namespaces that Telark leaves alone.
 	Hidden func(context.Context) ([]string, error)
 
-	judging atomic.Int32
+	evaluations evaluations
 }
 
 var _ admission.Handler = (*Observer)(nil)
@@ -40,32 +39,17 @@ var _ admission.Handler = (*Observer)(nil)
 func (o *Observer) Handle(ctx context.Context, request admission.Request) admission.Response {
 	ctx = context.WithoutCancel(ctx)
 	record, patches, err := o.observe(ctx, &request.AdmissionRequest)
-	if ptr.Deref(request.DryRun, false) { // It has no author, and is no violation.
+	if ptr.Deref(request.DryRun, false) { // A dry-run changes nothing, and is not a violation.
 		return admission.Patched("", patches...)
 	}
 	plans, plansErr := o.Judge.Active(ctx, request.Namespace)
-	o.runBounded(func() {
+	o.evaluations.runBounded(ctx, func() {
 		verdicts, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest)
 		if err := errors.Join(err, plansErr, judgeErr, o.record(record, verdicts)); err != nil {
 			log.FromContext(ctx).Error(err, "A write goes unrecorded")
 		}
 	})
 	return admission.Patched("", patches...)
-}
-
-// runBounded spares a write the wait for its verdict, which the answer does not depend on. In a flood
-// the writes wait after all, and nothing is dropped.
-func (o *Observer) runBounded(do func()) {
-	const most = 64
-	if o.judging.Add(1) > most {
-		defer o.judging.Add(-1)
-		do()
-		return
-	}
-	go func() {
-		defer o.judging.Add(-1)
-		do()
-	}()
 }
 
 func (o *Observer) record(record *authorlog.Record, verdicts []verdict.Verdict) error {

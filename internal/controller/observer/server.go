@@ -22,13 +22,13 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Name is that of the chart's Service and MutatingWebhookConfiguration.
+// Name is the name of the chart's Service and MutatingWebhookConfiguration.
 const Name = "telark-observer"
 
-// Serve has every replica of a manager serve the observer, and keep its webhook pointing at it.
+// Serve makes every replica serve the observer, and keep the webhook configuration's CA bundle and path up to date.
 //
-// kube-apiserver shows webhooks no client certificate unless it is configured to. So the path is a
-// secret instead, which only those who may read webhook configurations can learn.
+// By default kube-apiserver presents no client certificate to a webhook. The observer therefore authenticates it
+// by a secret path, which only those who may read webhook configurations can learn.
 func (o *Observer) Serve(ctx context.Context, mgr ctrl.Manager, address string, serving *certs.Serving) error {
 	mac := hmac.New(sha256.New, o.Parser.Key)
 	mac.Write([]byte(Name))
@@ -42,7 +42,7 @@ func (o *Observer) Serve(ctx context.Context, mgr ctrl.Manager, address string, 
 	if err := serving.Start(ctx); err != nil {
 		return err
 	}
-	// A replica that does not lead would otherwise start these informers during a request.
+	// A follower would otherwise start these informers during a request.
 	for _, read := range []client.Object{&v1alpha1.ProtectionPlan{}, &v1alpha1.TelarkConfig{}} {
 		if _, err := mgr.GetCache().GetInformer(ctx, read); err != nil {
 			return err
@@ -54,9 +54,10 @@ func (o *Observer) Serve(ctx context.Context, mgr ctrl.Manager, address string, 
 	}); err != nil {
 		return err
 	}
-	return mgr.Add(&manager.Server{
-		Name:     Name,
-		Listener: tls.NewListener(listener, &tls.Config{GetCertificate: serving.GetCertificate, MinVersion: tls.VersionTLS12}),
+	server := &manager.Server{
+		Name:            Name,
+		ShutdownTimeout: new(10 * time.Second),
+		Listener:        tls.NewListener(listener, &tls.Config{GetCertificate: serving.GetCertificate, MinVersion: tls.VersionTLS12}),
 		Server: &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if subtle.ConstantTimeCompare([]byte(r.URL.Path), []byte(path)) == 1 {
 				webhook.ServeHTTP(w, r)
@@ -64,7 +65,8 @@ func (o *Observer) Serve(ctx context.Context, mgr ctrl.Manager, address string, 
 				http.NotFound(w, r)
 			}
 		})},
-	})
+	}
+	return mgr.Add(pipeline{server: server, evaluations: &o.evaluations, writers: []manager.Runnable{o.Ledger, o.Violations}})
 }
 
 // register sets the two fields that the chart leaves out, and that GitOps tools therefore ignore.

@@ -21,8 +21,8 @@ func stampsOf(obj runtime.Object) map[string]string {
 }
 
 // stamp returns the patch that gives a workload the wanted stamps. They go on the workload and not
-// on its pods, so they cause no rollout. Putting the old ones back is what keeps a replace that
-// drops them, or a write that forges them, from changing anything.
+// on its pods, so they cause no rollout. For a write that changes nothing else, the wanted stamps are the old
+// ones. A replace then cannot drop them, and a user cannot forge them.
 func (w write) stamp(wanted map[string]string) []jsonpatch.Operation {
 	if !w.kind.Workload || w.SubResource != "" || w.after == nil {
 		return nil

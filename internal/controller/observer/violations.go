@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,8 +18,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-// judge works out the plans' verdict itself, since they run after every mutating webhook, and
-// records their objections.
+// judge evaluates the plans for a write, and records its violations. The observer cannot learn the real verdict,
+// because validating admission policies run after all mutating webhooks.
 func (o *Observer) judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, request *admissionv1.AdmissionRequest) (_ []verdict.Verdict, err error) {
 	if len(plans) == 0 {
 		return nil, nil
@@ -52,14 +53,16 @@ func (o *Observer) judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, r
 
 // tooEarly asks kube-apiserver, in the second or two after a grant, whether it still applies the old policies.
 func (o *Observer) tooEarly(ctx context.Context, v verdict.Verdict) bool {
-	superseded, _ := o.Judge.Superseded(v) // In doubt, a write counts as having used its exception.
+	superseded, _ := o.Judge.Superseded(v)                 // After an error, the write counts as having used its exception.
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second) // A shutdown waits for this evaluation.
+	defer cancel()
 	return slices.ContainsFunc(superseded, func(name string) bool {
 		gone, err := o.Policies.Gone(ctx, name)
 		return err == nil && !gone
 	})
 }
 
-// kindOf returns the kind of what is scaled, where the request names only Scale.
+// kindOf returns the kind of the written object. For the scale subresource, that is the workload's kind.
 func (o *Observer) kindOf(request *admissionv1.AdmissionRequest) string {
 	if request.SubResource == "scale" {
 		if kind, err := o.Mapper.KindFor(schema.GroupVersionResource(request.Resource)); err == nil {

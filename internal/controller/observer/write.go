@@ -19,7 +19,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// A write is a request with its objects decoded. The side that a create or a delete lacks is nil.
+// A write is a request with its objects decoded. Before is nil for a create, and after for a delete.
 type write struct {
 	*admissionv1.AdmissionRequest
 	kind          inventory.Kind

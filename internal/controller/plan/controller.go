@@ -79,7 +79,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	plan := &v1alpha1.ProtectionPlan{}
 	if err := r.client.Get(ctx, request.NamespacedName, plan); apierrors.IsNotFound(err) {
-		metrics.Forget(request.Name)
+		metrics.Forget(request.Name) // An earlier reconciliation may have created a series after ForgetDeleted ran.
 		return ctrl.Result{}, r.enforcer.removeAll(ctx, request.Name)
 	} else if err != nil {
 		return ctrl.Result{}, err

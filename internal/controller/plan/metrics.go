@@ -1,12 +1,31 @@
 package plan
 
 import (
+	"context"
 	"slices"
 	"time"
+
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/telark/apiserver/internal/platform/metrics"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
+
+// ForgetDeleted drops the metric series of each deleted plan. It runs on every replica, because followers count
+// violations too.
+func ForgetDeleted(ctx context.Context, informers cache.Informers) error {
+	plans, err := informers.GetInformer(ctx, &v1alpha1.ProtectionPlan{})
+	if err != nil {
+		return err
+	}
+	_, err = plans.AddEventHandler(toolscache.ResourceEventHandlerFuncs{DeleteFunc: func(obj any) {
+		if name, err := toolscache.DeletionHandlingObjectToName(obj); err == nil {
+			metrics.Forget(name.Name)
+		}
+	}})
+	return err
+}
 
 func measure(before, after *v1alpha1.ProtectionPlan, repairs []v1alpha1.Tampering, now time.Time) {
 	metrics.Repairs.WithLabelValues(after.Name).Add(float64(len(repairs)))

@@ -1,11 +1,10 @@
-// Package wake has GitOps tools try again what a policy refused, once that policy has gone.
-// It keeps no state: a tool's own status names the policy that refused it.
+// Package wake asks Flux and Argo CD to retry what a policy refused, once that policy is out of effect.
+// It stores nothing: a tool's own status names the policy that refused it.
 package wake
 
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -13,6 +12,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -21,59 +21,72 @@ import (
 	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
 )
 
-const (
-	// A sync that was under way when the policy went reports its refusal a little later,
-	// so the tools are looked at again for a while.
-	vigil    = 10 * time.Second
-	interval = 2 * time.Second
-	// probeInterval is the wait for kube-apiserver to drop a policy: a tool woken too soon is refused again.
-	probeInterval = 200 * time.Millisecond
-)
+const probeInterval = 200 * time.Millisecond
 
-type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
-
+// The reconciler's requests are the names of admission policies.
 type reconciler struct {
-	policies  client.Reader
+	cache     client.Reader
 	installer *enforcement.Installer
 	tools     gitopsclient.Tools
-	until     atomic.Pointer[time.Time]
+	refusals  *refusals
 }
 
 // Setup adds the controller to a manager.
-func Setup(mgr ctrl.Manager, installer *enforcement.Installer, tools gitopsclient.Tools) error {
-	r := &reconciler{policies: mgr.GetClient(), installer: installer, tools: tools}
+func Setup(mgr ctrl.Manager, installer *enforcement.Installer, tools gitopsclient.Tools, sources *gitopsclient.Watcher) error {
+	r := &reconciler{cache: mgr.GetClient(), installer: installer, tools: tools, refusals: newRefusals()}
+	blamed := make(chan event.TypedGenericEvent[string])
+	sources.Subscribe(func(ctx context.Context, change gitopsclient.Change) {
+		if r.refusals.note(change); change.After.Policy != "" {
+			select {
+			case blamed <- event.TypedGenericEvent[string]{Object: change.After.Policy}:
+			case <-ctx.Done():
+			}
+		}
+	})
+	byName := handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, policy string) []ctrl.Request {
+		return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: policy}}}
+	})
 	return ctrl.NewControllerManagedBy(mgr).Named("wake").
-		Watches(&admissionv1.ValidatingAdmissionPolicy{}, handler.Funcs{DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { r.look(q) }}).
-		// The last leader may have died between removing a policy and waking the tools.
-		WatchesRawSource(source.Func(func(_ context.Context, q queue) error {
-			r.look(q)
-			return nil
-		})).
+		For(&admissionv1.ValidatingAdmissionPolicy{}).
+		WatchesRawSource(source.Channel(blamed, byName)).
+		WithOptions(controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](probeInterval, time.Minute)}).
 		Complete(r)
 }
 
-func (r *reconciler) look(q queue) {
-	r.until.Store(new(time.Now().Add(vigil)))
-	q.Add(ctrl.Request{})
-}
-
-func (r *reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
-	refused, err := r.tools.Refused(ctx)
-	next := interval
-	for tool, policy := range refused {
-		if getErr := r.policies.Get(ctx, client.ObjectKey{Name: policy}, &admissionv1.ValidatingAdmissionPolicy{}); !apierrors.IsNotFound(getErr) {
-			err = errors.Join(err, getErr)
-			continue
-		}
-		gone, probeErr := r.installer.Gone(ctx, policy)
-		if err = errors.Join(err, probeErr); gone {
-			err = errors.Join(err, r.tools.RequestReconcile(ctx, tool))
-		} else {
-			next = probeInterval
-		}
-	}
-	if err != nil || time.Now().After(*r.until.Load()) {
+func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	policy := request.Name
+	err := r.cache.Get(ctx, request.NamespacedName, &admissionv1.ValidatingAdmissionPolicy{}, client.UnsafeDisableDeepCopy)
+	if !apierrors.IsNotFound(err) {
+		r.refusals.reset(policy)
 		return ctrl.Result{}, err
 	}
-	return ctrl.Result{RequeueAfter: next}, nil
+	due := r.refusals.due(policy)
+	if len(due) == 0 {
+		return ctrl.Result{}, nil
+	}
+	// kube-apiserver applies a deleted policy for about a second more, and would refuse the tool again.
+	if gone, err := r.installer.Gone(ctx, policy); err != nil {
+		return ctrl.Result{}, err
+	} else if !gone {
+		return ctrl.Result{RequeueAfter: probeInterval}, nil
+	}
+	var errs []error
+	for _, status := range due {
+		errs = append(errs, r.wake(ctx, status))
+	}
+	return ctrl.Result{}, errors.Join(errs...)
+}
+
+func (r *reconciler) wake(ctx context.Context, status gitopsclient.Status) error {
+	switch err := r.tools.RequestReconcile(ctx, status.Source); {
+	case apierrors.IsForbidden(err):
+		ctrl.LoggerFrom(ctx).Info("Not allowed to request a reconcile, so the tool retries on its own schedule",
+			"source", status.Source.String(), "chartValue", "gitops."+status.Source.Tool()+".allowPatch", "cause", err.Error())
+		r.refusals.giveUp(status)
+	case err != nil:
+		return err
+	default:
+		r.refusals.requested(status)
+	}
+	return nil
 }

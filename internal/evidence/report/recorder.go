@@ -22,7 +22,7 @@ type Recorder struct {
 	due   chan struct{}
 
 	mu sync.Mutex
-	// pending holds a report of nothing but violations for each plan and window.
+	// pending has the unwritten violations of each plan and window, as a partial report.
 	pending map[string]*v1beta1.PlanReport
 }
 
@@ -53,9 +53,6 @@ func (r *Recorder) enqueue(batch *v1beta1.PlanReport) {
 	default:
 	}
 }
-
-// NeedLeaderElection is false: every replica observes.
-func (r *Recorder) NeedLeaderElection() bool { return false }
 
 // Start writes batches until ctx ends, and then what is left.
 func (r *Recorder) Start(ctx context.Context) error {

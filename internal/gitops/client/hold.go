@@ -15,14 +15,14 @@ import (
 
 const holdOwner = "telark-hold"
 
-// Suspend stops a HelmRelease that deploys to the namespace, and has its Kustomization skip it, or a
-// "suspend: false" in Git would undo that. One that does not exist needs no stopping.
+// Suspend suspends a HelmRelease that deploys to the namespace, if it exists. It also makes the HelmRelease's
+// Kustomization skip it. Otherwise "suspend: false" in Git would undo the suspension.
 func (t Tools) Suspend(ctx context.Context, release marks.Source, namespace string, options ...client.ApplyOption) error {
 	live, err := t.get(ctx, release)
 	if live == nil {
 		return err
 	}
-	// Anyone who may label an object can name any release on it.
+	// The release's name comes from a label, which anyone who edits the object can point at another team's release.
 	target, _, _ := unstructured.NestedString(live.Object, "spec", "targetNamespace")
 	if target = cmp.Or(target, release.Namespace); target != namespace {
 		return apierrors.NewBadRequest(fmt.Sprintf("%s deploys to %s, so a rollback in %s may not suspend it", release, target, namespace))
@@ -38,7 +38,7 @@ func (t Tools) Suspend(ctx context.Context, release marks.Source, namespace stri
 	return err
 }
 
-// Unsuspend gives up our fields of a HelmRelease. One that a person had set as well stays theirs.
+// Unsuspend releases Telark's fields of a HelmRelease. A field that a person also set keeps its value.
 func (t Tools) Unsuspend(ctx context.Context, release marks.Source) error {
 	live, err := t.get(ctx, release)
 	if live == nil {

@@ -13,19 +13,21 @@ import (
 	"github.com/telark/apiserver/internal/gitops/marks"
 )
 
-// Tools says where the GitOps tools are, and whom they act as.
+// Tools says where the GitOps tools run, and which users they apply as.
 type Tools struct {
 	// Client is not cached: the tools need not be installed.
 	Client          client.Client
 	FluxUsers       []string
 	ArgoCDUsers     []string
 	ArgoCDNamespace string
+	// PatchFlux and PatchArgoCD say whether the chart lets Telark watch and patch that tool's objects.
+	PatchFlux, PatchArgoCD bool
 }
 
-var sourceKinds = map[string]schema.GroupVersionKind{
-	marks.Application:   {Group: "argoproj.io", Version: "v1alpha1", Kind: marks.Application},
-	marks.Kustomization: {Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Kind: marks.Kustomization},
-	marks.HelmRelease:   {Group: "helm.toolkit.fluxcd.io", Version: "v2", Kind: marks.HelmRelease},
+var sourceResources = map[string]schema.GroupVersionResource{
+	marks.Application:   {Group: "argoproj.io", Version: "v1alpha1", Resource: "applications"},
+	marks.Kustomization: {Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Resource: "kustomizations"},
+	marks.HelmRelease:   {Group: "helm.toolkit.fluxcd.io", Version: "v2", Resource: "helmreleases"},
 }
 
 // Locate fills in the namespace that a source may leave out.
@@ -37,13 +39,13 @@ func (t Tools) Locate(source marks.Source) marks.Source {
 // object returns the source with only its name set. We do not depend on the tools' Go types.
 func (t Tools) object(source marks.Source) *unstructured.Unstructured {
 	obj := &unstructured.Unstructured{}
-	obj.SetGroupVersionKind(sourceKinds[source.Kind])
+	obj.SetGroupVersionKind(sourceResources[source.Kind].GroupVersion().WithKind(source.Kind))
 	obj.SetNamespace(t.Locate(source).Namespace)
 	obj.SetName(source.Name)
 	return obj
 }
 
-// Revision returns what the source was applying, if the user is its tool and its status tells.
+// Revision returns the Git revision in a source's status, if the given user is the source's tool.
 func (t Tools) Revision(ctx context.Context, source marks.Source, user string) string {
 	users, path := t.FluxUsers, []string{"status", "lastAttemptedRevision"}
 	if source.Tool() == marks.ArgoCD {
@@ -52,7 +54,7 @@ func (t Tools) Revision(ctx context.Context, source marks.Source, user string) s
 	if source.Tool() == "" || !slices.Contains(users, user) {
 		return ""
 	}
-	obj, _ := t.get(ctx, source) // A revision is worth no delay and no failure.
+	obj, _ := t.get(ctx, source) // The revision is optional, so an error must not fail the history entry.
 	if obj == nil {
 		return ""
 	}

@@ -1,4 +1,5 @@
-// Package authorlog keeps who wrote what, as the observer saw it, in a capped set of ConfigMaps.
+// Package authorlog records the author of each write that the observer saw. It stores the records in a limited
+// set of ConfigMaps, called the ledger.
 // It is best-effort: a write that no observer saw has no record, and the oldest records are dropped.
 package authorlog
 
@@ -15,7 +16,7 @@ const (
 )
 
 // Record is one attempt to write an object. The observer runs before validation, so the attempt
-// may have failed: a record counts only for a change that came out as it says.
+// may have failed. Discovery uses a record only if the stored object matches it.
 type Record struct {
 	Time time.Time `json:"time"`
 	User string    `json:"user"`

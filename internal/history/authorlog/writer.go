@@ -22,7 +22,7 @@ const (
 	maxPending = 20_000
 )
 
-// Writer appends to the ledger. Each has a segment of its own, so replicas never conflict.
+// Writer appends to the ledger. Each replica's writer has its own segment, so they do not conflict.
 type Writer struct {
 	client    client.Client
 	namespace string
@@ -46,10 +46,7 @@ func (w *Writer) Append(record Record) bool {
 	}
 }
 
-// NeedLeaderElection is false: every replica observes.
-func (w *Writer) NeedLeaderElection() bool { return false }
-
-// Start writes batches until ctx ends, and then what is left.
+// Start writes batches until ctx ends. It then writes every record that is still queued.
 func (w *Writer) Start(ctx context.Context) error {
 	var pending []Record
 	for ctx.Err() == nil {
@@ -62,14 +59,20 @@ func (w *Writer) Start(ctx context.Context) error {
 		}
 		select {
 		case <-time.After(batchInterval):
+			pending = w.flush(ctx, w.drain(pending, maxPending-len(pending)))
 		case <-ctx.Done():
 		}
-		for len(w.queue) > 0 && len(pending) < maxPending {
-			pending = append(pending, <-w.queue)
-		}
-		pending = w.flush(ctx, pending)
 	}
+	w.flush(ctx, w.drain(pending, maxPending))
 	return nil
+}
+
+// drain moves at most limit queued records to pending.
+func (w *Writer) drain(pending []Record, limit int) []Record {
+	for range min(len(w.queue), limit) {
+		pending = append(pending, <-w.queue)
+	}
+	return pending
 }
 
 // flush returns the records that it could not write.

@@ -1,0 +1,111 @@
+package client
+
+import (
+	"cmp"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/telark/apiserver/internal/freeze/refusal"
+	"github.com/telark/apiserver/internal/gitops/marks"
+)
+
+// Status is the little that Telark keeps of a Kustomization, a HelmRelease or an Argo CD Application.
+type Status struct {
+	Source marks.Source
+	// Policy is the Telark admission policy whose refusal the status quotes, if any.
+	Policy string
+	// Attempt changes each time that the tool tries again, and still quotes the refusal.
+	Attempt string
+	// DryRun is set for a Kustomization whose dry-run a plan refused.
+	DryRun DryRunRefusal
+	// User is whom a Kustomization applies as.
+	User string
+}
+
+// DryRunRefusal is a plan's refusal of the dry-run that Flux sends before each write.
+type DryRunRefusal struct {
+	refusal.DryRun
+	// Since differs from one of Flux's attempts to the next.
+	Since string
+}
+
+// reported has the status fields that Telark reads. Flux and Argo CD each set only some of them.
+type reported struct {
+	Conditions []struct {
+		Type               string `json:"type"`
+		Message            string `json:"message"`
+		LastTransitionTime string `json:"lastTransitionTime"`
+	} `json:"conditions"`
+	LastHandledReconcileAt string `json:"lastHandledReconcileAt"`
+	OperationState         struct {
+		Phase      string `json:"phase"`
+		Message    string `json:"message"`
+		StartedAt  string `json:"startedAt"`
+		FinishedAt string `json:"finishedAt"`
+		RetryCount int64  `json:"retryCount"`
+		SyncResult struct {
+			Resources []struct {
+				Message string `json:"message"`
+			} `json:"resources"`
+		} `json:"syncResult"`
+	} `json:"operationState"`
+}
+
+func reportedBy(obj *unstructured.Unstructured) reported {
+	var r reported
+	status, _ := obj.Object["status"].(map[string]any)
+	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(status, &r) // A status of another shape quotes no refusal.
+	return r
+}
+
+// refusal returns the first Telark policy that the status blames, and a text that identifies the attempt.
+func (r reported) refusal() (policy, attempt string) {
+	for _, condition := range r.Conditions {
+		if quoted := refusal.PolicyIn(condition.Message); quoted != "" {
+			policy, attempt = cmp.Or(policy, quoted), attempt+condition.LastTransitionTime
+		}
+	}
+	operation := r.OperationState
+	policy = cmp.Or(policy, refusal.PolicyIn(operation.Message))
+	for _, resource := range operation.SyncResult.Resources {
+		policy = cmp.Or(policy, refusal.PolicyIn(resource.Message))
+	}
+	if policy == "" {
+		return "", ""
+	}
+	// FinishedAt is left out, because restartSync changes it.
+	return policy, fmt.Sprint(attempt, r.LastHandledReconcileAt, operation.Phase, operation.StartedAt, operation.RetryCount)
+}
+
+func (r reported) dryRunRefusal() DryRunRefusal {
+	for _, condition := range r.Conditions {
+		if refused := refusal.DryRunIn(condition.Message); refused.Plan != "" && condition.Type == "Ready" {
+			return DryRunRefusal{DryRun: refused, Since: condition.LastTransitionTime}
+		}
+	}
+	return DryRunRefusal{}
+}
+
+func (t Tools) statusOf(obj *unstructured.Unstructured) Status {
+	r := reportedBy(obj)
+	status := Status{Source: marks.Source{Kind: obj.GetKind(), Namespace: obj.GetNamespace(), Name: obj.GetName()}}
+	status.Policy, status.Attempt = r.refusal()
+	if status.Source.Kind == marks.Kustomization {
+		status.DryRun, status.User = r.dryRunRefusal(), t.fluxUser(obj)
+	}
+	return status
+}
+
+// fluxUser returns whom a Kustomization applies as. Its status does not say, so without a service account in
+// its spec this assumes the first of FluxUsers.
+func (t Tools) fluxUser(kustomization *unstructured.Unstructured) string {
+	if account, _, _ := unstructured.NestedString(kustomization.Object, "spec", "serviceAccountName"); account != "" {
+		return "system:serviceaccount:" + kustomization.GetNamespace() + ":" + account
+	}
+	if len(t.FluxUsers) == 0 {
+		return marks.Flux
+	}
+	return t.FluxUsers[0]
+}
