@@ -1,9 +1,9 @@
 package access
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -109,7 +109,7 @@ func (w *world) write(caller string) bool {
 		w.RecordWrite(obj, old, Writer{Name: caller})
 	}
 	rights, err := w.Rights(caller, now)
-	if cmp.Or(err, rights.CheckRequest(verb, RefTo(obj).Resource, ""), rights.CheckChange(obj, old), w.CheckWrite(caller, obj, now)) != nil {
+	if err != nil || rights.CheckRequest(verb, RefTo(obj).Resource, "") != nil || rights.CheckChange(obj, old) != nil || w.CheckWrite(caller, obj, now) != nil {
 		return false
 	}
 	w.store(obj)
@@ -121,6 +121,7 @@ func TestNoSequenceOfAllowedWritesRaisesTheWriter(t *testing.T) {
 	for seed := range uint64(800) {
 		w := newWorld(seed)
 		start, _ := w.Rights("mallory", now)
+		lacked := slices.DeleteFunc(slices.Clone(catalog), func(action Action) bool { return start.Check(action) == nil })
 		for step := range 60 {
 			if !w.write(pick(w, "mallory", "mallory", pick(w, names...))) {
 				refused++
@@ -132,8 +133,8 @@ func TestNoSequenceOfAllowedWritesRaisesTheWriter(t *testing.T) {
 				for scope := range scopeCount {
 					require.LessOrEqual(t, has.levels[scope], start.levels[scope], "seed %d, step %d: %s on %s", seed, step, name, scope)
 				}
-				for _, action := range catalog {
-					if has.Check(action) == nil && start.Check(action) != nil {
+				for _, action := range lacked {
+					if has.Check(action) == nil {
 						require.Failf(t, "a way up", "seed %d, step %d: %s may now %s", seed, step, name, action.name)
 					}
 				}
