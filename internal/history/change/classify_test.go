@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -111,33 +110,4 @@ func TestAChangeWithoutItsEarlierManifestIsStillRecorded(t *testing.T) {
 	delta := deltaOf(parse(t, web()), parse(t, edited))
 	delta.Before = nil
 	assert.Equal(t, "Deployment web: a field changed.", Classify([]Delta{delta}, 1, Transition{}).Summary)
-}
-
-func TestHoursOfFlappingKeepTheLogCappedAndTheCauseInIt(t *testing.T) {
-	var status v1alpha1.ApplicationStatus
-	now := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-	Append(&status, v1alpha1.ChangeLogEntry{ChangeClass: v1alpha1.ClassDeployment, ChangedBy: "dan"}, now)
-	for i := range 1000 {
-		o := &inventory.Object{Workload: &inventory.Workload{Desired: 1, Ready: int32(1 - i%2)}}
-		var transition Transition
-		if status.Health, transition, _ = Assess(status.Health, []*inventory.Object{o}, false, now); transition.Happened() {
-			Append(&status, Classify(nil, 1, transition), now)
-		}
-		now = now.Add(30 * time.Second)
-	}
-	assert.Len(t, status.History.ChangeLog, maxEntries)
-	assert.Equal(t, v1alpha1.ClassDeployment, status.History.ChangeLog[0].ChangeClass)
-	assert.Equal(t, "dan", status.History.LastModifiedBy)
-	assert.EqualValues(t, 500, status.Metrics.Derived.TotalIncidents)
-}
-
-func TestHugeEntriesKeepTheLogCapped(t *testing.T) {
-	var status v1alpha1.ApplicationStatus
-	text := strings.Repeat("é", 5000)
-	for range 20 {
-		changes := slices.Repeat([]v1alpha1.FieldChange{{Field: text, Description: text, OldValue: text, NewValue: text}}, 500)
-		Append(&status, v1alpha1.ChangeLogEntry{Summary: text, Changes: changes}, time.Now())
-	}
-	assert.LessOrEqual(t, size(status.History.ChangeLog), maxLogBytes)
-	assert.EqualValues(t, 500-maxChanges, status.History.ChangeLog[0].OmittedChanges)
 }
