@@ -1,139 +1,137 @@
-package approval
+package approval_test
 
 import (
-	"math/rand/v2"
-	"slices"
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-var now = time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC)
-
-func holiday() v1alpha1.ProtectionPlanSpec {
-	return v1alpha1.ProtectionPlanSpec{
-		Scope: v1alpha1.PlanScope{Type: v1alpha1.ScopeNamespaces, Namespaces: []string{"shop"}},
-		Policies: []v1alpha1.PlanPolicy{
-			{TemplateID: v1alpha1.BlockUpdate},
-			{TemplateID: v1alpha1.BlockImageTags, Params: &v1alpha1.PolicyParams{Tags: []string{"latest"}}},
-		},
-		Mode: v1alpha1.ModeEnforce, TimeMode: v1alpha1.TimeModeTimeRange, EnvironmentRef: "Production",
-		TimeRange: &v1alpha1.TimeRange{StartAt: "2026-12-24T18:00:00+01:00", EndAt: "2027-01-04T08:00:00+01:00"},
-	}
-}
-
-// If this fails, an upgrade would change the digests that users have reviewed and stored.
-func TestTheDigestIsPinned(t *testing.T) {
-	assert.Equal(t, "v1:5040e5c92b8c2a5759d51cddbdcf7108941742bcd9ebf97872cc77455e3cbf97", Digest(new(holiday())))
-}
-
-func TestOnlyMaterialFieldsChangeTheDigest(t *testing.T) {
-	type spec = v1alpha1.ProtectionPlanSpec
-	for name, c := range map[string]struct {
-		edit     func(*spec)
-		material bool
+func TestProductionOrTheApprovalModeAsksForApproval(t *testing.T) {
+	for _, c := range []struct {
+		environment string
+		mode        v1alpha1.ApprovalMode
+		asks        bool
 	}{
-		"name and description":  {func(s *spec) { s.Name, s.Description = "a", new("b") }, false},
-		"tags and participants": {func(s *spec) { s.TagRefs, s.ParticipantRefs = []string{"a"}, []string{"b"} }, false},
-		"stamps":                {func(s *spec) { s.CreatedAt, s.CreatedBy, s.LastUpdatedAt, s.LastUpdatedBy = "a", "b", "c", "d" }, false},
-		"defaults spelt out":    {func(s *spec) { s.Severity, s.Priority = v1alpha1.SeverityMedium, new(int32(0)) }, false},
-		"empty values":          {func(s *spec) { s.Exemptions = &v1alpha1.PlanExemptions{Users: []string{}} }, false},
-		"mode":                  {func(s *spec) { s.Mode = v1alpha1.ModeAudit }, true},
-		"environment":           {func(s *spec) { s.EnvironmentRef = "" }, true},
-		"end":                   {func(s *spec) { s.TimeRange.EndAt = "2027-01-01T00:00Z" }, true},
-		"param":                 {func(s *spec) { s.Policies[1].Params.Tags[0] = "dev" }, true},
-		"exemption":             {func(s *spec) { s.Exemptions = &v1alpha1.PlanExemptions{Users: []string{"a"}} }, true},
-		"exclusion":             {func(s *spec) { s.Scope.Exclusions = &v1alpha1.ScopeExclusions{Kinds: []string{"Pod"}} }, true},
+		{"Production", "", true},
+		{"pRODUCTION", "", true},
+		{"cat-00002-0001-0001", "", true},
+		{"Production", v1alpha1.ApprovalModeAutomatic, true},
+		{"Staging", v1alpha1.ApprovalModeRequired, true},
+		{"Staging", v1alpha1.ApprovalModeAutomatic, false},
+		{"", "", false},
 	} {
-		edited := holiday()
-		c.edit(&edited)
-		assert.Equal(t, c.material, Digest(&edited) != Digest(new(holiday())), name)
+		assert.Equal(t, c.asks, approval.AskedFor(&spec{EnvironmentRef: c.environment, ApprovalMode: c.mode}), "%+v", c)
 	}
 }
 
-// write stores a spec as the API server does.
-func write(plan *v1alpha1.ProtectionPlan, user string, spec v1alpha1.ProtectionPlanSpec) {
-	old := plan.DeepCopy()
-	plan.Spec = spec
-	RecordEdit(plan, old, user, now, func(name string) []string { return []string{name} })
-	plan.UID, plan.Generation = "uid", plan.Generation+1
+func TestAPlanThatWaitsForApprovalEnforcesNothing(t *testing.T) {
+	plan := created(holiday())
+	approval.Sync(plan, true, now.Add(time.Hour))
+
+	assert.True(t, approval.Waiting(plan, now))
+	assert.False(t, approval.HasUnexpiredEffectiveSpec(plan, now))
+	assert.Equal(t, "ann", plan.Status.Approval.RequestedBy)
+	assert.Len(t, plan.Status.Approval.History, 1, "a second sync must not ask again")
 }
 
-// TestNoSequenceOfActsGetsAroundFourEyes keeps its own account of who touched the plan, and plays
-// random edits, decisions, label changes and restores against it.
-func TestNoSequenceOfActsGetsAroundFourEyes(t *testing.T) {
-	people, approvals := []string{"a", "b", "c"}, 0
-	for seed := range uint64(300) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		plan, labelled, touched := &v1alpha1.ProtectionPlan{}, false, []string{"a"}
-		write(plan, "a", holiday())
-		locked := "" // The digest that two people put in force.
+func TestAPlanThatNeedsNoApprovalEnforcesItsLatestSpec(t *testing.T) {
+	plan := edited(created(holiday(staging)), "ann", holiday(staging, auditing))
 
-		for step := range 60 {
-			act := Act{User: people[random.IntN(len(people))], Time: now}
-			needed := func() bool { return labelled || AskedFor(&plan.Spec) }
-			sync := func() { Sync(plan, needed(), now) }
-			switch random.IntN(9) {
-			case 0, 1:
-				spec := holiday()
-				spec.EnvironmentRef, spec.Priority = []string{"Production", "Staging"}[random.IntN(2)], new(random.Int32N(2))
-				if Digest(&spec) != Digest(&plan.Spec) {
-					touched = append(touched, act.User)
-				}
-				write(plan, act.User, spec)
-			case 2, 3:
-				sync()
-				waiting, err := Waiting(plan, now), Approve(plan, act, needed())
-				require.Equal(t, waiting && !slices.Contains(touched, act.User), err == nil, "seed %d step %d: %v", seed, step, err)
-				if err == nil {
-					if touched, locked = nil, ""; needed() {
-						locked = Digest(&plan.Spec)
-					}
-					approvals++
-				}
-			case 4:
-				if sync(); Reject(plan, act) == nil {
-					require.NotContains(t, touched, act.User, "seed %d step %d", seed, step)
-				}
-			case 5:
-				if sync(); random.IntN(3) == 0 && Cancel(plan, act) == nil {
-					locked = ""
-				} else if Reactivate(plan, act, needed()) == nil {
-					touched = append(touched, act.User)
-				}
-			case 6:
-				labelled = !labelled
-			case 7:
-				plan.Generation = 1 // Restored from a backup.
-			default:
-				sync()
-			}
-			if locked != "" {
-				require.True(t, HasUnexpiredEffectiveSpec(plan, now), "seed %d step %d", seed, step)
-				require.Equal(t, locked, Digest(plan.Status.Approval.ApprovedSpec), "seed %d step %d", seed, step)
-				require.Error(t, CheckDelete(plan, now), "seed %d step %d", seed, step)
-			}
-			if status := plan.Status.Approval; status.ApprovedSpec != nil && AskedFor(status.ApprovedSpec) {
-				require.NotEmpty(t, status.ApprovedBy, "seed %d step %d", seed, step)
-			}
-			require.LessOrEqual(t, len(plan.Status.Approval.History), maxHistory)
-		}
+	assert.False(t, approval.Waiting(plan, now))
+	assert.Equal(t, new(holiday(staging, auditing)), plan.Status.Approval.ApprovedSpec)
+}
+
+func TestLeavingProductionNeedsApproval(t *testing.T) {
+	plan := edited(approved(t, holiday()), "ann", holiday(staging))
+	assert.True(t, approval.Waiting(plan, now))
+	assert.Equal(t, new(holiday()), plan.Status.Approval.ApprovedSpec)
+
+	require.NoError(t, approval.Approve(plan, by("ben"), false))
+	edited(plan, "ann", holiday(staging, auditing))
+	assert.True(t, approval.SpecIsEffective(plan), "once it has left, edits need no approval")
+}
+
+func TestAnEditThatIsNotMaterialKeepsTheApproval(t *testing.T) {
+	described := holiday(func(s *spec) { s.Description = new("the rush") })
+	plan := edited(approved(t, holiday()), "cem", described)
+
+	assert.Equal(t, v1alpha1.ApprovalApproved, plan.Status.Approval.State)
+	assert.Equal(t, &described, plan.Status.Approval.ApprovedSpec)
+	assert.Empty(t, approval.Editors(plan))
+}
+
+func TestTakingAnEditBackRestoresTheApproval(t *testing.T) {
+	plan := edited(approved(t, holiday()), "ann", holiday(auditing))
+	require.NoError(t, approval.Reject(plan, approval.Act{User: "cem", Time: now, Comment: "no"}))
+	status := edited(plan, "ann", holiday()).Status.Approval
+
+	assert.Equal(t, v1alpha1.ApprovalApproved, status.State)
+	assert.Equal(t, "ben", status.DecidedBy)
+	assert.Empty(t, status.Comment)
+}
+
+func TestLabellingANamespaceKeepsTheFreezeAndAsksForApproval(t *testing.T) {
+	plan, labelledAt := created(holiday(staging)), now.Add(time.Hour)
+	approval.Sync(plan, true, labelledAt)
+
+	assert.True(t, approval.HasUnexpiredEffectiveSpec(plan, labelledAt))
+	require.True(t, approval.Waiting(plan, labelledAt))
+	assert.Equal(t, labelledAt, plan.Status.Approval.RequestedAt.Time)
+}
+
+func TestASyncFromGitDoesNotRestartACanceledPlan(t *testing.T) {
+	for _, s := range []spec{holiday(), holiday(auditing), holiday(staging)} {
+		plan := edited(canceled(t), "flux", s)
+		assert.False(t, approval.HasUnexpiredEffectiveSpec(plan, now))
+		assert.False(t, approval.Waiting(plan, now))
+		assert.Len(t, plan.Status.Approval.History, 2, "the request and the approval")
 	}
-	assert.Greater(t, approvals, 300, "the sequences should reach approval often")
 }
 
-func TestAnApprovalStoredByAnotherImplementationStands(t *testing.T) {
-	plan := &v1alpha1.ProtectionPlan{Spec: holiday()}
-	plan.Status.Approval = v1alpha1.PlanApprovalStatus{State: v1alpha1.ApprovalApproved, DecidedBy: "b"}
-	require.True(t, NeverSynced(plan))
-	Adopt(plan)
-	Sync(plan, true, now)
-	assert.False(t, NeverSynced(plan))
-	assert.True(t, SpecIsEffective(plan))
-	assert.Error(t, CheckDelete(plan, now))
-	assert.NoError(t, CheckDelete(plan, now.AddDate(1, 0, 0)))
+func TestMovingAWindowThatHasPassedNeedsApproval(t *testing.T) {
+	plan := edited(approved(t, holiday()), "ann", holiday(func(s *spec) { s.TimeRange.EndAt = "2027-02-01T00:00Z" }))
+	assert.False(t, approval.HasUnexpiredEffectiveSpec(plan, afterHoliday))
+
+	require.NoError(t, approval.Approve(plan, approval.Act{User: "ben", Time: afterHoliday}, true))
+	assert.True(t, approval.HasUnexpiredEffectiveSpec(plan, afterHoliday))
+}
+
+func TestAPlanHasNotEndedWhileOneOfItsSpecsMayBeEnforced(t *testing.T) {
+	longer := holiday(func(s *spec) { s.TimeRange.EndAt = "2027-02-01T00:00Z" })
+	past := holiday(func(s *spec) {
+		s.TimeRange = &v1alpha1.TimeRange{StartAt: "2020-01-01T00:00Z", EndAt: "2020-01-02T00:00Z"}
+	})
+	unreadable := holiday(func(s *spec) { s.TimeRange.EndAt = "soon" })
+	for name, c := range map[string]struct {
+		plan *v1alpha1.ProtectionPlan
+		at   time.Time
+		want []*spec
+	}{
+		"pending":                  {created(holiday()), now, []*spec{new(holiday())}},
+		"with a pending edit":      {edited(approved(t, holiday()), "ann", longer), now, []*spec{new(holiday()), &longer}},
+		"only the edit lasts":      {edited(approved(t, holiday()), "ann", longer), afterHoliday, []*spec{&longer}},
+		"edited into the past":     {edited(approved(t, holiday()), "ann", past), now, []*spec{new(holiday())}},
+		"an end that is not known": {created(unreadable), afterHoliday, []*spec{&unreadable}},
+		"passed":                   {approved(t, holiday()), afterHoliday, nil},
+		"canceled":                 {canceled(t), now, nil},
+	} {
+		assert.Equal(t, c.want, approval.Unfinished(c.plan, c.at), name)
+	}
+}
+
+func TestTheHistoryKeepsTheLastTwentyEvents(t *testing.T) {
+	plan := created(holiday())
+	for i := range int32(25) {
+		edited(plan, fmt.Sprint("editor-", i), holiday(func(s *spec) { s.Priority = new(i + 1) }))
+	}
+	history := plan.Status.Approval.History
+	require.Len(t, history, 20)
+	assert.Equal(t, "editor-5", history[0].By)
+	assert.Equal(t, "editor-24", history[19].By)
 }
