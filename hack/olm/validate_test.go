@@ -61,9 +61,10 @@ func TestTheBundlePassesOLMsValidators(t *testing.T) {
 
 func TestCRDsAndOLMObjectsPassTheReferenceSchema(t *testing.T) {
 	page, err := os.ReadFile(root + "/../shared/reference/operator-resources.txt")
-	if err != nil {
+	if err != nil && os.Getenv("CI") != "true" {
 		t.Skipf("this test reads a third party's schema from ../shared/reference, beside the checkout: %v", err)
 	}
+	require.NoError(t, err)
 	_, text, _ := strings.Cut(string(page), "\nJSON Schema\n")
 	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
 	require.NoError(t, err)

@@ -141,17 +141,31 @@ func TestADecisionOnAStaleDigestIsRefused(t *testing.T) {
 func TestAnEditThatRacesWithAnApprovalIsNeverApprovedByIt(t *testing.T) {
 	t.Parallel()
 	telark, namespace := kubectl(t, home), unique("absent")
-	for range 8 {
+	for round := range 8 {
 		p := createPlan(t, inProduction(planSpec(namespace, v1alpha1.BlockCreate)))
 		var (
-			wg      sync.WaitGroup
-			editErr error
+			wg                   sync.WaitGroup
+			answer               string
+			editErr, approvalErr error
 		)
+		wg.Go(func() { answer, approvalErr = telark.as(otherAuthor).try(p.approval()) })
+		if round == 0 {
+			wg.Wait() // One round in which the approval must win.
+			require.NoError(t, approvalErr, answer)
+		}
 		wg.Go(func() { _, editErr = telark.as(otherAuthor).try(p.edit(`{"mode":"audit"}`)) })
-		wg.Go(func() { _, _ = telark.as(otherAuthor).try(p.approval()) }) // It wins or is refused.
 		wg.Wait()
 		require.NoError(t, editErr)
-		assert.False(t, approval.SpecIsEffective(p.stored()))
+
+		stored := p.stored()
+		assert.False(t, approval.SpecIsEffective(stored))
+		if approved := stored.Status.Approval.ApprovedSpec; approvalErr == nil {
+			require.NotNil(t, approved)
+			assert.Equal(t, v1alpha1.ModeEnforce, approved.Mode, "the approval covers the spec from before the edit")
+		} else {
+			assert.Regexp(t, ownChange+"|has changed", answer)
+			assert.Nil(t, approved)
+		}
 	}
 }
 

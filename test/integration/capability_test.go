@@ -18,15 +18,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
+
+	"github.com/telark/apiserver/internal/platform/testneeds"
 )
 
 func TestTheCapabilityQuickstartWorksUnedited(t *testing.T) {
 	t.Parallel()
-	reference, err := os.ReadFile(box.Root + "/../shared/reference/capability.txt")
-	if err != nil {
-		t.Skipf("this test reads the quickstart from ../shared/reference, beside the checkout: %v", err)
-	}
-	_, quickstart, _ := strings.Cut(string(reference), "\nQuickstart¶\n")
+	reference := read(t, testneeds.Shared(t, box.Root, "reference/capability.txt"))
+	_, quickstart, _ := strings.Cut(reference, "\nQuickstart¶\n")
 	quickstart, _, _ = strings.Cut(quickstart, "kubectl port-forward")
 	setUp, wait, found := strings.Cut(quickstart, "kubectl wait")
 	require.True(t, found)

@@ -62,12 +62,12 @@ func TestViolationsSayWhoTriedWhatOnAnyKind(t *testing.T) {
 	p.hasViolations()
 
 	dave := a.by("dave")
-	dave.refused(canary)
+	dave.refused(canary, p.name)
 	dave.apply(a.manifests())
-	dave.refused("scale deploy/web --replicas=7")
-	dave.refused("create role reader --verb=get --resource=pods")
-	dave.refused("delete namespace " + a.namespace)
-	dave.reading(`{apiVersion: example.com/v1, kind: Deployment, metadata: {generateName: odd-}}`).refused("create -f -")
+	dave.refused("scale deploy/web --replicas=7", p.name)
+	dave.refused("create role reader --verb=get --resource=pods", p.name)
+	dave.refused("delete namespace " + a.namespace, p.name)
+	dave.reading(`{apiVersion: example.com/v1, kind: Deployment, metadata: {generateName: odd-}}`).refused("create -f -", p.name)
 	retrying := clientAs(t, "robot", "system:masters")
 	for range 100 {
 		require.Error(t, retrying.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: a.namespace, Name: "again"}}))
@@ -136,7 +136,7 @@ func TestAReportHoldsTheEvidenceOfAWindowAndOutlivesItsPlan(t *testing.T) {
 	policy := p.settles(v1alpha1.PhaseActive).Status.RenderedPolicies[0]
 
 	scale := "scale deploy/web --replicas=3"
-	a.by("dave").refused(scale)
+	a.by("dave").refused(scale, p.name)
 	telark.do("delete validatingadmissionpolicybinding " + policy)
 	p.awaits(func(c *assert.CollectT, got *v1alpha1.ProtectionPlan) { assert.Len(c, got.Status.Enforced, 2) })
 	granted := p.except(`{"user":"dave","reason":"outage"}`)
@@ -181,7 +181,7 @@ func TestAReportKeepsItsEvidenceThroughEditsAndReactivations(t *testing.T) {
 	t.Parallel()
 	namespace, now := newNamespace(t), time.Now()
 	p := freeze(t, between(planSpec(namespace, v1alpha1.BlockCreate), now, now.Add(time.Hour)))
-	kubectl(t, namespace).refused("create configmap refused")
+	kubectl(t, namespace).refused("create configmap refused", p.name)
 	p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) { assert.Len(c, r.Violations, 1) })
 	kubectl(t, home).do(p.edit(`{"timeRange":{"startAt":"2020-01-01T00:00Z"}}`))
 	p.settles(v1alpha1.PhaseActive)

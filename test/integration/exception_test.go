@@ -108,7 +108,7 @@ func TestAWriteCountsAsExceptedOnlyOnceItPasses(t *testing.T) {
 	cluster.do(`patch validatingadmissionpolicy/` + old + ` validatingadmissionpolicybinding/` + old + ` --type=merge -p '{"metadata":{"finalizers":["example.com/hold"]}}'`)
 	p.decide("exceptions", &v1beta1.PlanException{Spec: v1beta1.PlanExceptionSpec{User: "dave", Reason: "r"}})
 	p.awaits(func(c *assert.CollectT, got *v1alpha1.ProtectionPlan) { assert.Len(c, got.Status.RenderedPolicies, 2) })
-	dave.refused("create configmap early")
+	dave.refused("create configmap early", p.name)
 	p.hasViolations("refused dave CREATE ConfigMap/early block-create 1")
 
 	cluster.do(`patch validatingadmissionpolicy/` + old + ` validatingadmissionpolicybinding/` + old + ` --type=merge -p '{"metadata":{"finalizers":null}}'`)

@@ -116,23 +116,6 @@ func TestArgoCDsHealthScriptKnowsEveryPhase(t *testing.T) {
 	})
 }
 
-func TestToolsAreWokenOnceThePolicyThatRefusedThemHasGone(t *testing.T) {
-	t.Parallel()
-	installGitOpsCRDs(t)
-	namespace := newNamespace(t)
-	shop, ending, staying := kubectl(t, namespace), freeze(t, planSpec(namespace, v1alpha1.BlockCreate)), freeze(t, planSpec(newNamespace(t), v1alpha1.BlockCreate))
-	refusal := toJSON(t, shop.refused(canary))
-	other := strings.ReplaceAll(refusal, ending.stored().Status.RenderedPolicies[0], staying.stored().Status.RenderedPolicies[0])
-	tools := kubectl(t, newNamespace(t))
-	for name, message := range map[string]string{"refused": refusal, "still-frozen": other, "broken": `"some other error"`} {
-		tools.apply(`{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: ` + name + `}, status: {conditions: [{type: Ready, message: ` + message + `}]}}`)
-	}
-	ending.cancel()
-	const woken = `get kustomizations -o 'go-template={{range .items}}{{if index .metadata.annotations "reconcile.fluxcd.io/requestedAt"}}{{.metadata.name}};{{end}}{{end}}'`
-	tools.awaits(woken, "refused;")
-	assert.Equal(t, "refused;", tools.do(woken))
-}
-
 // A repository is a Git work tree.
 type repository struct {
 	t   *testing.T

@@ -17,12 +17,12 @@ func TestOnlyTelarkWritesTheCRDs(t *testing.T) {
 	telark := kubectl(t, home)
 	p := createPlan(t, inProduction(planSpec(newNamespace(t), v1alpha1.BlockCreate)))
 	stored := "protectionplans.v1alpha1.telark.io " + p.name
-	saying := []string{"Forbidden", "telark.io/v1beta1", "discovery cache"}
+	saying := []string{"telark.io/v1beta1", "discovery cache"}
 
-	telark.refused(directWrite, saying...)
-	telark.refused("patch "+stored+` --subresource=status --type=merge -p '{"status":{"phase":"active"}}'`, saying...)
-	telark.refused("delete "+stored, saying...)
-	telark.reading(`{apiVersion: telark.io/v1alpha1, kind: Group, metadata: {name: direct}}`).refused("create -f -", saying...)
+	telark.refused(directWrite, "Forbidden", saying...)
+	telark.refused("patch "+stored+` --subresource=status --type=merge -p '{"status":{"phase":"active"}}'`, "Forbidden", saying...)
+	telark.refused("delete "+stored, "Forbidden", saying...)
+	telark.reading(`{apiVersion: telark.io/v1alpha1, kind: Group, metadata: {name: direct}}`).refused("create -f -", "Forbidden", saying...)
 	telark.refused("patch tplan "+p.name+` --subresource=status --type=merge -p '{"status":{"phase":"active"}}'`, "NotFound")
 	telark.asPrivileged("backup").do(directWrite)
 	telark.do("get " + stored)

@@ -126,3 +126,27 @@ func TestAnObjectHeldForAnEarlierRollbackIsStillWatched(t *testing.T) {
 	a.do(setImage)
 	a.hasReason("RollbackReverted", "Reverted")
 }
+
+// It runs alone, because it counts requests.
+func TestApplicationsThatShareAHelmReleaseAreFoundWithoutListingThemAll(t *testing.T) {
+	a := badlyReleased(t, "labels: {helm.toolkit.fluxcd.io/name: shop, helm.toolkit.fluxcd.io/namespace: NS}")
+	b := app{a.shell, unique("other"), a.namespace}
+	a.apply(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: shop}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: ` + b.name + `, labels: {helm.toolkit.fluxcd.io/name: shop, helm.toolkit.fluxcd.io/namespace: ` + a.namespace + `}},
+ spec: {selector: {matchLabels: {tier: other}}, template: {metadata: {labels: {tier: other}},
+  spec: {containers: [{name: server, image: "other:v1", envFrom: [{configMapRef: {name: settings}}]}]}}}}`)
+	b.isHealthyAt(1)
+	b.changes("erin", "set image deploy/"+b.name+" server=other:v2")
+	lists := listRequests(t, "telark.io", "applications", "namespace")
+
+	assert.Equal(t, []string{b.name}, a.preview(toFirst)["ConfigMap/settings"].SharedWith)
+	a.rollsBack(toFirst, v1alpha1.RollbackSuccess)
+	b.rollsBack(toFirst, v1alpha1.RollbackSuccess)
+	const suspended = "get helmrelease shop -o jsonpath={.spec.suspend}"
+	a.resumes()
+	assert.Equal(t, "true", a.do(suspended), "the other application still holds it")
+	b.resumes()
+	assert.Empty(t, a.do(suspended))
+	assert.Equal(t, lists, listRequests(t, "telark.io", "applications", "namespace"))
+}

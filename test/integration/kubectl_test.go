@@ -17,6 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/platform/testneeds"
 )
 
 // shell runs kubectl as one user in one namespace.
@@ -74,11 +76,12 @@ func (s shell) do(command string) string {
 }
 
 // refused requires that the command fails, and that its output has all the given texts.
-func (s shell) refused(command string, saying ...string) string {
+func (s shell) refused(command, saying string, more ...string) string {
 	s.t.Helper()
 	out, err := s.try(command)
 	require.Error(s.t, err, "kubectl %s\n%s", command, out)
-	for _, text := range saying {
+	for _, text := range append(more, saying) {
+		require.NotEmpty(s.t, text)
 		assert.Contains(s.t, out, text)
 	}
 	return out
@@ -150,11 +153,7 @@ func read(t *testing.T, path string) string {
 // sharedData returns the path of third-party manifests, which are not part of this repository.
 func sharedData(t *testing.T, name string) string {
 	t.Helper()
-	path := box.Root + "/../shared/data/" + name
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("this test reads third-party manifests from ../shared/data, beside the checkout: %v", err)
-	}
-	return path
+	return testneeds.Shared(t, box.Root, "data/"+name)
 }
 
 func toJSON(t *testing.T, value any) string {

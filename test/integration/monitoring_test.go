@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -34,7 +35,7 @@ func TestMetricsFollowAPlan(t *testing.T) {
 	namespace := newNamespace(t)
 	waiting := createPlan(t, inProduction(planSpec(namespace, v1alpha1.BlockDelete)))
 	p := freeze(t, between(planSpec(namespace, v1alpha1.BlockCreate), time.Now().Add(6*time.Second), time.Now().Add(time.Hour)))
-	kubectl(t, namespace).refused("create configmap refused")
+	kubectl(t, namespace).refused("create configmap refused", p.name)
 	kubectl(t, home).do("delete validatingadmissionpolicy " + p.stored().Status.RenderedPolicies[0])
 	metricsHave(t,
 		fmt.Sprintf(`telark_plan_phase{mode="enforce",phase="active",plan=%q} 1$`, p.name),
@@ -47,7 +48,7 @@ func TestMetricsFollowAPlan(t *testing.T) {
 func TestEvidenceSurvivesARestartAndGoesAfterItsRetention(t *testing.T) {
 	namespace, telark := newNamespace(t), kubectl(t, home)
 	p := freeze(t, planSpec(namespace, v1alpha1.BlockCreate))
-	kubectl(t, namespace).asPrivileged("dave").refused("create configmap again")
+	kubectl(t, namespace).asPrivileged("dave").refused("create configmap again", p.name)
 	p.hasViolations("refused dave CREATE ConfigMap/again block-create 1")
 
 	var posted sync.Map
@@ -67,10 +68,28 @@ func TestEvidenceSurvivesARestartAndGoesAfterItsRetention(t *testing.T) {
 		message, _ := posted.Load("ProtectionPlan ExceptionGranted")
 		assert.Contains(c, fmt.Sprint(message), "bob lets erin through")
 	})
-	kubectl(t, namespace).asPrivileged("dave").refused("create configmap again")
+	kubectl(t, namespace).asPrivileged("dave").refused("create configmap again", p.name)
 	p.hasViolations("refused dave CREATE ConfigMap/again block-create 2")
 	p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) { assert.Len(c, r.Exceptions, 1) })
 
 	telark.do("delete tplan " + p.name)
 	telark.awaits("get tplan "+p.name+" --subresource=report", "not found")
+}
+
+func TestAFollowerForgetsTheViolationsOfADeletedPlan(t *testing.T) {
+	namespace, telark := newNamespace(t), kubectl(t, home)
+	p := freeze(t, planSpec(namespace, v1alpha1.BlockCreate))
+	box.Controllers.Stop()
+	telark.do(`patch lease telark-controllers -p '{"spec":{"holderIdentity":"another-replica","leaseDurationSeconds":3600}}'`)
+	defer telark.do(`patch lease telark-controllers -p '{"spec":{"holderIdentity":""}}'`)
+	require.NoError(t, box.Controllers.Start(t.Context()))
+
+	kubectl(t, namespace).refused("create configmap refused", p.name)
+	metricsHave(t, fmt.Sprintf(`telark_violations_total{.*plan=%q`, p.name), `leader_election_master_status{.*} 0$`)
+	telark.do("delete tplan " + p.name)
+	eventually(t, func(c *assert.CollectT) {
+		body, err := box.Controllers.Get(t.Context(), "/metrics")
+		require.NoError(c, err)
+		assert.False(c, strings.Contains(string(body), p.name))
+	})
 }

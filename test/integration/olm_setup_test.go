@@ -95,7 +95,8 @@ func TestUnderOLMTheControllersSetUpTheRestWithTheBundlesRights(t *testing.T) {
 	assert.Contains(t, r.answers["APIService/v1beta1.telark.io"], `"caBundle":"`)
 	assert.Contains(t, r.answers["ValidatingAdmissionPolicy/telark-crd-guard"], "system:serviceaccount:"+setup.Namespace+":telark-apiserver")
 
-	assert.Contains(t, k.as(controllers).refused("auth can-i patch apiservices/v1beta1.telark.io -A"), "no", "the chart grants none of this")
+	answer, _ := k.as(controllers).try("auth can-i patch apiservices/v1beta1.telark.io -A")
+	assert.Equal(t, "no\n", answer, "the chart grants none of this")
 	require.NoError(t, admin.Create(t.Context(), &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: setup.Owner}}))
 	assert.ErrorContains(t, setup.Apply(t.Context(), r), "belongs to another install")
 }

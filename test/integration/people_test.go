@@ -138,7 +138,7 @@ func TestABadRoleOrSessionIsRefusedWithTheValidValues(t *testing.T) {
 		telarkObject("AccessRole", "bad", "{validity: {durationHours: 2}}"):             {"only a temporary role ends"},
 		telarkObject("Session", "session-token", "{userId: a, expiresTimestamp: soon}"): {"SHA-256", "must be a time"},
 	} {
-		kubectl(t, home).reading(manifest).refused("create -f -", saying...)
+		kubectl(t, home).reading(manifest).refused("create -f -", saying[0], saying[1:]...)
 	}
 }
 

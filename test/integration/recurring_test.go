@@ -34,7 +34,7 @@ func TestOneApprovalCoversEveryWindowAndEachHasAReport(t *testing.T) {
 	between := p.settles(v1alpha1.PhaseScheduled)
 	assert.True(t, second.Equal(between.Status.Window.StartAt.Time), between.Status.Window)
 	assert.Equal(t, approver, p.settles(v1alpha1.PhaseActive).Status.Approval.ApprovedBy)
-	dave.refused("create configmap second")
+	dave.refused("create configmap second", p.name)
 
 	p.hasViolations("refused dave CREATE ConfigMap/first block-create 1", "refused dave CREATE ConfigMap/second block-create 1")
 	latest := p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) { require.Len(c, r.Windows, 2) })
@@ -57,8 +57,8 @@ func TestWindowsThatTouchAreOne(t *testing.T) {
 func TestABadRecurrenceIsRefusedWithEveryCause(t *testing.T) {
 	t.Parallel()
 	p, spec := newPlan(t), planSpec("shop", v1alpha1.BlockCreate)
-	refused := func(spec v1alpha1.ProtectionPlanSpec, saying ...string) {
-		kubectl(t, home).as(author).reading(p.manifest(spec)).refused("apply -f -", saying...)
+	refused := func(spec v1alpha1.ProtectionPlanSpec, saying string, more ...string) {
+		kubectl(t, home).as(author).reading(p.manifest(spec)).refused("apply -f -", saying, more...)
 	}
 	refused(recurs(spec, "Europe/Berlim", "0 0 30 2 *", "2d"), "recurrence.timeZone", "IANA", "windows[0].cron", "never fires", "windows[0].duration")
 	monday := time.Date(2040, 1, 2, 0, 0, 0, 0, time.UTC)

@@ -144,7 +144,7 @@ func TestWithoutItsKeyARollbackRestoresAllButSecrets(t *testing.T) {
 func TestABadRequestForARollbackIsRefusedWithItsCause(t *testing.T) {
 	t.Parallel()
 	a := deployApp(t)
-	refused := func(spec string, saying ...string) { a.refused(a.action("rollback", spec), saying...) }
+	refused := func(spec string, saying string, more ...string) { a.refused(a.action("rollback", spec), saying, more...) }
 	refused(`{"generation":7}`, "spec.generation", "it has generation 1 in "+a.namespace)
 	refused(`{"snapshotID":"snap-0"}`, "spec.snapshotID", "snap-1-")
 	refused(`{}`, "send a generation")

@@ -12,16 +12,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/telark/apiserver/internal/platform/metrics"
+	"github.com/telark/apiserver/internal/platform/testneeds"
 )
 
 const monitoring = "../../../charts/telark/monitoring/"
 
 func TestTheAlertsFireWhenTheyShould(t *testing.T) {
-	if _, err := exec.LookPath("promtool"); err != nil {
-		t.Skip("promtool is not installed")
-	}
+	promtool := testneeds.Program(t, "promtool")
 	for _, args := range [][]string{{"check", "rules", monitoring + "alerts.yaml"}, {"test", "rules", "testdata/alerts_test.yaml"}} {
-		out, err := exec.CommandContext(t.Context(), "promtool", args...).CombinedOutput()
+		out, err := exec.CommandContext(t.Context(), promtool, args...).CombinedOutput()
 		assert.NoError(t, err, "%s", out)
 	}
 }

@@ -16,13 +16,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/telark/apiserver/internal/evidence/render"
+	"github.com/telark/apiserver/internal/platform/testneeds"
 )
 
 func TestTextStaysTextInChromium(t *testing.T) {
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skipf("this test opens the report in Chromium: %v", err)
-	}
+	chromium := testneeds.Program(t, "chromium")
 	const hostile = `"'></title></td></style><img src=/loaded onerror="document.body.id='ran'"><script>document.body.id='ran'</script><!--`
 	// The page's own policy would hide a fault in the escaping.
 	unguarded := func(text string) string {

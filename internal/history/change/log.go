@@ -28,7 +28,7 @@ func Append(status *v1alpha1.ApplicationStatus, entry v1alpha1.ChangeLogEntry, n
 	entry.Generation, entry.DetectedAt = history.Generation, metav1.NewTime(now).Rfc3339Copy()
 	if !healthOnly(entry) {
 		history.HasDrift = len(entry.ContradictsPlans) > 0
-		history.LastModifiedBy, history.LastModifiedAt = entry.ChangedBy, &entry.DetectedAt
+		history.LastModifiedBy, history.LastModifiedAt = Clip(entry.ChangedBy), &entry.DetectedAt
 	}
 	history.ChangeLog = append(history.ChangeLog, clipped(entry))
 	for len(history.ChangeLog) > maxEntries || len(history.ChangeLog) > 1 && size(history.ChangeLog) > maxLogBytes {
@@ -72,7 +72,10 @@ func clipped(entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
 	kept := min(len(entry.Changes), maxChanges)
 	entry.OmittedChanges, entry.Changes = int32(len(entry.Changes)-kept), slices.Clone(entry.Changes[:kept])
 	entry.ContradictsPlans = entry.ContradictsPlans[:min(len(entry.ContradictsPlans), maxNames)]
-	entry.AlsoChangedBy = entry.AlsoChangedBy[:min(len(entry.AlsoChangedBy), maxNames)]
+	entry.AlsoChangedBy = slices.Clone(entry.AlsoChangedBy[:min(len(entry.AlsoChangedBy), maxNames)])
+	for i, name := range entry.AlsoChangedBy {
+		entry.AlsoChangedBy[i] = Clip(name)
+	}
 	entry.Summary, entry.ChangedBy, entry.Revision = Clip(entry.Summary), Clip(entry.ChangedBy), Clip(entry.Revision)
 	for i := range entry.Changes {
 		c := &entry.Changes[i]

@@ -135,3 +135,11 @@ func TestHugeEntriesKeepTheLogCapped(t *testing.T) {
 	assert.LessOrEqual(t, size(status.History.ChangeLog), maxLogBytes)
 	assert.EqualValues(t, 500-maxChanges, status.History.ChangeLog[0].OmittedChanges)
 }
+
+func TestALongUserNameIsCutWhereverItIsStored(t *testing.T) {
+	var status v1alpha1.ApplicationStatus
+	long := strings.Repeat("x", 1000)
+	Append(&status, v1alpha1.ChangeLogEntry{ChangedBy: long, AlsoChangedBy: []string{long}}, time.Now())
+	entry := status.History.ChangeLog[0]
+	assert.Equal(t, []int{256, 256, 256}, []int{len(entry.ChangedBy), len(entry.AlsoChangedBy[0]), len(status.History.LastModifiedBy)})
+}
