@@ -2,11 +2,17 @@ VERSION ?= $(shell sed -n "s/^appVersion: //p" charts/telark/Chart.yaml)
 # Without debug information a link takes a third of the time; stack traces keep their lines.
 LDFLAGS := -s -w -X github.com/telark/apiserver/internal/platform/version.release=$(VERSION)
 BUNDLE = go -C hack/olm run . -helm "$$(hack/tool.sh helm)"
+# The commit of the latest release.
+RELEASE := ce7c340
 
-.PHONY: build demo sandbox test test-faults test-gitops test-race test-readme vulncheck images dist bundle bench lint generate verify
+.PHONY: build help demo sandbox tools test test-unit test-upgrade test-faults test-gitops test-race test-readme
+.PHONY: vulncheck images dist bundle bench lint generate verify
 
 build: ## Build the programs into bin/.
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: ## Show the main job on a throwaway control plane.
 	@echo "Building the demo; the first build takes several minutes"
@@ -17,10 +23,21 @@ sandbox: ## Run a control plane with Telark until interrupted: make sandbox DIR=
 	@go build -o bin/sandbox ./test/sandbox
 	@exec bin/sandbox -dir '$(DIR)' -values '$(VALUES)'
 
-test: build ## Run the unit and integration tests.
+tools: ## Install etcd, Kubernetes and Helm for the sandbox.
 	@for tool in etcd kube-apiserver kube-controller-manager kubectl helm; do hack/tool.sh $$tool >/dev/null || exit; done
-	go -C hack/olm test -count=1 ./...
+
+test: build tools ## Run the unit and integration tests.
 	hack/test.sh
+
+test-unit: ## Run the tests that need no cluster.
+	go test -ldflags '-s -w' $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' \
+		./hack/... ./internal/... ./pkg/... ./test/docs ./test/imports)
+	go -C hack/olm test -ldflags '-s -w' ./...
+
+test-upgrade: build tools ## Install the latest release on a sandbox, use it, and upgrade it to the checkout.
+	@test -d bin/release-$(RELEASE) || { \
+		git archive --prefix=bin/release-$(RELEASE)/ --output=bin/release.tar $(RELEASE) && tar -xf bin/release.tar && rm bin/release.tar; }
+	TELARK_RELEASE='$(CURDIR)/bin/release-$(RELEASE)' go test -ldflags '-s -w' -count=1 -timeout 40m -v ./test/upgrade
 
 # One case at a time, so that the times which it logs mean something.
 test-gitops: ## Run the suite for real Flux and Argo CD; CONTRIBUTING.md says where it finds them.
@@ -32,11 +49,15 @@ test-race: ## Run the integration tests against programs built with the race det
 	TELARK_BIN='$(CURDIR)/bin/race' GORACE='log_path=$(CURDIR)/bin/race/report atexit_sleep_ms=0' go test -count=1 -timeout 1h -parallel 6 ./test/integration
 	@! cat bin/race/report.* 2>/dev/null
 
-vulncheck:
-	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 $(if $(VULNDB),-db '$(VULNDB)') ./...
-
 test-readme: ## Run the README's commands, with a registry and a cluster on loopback.
 	TELARK_README=1 go test -count=1 -timeout 1h -v ./test/readme
+
+test-faults: build ## Throw faults at a seeded workload: make test-faults [TELARK_FAULTS=200] [TELARK_SEED=1]
+	TELARK_FAULTS=$${TELARK_FAULTS:-200} go test -count=1 -timeout 2h -run TestNothingBreaksUnderFaults -v ./test/integration
+
+bench: build ## Measure against the targets: make bench [BENCH_SCALE=small] [BENCH_ONLY=suite] [BENCH_JSON=path]
+	@go build -o bin/bench ./test/bench
+	@exec bin/bench
 
 images: ## Build the images into dist/, or push them: make images [REGISTRY=host/path]
 	go run ./hack/release -version '$(VERSION)' -registry '$(REGISTRY)' images
@@ -47,24 +68,20 @@ dist: ## Build archives, charts, install.yaml and checksums into dist/: make dis
 bundle: ## Build the OLM bundle and catalog for your registry into dist/olm: make bundle REGISTRY=host/path [VALUES=file]
 	$(BUNDLE) -out '$(CURDIR)/dist/olm' -registry '$(REGISTRY)' -values '$(abspath $(VALUES))'
 
-bench: build ## Measure against the targets: make bench [BENCH_SCALE=small] [BENCH_ONLY=suite] [BENCH_JSON=path]
-	@go build -o bin/bench ./test/bench
-	@exec bin/bench
-
-test-faults: build ## Throw faults at a seeded workload: make test-faults [TELARK_FAULTS=200] [TELARK_SEED=1]
-	TELARK_FAULTS=$${TELARK_FAULTS:-200} go test -count=1 -timeout 2h -run TestNothingBreaksUnderFaults -v ./test/integration
-
-lint:
+lint: ## Run golangci-lint and go vet.
 	"$$(hack/tool.sh golangci-lint)" run ./...
 	go vet ./...
 	cd hack/olm && "$$(../tool.sh golangci-lint)" run ./... && go vet ./...
 
-generate:
+vulncheck: ## Look for known vulnerabilities: make vulncheck [VULNDB=url]
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 $(if $(VULNDB),-db '$(VULNDB)') ./...
+
+generate: ## Regenerate deep-copy functions, OpenAPI, CRDs, the API reference and the OLM bundle.
 	hack/update-codegen.sh
 	go run ./hack/apidoc >docs/api.md
 	$(BUNDLE)
 
-verify:
+verify: ## Check that the generated files are up to date.
 	hack/verify-codegen.sh
 	go run ./hack/apidoc | diff -u docs/api.md - || { echo "docs/api.md is stale: run make generate" >&2; exit 1; }
 	$(BUNDLE) -verify

@@ -1,32 +1,63 @@
 #!/usr/bin/env bash
-# Runs the unit tests, and the integration tests on several sandboxes at once.
+# Runs every test. The integration tests run on several sandboxes at once, called shards.
 #
-# A test that restarts Telark needs a control plane to itself, and mostly waits. So the tests are dealt
-# out to TELARK_SHARDS sandboxes. Arguments go to each shard, as in: hack/test.sh -test.v
+# A test that restarts Telark needs a control plane to itself, and mostly waits. So there are more shards
+# than cores. TELARK_SHARDS sets their number. Arguments go to each shard, as in: hack/test.sh -test.failfast
+#
+# With TELARK_RECORD=1, a run that passes rewrites the durations by which the tests are dealt to the shards.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-shards=${TELARK_SHARDS:-2}
+cores=$(getconf _NPROCESSORS_ONLN)
+shards=${TELARK_SHARDS:-$((cores < 4 ? 2 * cores : 8))}
+parallel=6
+durations=test/integration/testdata/durations.txt
 work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
 
+# deal prints a line of test names for each shard. It gives each test, longest first, to the shard with the
+# least work. A test that runs in parallel counts for a share of its duration, and a new test for 5 seconds.
+deal() {
+  "$work/integration" -test.list . | grep -v ^TestReal |
+    awk -v parallel=$parallel 'NR == FNR { cost[$1] = $3 == "alone" ? $2 : $2 / parallel; next }
+      { print ($1 in cost ? cost[$1] : 5), $1 }' $durations - |
+    sort -rn |
+    awk -v shards="$shards" '{
+        least = 0
+        for (shard = 1; shard < shards; shard++) if (load[shard] < load[least]) least = shard
+        load[least] += $1
+        tests[least] = tests[least] "|" $2
+      }
+      END { for (shard in tests) print substr(tests[shard], 2) }'
+}
+
+record() {
+  awk '/^=== PAUSE/ { paused[$3] } /^--- PASS/ { print $3, int(substr($4, 2) + 1), ($3 in paused ? "parallel" : "alone") }' \
+    "$work"/shard-*.log | sort >$durations
+}
+
 go test -ldflags '-s -w' -c -o "$work/integration" ./test/integration
 export TELARK_BIN=${TELARK_BIN:-$PWD/bin}
-export GOGC=${GOGC:-300} # The control planes spend much of their time collecting garbage.
+export GOGC=${GOGC:-300}         # The control planes spend much of their time collecting garbage.
 export ETCD_UNSAFE_NO_FSYNC=true # No test cuts the power.
-cd test/integration
+[[ -z ${TELARK_RECORD:-} ]] || set -- -test.v "$@"
+
 pids=()
-for ((shard = 0; shard < shards; shard++)); do
-  tests=$(sed -n 's/^func \(Test[A-Za-z0-9_]*\)(t .*/\1/p' ./*_test.go | grep -v ^TestReal | awk "NR % $shards == $shard" | paste -sd '|' -)
-  "$work/integration" -test.timeout 20m -test.parallel 4 -test.run "^($tests)\$" "$@" >"$work/$shard.log" 2>&1 &
+for tests in $(deal); do
+  (cd test/integration && exec "$work/integration" -test.timeout 20m -test.parallel $parallel -test.run "^($tests)\$" "$@") \
+    >"$work/shard-${#pids[@]}.log" 2>&1 &
   pids+=($!)
 done
+
 status=0
-# Meanwhile, since the shards begin with the tests that run alone and leave the machine half idle.
-(cd ../.. && go list ./... | grep -v /test/integration | xargs go test -ldflags '-s -w' -count=1 -p 1 | { grep -v 'no test files' || true; }) || status=1
+# These run at a low priority, in the time that the shards spend waiting.
+nice make --silent test-unit || status=1
+go test -ldflags '-s -w' -count=1 -p 1 ./test/demo ./test/tutorial || status=1
+
 for shard in "${!pids[@]}"; do
   wait "${pids[shard]}" || status=1
-  echo "test/integration, shard $((shard + 1)) of $shards, after $SECONDS s:"
-  cat "$work/$shard.log"
+  echo "test/integration, shard $((shard + 1)) of ${#pids[@]}:"
+  cat "$work/shard-$shard.log"
 done
+[[ -z ${TELARK_RECORD:-} || $status != 0 ]] || record
 exit $status

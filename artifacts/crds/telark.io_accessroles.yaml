@@ -34,7 +34,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: AccessRole grants scopes at a level, less what its rules deny.
+        description: AccessRole grants a level of access to groups of Telark's kinds,
+          called scopes. It can also deny single actions.
         properties:
           apiVersion:
             description: |-
@@ -57,7 +58,7 @@ spec:
             description: Spec says what the role grants.
             properties:
               categoryRef:
-                description: CategoryRef names a category of the scope roles.
+                description: CategoryRef names a category whose scope is "roles".
                 type: string
               createdBy:
                 description: CreatedBy is who created the object. The server sets
@@ -76,7 +77,7 @@ spec:
                   server sets it.
                 type: string
               description:
-                description: Description says what it is for.
+                description: Description says what the role is for.
                 type: string
               lastUpdateDate:
                 description: LastUpdateDate is when the spec last changed. The server
@@ -91,7 +92,8 @@ spec:
                   object's name.
                 type: string
               priority:
-                description: Priority orders roles for people.
+                description: Priority is for people to sort roles by. It does not
+                  affect access.
                 format: int32
                 type: integer
               protection:
@@ -114,16 +116,18 @@ spec:
                       being changed.
                     type: boolean
                   softDelete:
-                    description: SoftDelete turns a deletion into the status Deleted.
+                    description: SoftDelete makes the first delete request only set
+                      the status to Deleted. A second one removes the role.
                     type: boolean
                 type: object
               scopesAndPermissions:
                 description: ScopesAndPermissions lists what the role grants and denies.
                 items:
-                  description: ScopePermission grants one scope at a level.
+                  description: ScopePermission grants a level of access to one scope.
                   properties:
                     level:
-                      description: Level is how much is granted.
+                      description: Level is the level of access that the role grants
+                        in the scope.
                       enum:
                       - ReadOnly
                       - Contributor
@@ -138,7 +142,8 @@ spec:
                       type: array
                       x-kubernetes-list-type: atomic
                     scope:
-                      description: Scope is a family of resources, or ALL.
+                      description: Scope is a group of Telark's kinds, such as protection-plans.
+                        ALL means every scope.
                       enum:
                       - applications
                       - protection-plans
@@ -173,16 +178,17 @@ spec:
                 - custom
                 type: string
               validity:
-                description: Validity says how long the role holds. Without it the
-                  role is permanent.
+                description: Validity says how long the role is valid. Without it
+                  the role is permanent.
                 properties:
                   autoRevoke:
-                    description: AutoRevoke takes the role from its holders when it
-                      ends.
+                    description: AutoRevoke makes the controllers remove the role
+                      from Users and Groups when it expires.
                     type: boolean
                   durationHours:
-                    description: DurationHours is how long a temporary role lasts
-                      from its creation. With expiresAt too, the earlier end counts.
+                    description: |-
+                      DurationHours is how long a temporary role lasts from its creation.
+                      If expiresAt is also set, the role ends at the earlier time.
                     format: int32
                     minimum: 0
                     type: integer

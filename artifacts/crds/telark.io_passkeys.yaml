@@ -62,7 +62,7 @@ spec:
                   up.
                 type: boolean
               backupState:
-                description: BackupState is whether it is backed up.
+                description: BackupState is whether the credential is backed up.
                 type: boolean
               creationTimestamp:
                 description: CreationTimestamp is when the credential was registered.
@@ -80,7 +80,8 @@ spec:
                 - cross-platform
                 type: string
               lastUsedTimestamp:
-                description: LastUsedTimestamp is when it last signed in.
+                description: LastUsedTimestamp is when the credential was last used
+                  to sign in.
                 type: string
               publicKey:
                 description: PublicKey verifies the credential's signatures.

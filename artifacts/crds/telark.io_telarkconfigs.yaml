@@ -52,7 +52,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec holds the settings. One that is left out has its default.
+            description: Spec has the settings. A setting that is left out takes its
+              default.
             properties:
               ai:
                 description: AI configures insights. Nothing reads it yet.
@@ -70,8 +71,8 @@ spec:
                 type: object
               excludedNamespaces:
                 description: |-
-                  ExcludedNamespaces are hidden from discovery and refused as the targets of plans.
-                  The default is default, kube-system, kube-public and kube-node-lease.
+                  ExcludedNamespaces lists the namespaces that discovery ignores and that no plan may name.
+                  It defaults to these four: default, kube-system, kube-public and kube-node-lease.
                 items:
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -97,8 +98,8 @@ spec:
                 description: Snapshots configures how many snapshots are kept.
                 properties:
                   maxPerApp:
-                    description: MaxPerApp is how many generations of each application
-                      keep their snapshots. The default is 5.
+                    description: MaxPerApp is how many generations of each application's
+                      history keep their snapshots. The default is 5.
                     format: int32
                     maximum: 100
                     minimum: 1
@@ -127,17 +128,20 @@ spec:
                     type: string
                 type: object
               exemptions:
-                description: Exemptions is what the chart lets through every plan.
-                  It is published so that clients can work out a verdict.
+                description: |-
+                  Exemptions lists the exemptions from every plan that the chart's values set.
+                  Clients read it to work out whether a plan forbids a write.
                 properties:
                   argoCDUsers:
-                    description: ArgoCDUsers are the users whose dry-runs pass.
+                    description: ArgoCDUsers lists Argo CD's users. No plan refuses
+                      their dry-run requests.
                     items:
                       type: string
                     type: array
                     x-kubernetes-list-type: atomic
                   operators:
-                    description: Operators are the programs that heal workloads.
+                    description: Operators lists the operators that may write some
+                      resources during a freeze, so that they can repair workloads.
                     items:
                       description: OperatorExemption lets one user write some resources
                         during a freeze.

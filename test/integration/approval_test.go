@@ -163,7 +163,7 @@ func TestAnEditThatRacesWithAnApprovalIsNeverApprovedByIt(t *testing.T) {
 			require.NotNil(t, approved)
 			assert.Equal(t, v1alpha1.ModeEnforce, approved.Mode, "the approval covers the spec from before the edit")
 		} else {
-			assert.Regexp(t, ownChange+"|has changed", answer)
+			assert.Regexp(t, ownChange+"|edited during this request", answer)
 			assert.Nil(t, approved)
 		}
 	}

@@ -5,6 +5,7 @@ package integration
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -40,6 +41,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); flag.Lookup("test.list").Value.String() != "" { // Listing the tests needs no sandbox.
+		os.Exit(m.Run())
+	}
 	code, err := run(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -95,25 +95,25 @@ spec:
                   sets it.
                 properties:
                   by:
-                    description: By is helm, argocd, flux, operator or manual. For
-                      an operator's workloads it is the tool that deploys their owner,
-                      if any does.
+                    description: |-
+                      By is helm, argocd, flux, operator or manual.
+                      If an operator writes the workloads, it is the tool that deploys their owner, or operator if no tool does.
                     type: string
                   chart:
                     description: Chart is the name of the Helm chart.
                     type: string
                   owner:
-                    description: Owner is the custom resource that the workloads go
-                      back to, if an operator writes them.
+                    description: Owner is the top-level custom resource that owns
+                      the workloads, if an operator writes them.
                     properties:
                       apiGroup:
-                        description: APIGroup is its group.
+                        description: APIGroup is the custom resource's API group.
                         type: string
                       kind:
-                        description: Kind is its kind.
+                        description: Kind is the custom resource's kind.
                         type: string
                       name:
-                        description: Name is its name.
+                        description: Name is the custom resource's name.
                         type: string
                     type: object
                   version:
@@ -121,19 +121,20 @@ spec:
                     type: string
                 type: object
               name:
-                description: Name is the name that the workloads give the application.
-                  Discovery sets it.
+                description: Name comes from the labels of the workloads, or else
+                  from a workload's name. Discovery sets it.
                 type: string
             type: object
           status:
             default:
               observedGeneration: -1
-            description: Status holds what the application is made of, its health
-              and its history.
+            description: Status lists the application's objects, its health and its
+              history.
             properties:
               absentSince:
-                description: AbsentSince is when the last workload went. The application
-                  is kept for a while after that.
+                description: |-
+                  AbsentSince is when the application's last workload disappeared.
+                  Telark keeps the Application for a while after that.
                 format: date-time
                 type: string
               conditions:
@@ -218,15 +219,16 @@ spec:
                 additionalProperties:
                   type: string
                 description: |-
-                  Fingerprints holds a digest of each object as last recorded, by namespace/Kind/name.
-                  It is how a change is found that was made while the controllers were down.
+                  Fingerprints has a hash of each object's last recorded manifest, keyed by namespace/Kind/name.
+                  The controllers compare them to find changes, including those made while the controllers were down.
                 type: object
               health:
-                description: Health sums up its replicas.
+                description: Health compares the application's ready replicas with
+                  its desired replicas.
                 properties:
                   incident:
-                    description: Incident is the worst status of the incident that
-                      is open, if one is.
+                    description: Incident is the worst health status during the current
+                      incident. It is empty if there is no incident.
                     enum:
                     - healthy
                     - degraded
@@ -234,8 +236,8 @@ spec:
                     - unknown
                     type: string
                   progressingSince:
-                    description: ProgressingSince is when a rollout or a scale-up
-                      that is under way last made progress.
+                    description: ProgressingSince is when the current rollout or scale-up
+                      last made progress.
                     format: date-time
                     type: string
                   readyReplicas:
@@ -246,8 +248,9 @@ spec:
                     description: Reason explains the status.
                     type: string
                   status:
-                    description: Status is unknown with none desired, down with none
-                      ready, degraded with fewer, else healthy.
+                    description: |-
+                      Status is unknown if no replicas are desired, down if none are ready, and degraded if only some are ready.
+                      Otherwise it is healthy.
                     enum:
                     - healthy
                     - degraded
@@ -255,7 +258,7 @@ spec:
                     - unknown
                     type: string
                   totalReplicas:
-                    description: TotalReplicas is how many are desired.
+                    description: TotalReplicas is how many replicas are desired.
                     format: int32
                     type: integer
                 type: object
@@ -265,18 +268,19 @@ spec:
                   changeLog:
                     description: ChangeLog holds the latest entries, oldest first.
                     items:
-                      description: ChangeLogEntry is one generation of an application.
+                      description: ChangeLogEntry is one entry in an application's
+                        history.
                       properties:
                         alsoChangedBy:
                           description: |-
-                            AlsoChangedBy lists the other authors of the generation. Where several wrote one object,
-                            which of them changed which field is not known.
+                            AlsoChangedBy lists the other users who made changes in this generation.
+                            If several users wrote the same object, Telark cannot tell who changed which field.
                           items:
                             type: string
                           type: array
                           x-kubernetes-list-type: atomic
                         changeClass:
-                          description: ChangeClass is its headline.
+                          description: ChangeClass is the main category of the change.
                           enum:
                           - initial
                           - topology
@@ -291,7 +295,7 @@ spec:
                           type: string
                         changedBy:
                           description: ChangedBy is the authenticated user who made
-                            it, or "unknown".
+                            the change, or "unknown".
                           type: string
                         changes:
                           description: Changes lists what changed.
@@ -308,8 +312,8 @@ spec:
                                 - rollback
                                 type: string
                               changedBy:
-                                description: ChangedBy is who changed the field, where
-                                  that is not the entry's author.
+                                description: ChangedBy is who changed the field. It
+                                  is set only if it differs from the entry's changedBy.
                                 type: string
                               description:
                                 description: Description says what happened, and to
@@ -319,16 +323,16 @@ spec:
                                 description: Field names the field.
                                 type: string
                               newValue:
-                                description: NewValue is the value after, unless it
-                                  may be confidential.
+                                description: NewValue is the value after the change.
+                                  It is left out if it may be confidential.
                                 type: string
                               object:
-                                description: Object is namespace/Kind/name. It is
-                                  empty for a change of health.
+                                description: Object is the changed object, as namespace/Kind/name.
+                                  It is empty for a change of health.
                                 type: string
                               oldValue:
-                                description: OldValue is the value before, unless
-                                  it may be confidential.
+                                description: OldValue is the value before the change.
+                                  It is left out if it may be confidential.
                                 type: string
                             type: object
                           type: array
@@ -341,15 +345,16 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         detectedAt:
-                          description: DetectedAt is when the change was seen.
+                          description: DetectedAt is when Telark detected the change.
                           format: date-time
                           type: string
                         fingerprint:
-                          description: Fingerprint is the same for entries with the
-                            same changes.
+                          description: Fingerprint is a hash of the changes. Entries
+                            with the same changes have the same fingerprint.
                           type: string
                         generation:
-                          description: Generation counts from 1.
+                          description: Generation is the number of the entry, starting
+                            at 1. It is not metadata.generation.
                           format: int64
                           type: integer
                         isIncident:
@@ -360,8 +365,8 @@ spec:
                             again after an incident.
                           type: boolean
                         omittedChanges:
-                          description: OmittedChanges counts the changes that did
-                            not fit into that list.
+                          description: OmittedChanges counts the changes that were
+                            left out because the list of changes was full.
                           format: int32
                           type: integer
                         revision:
@@ -373,7 +378,7 @@ spec:
                             if one did.
                           type: string
                         severity:
-                          description: Severity ranks it.
+                          description: Severity is how serious the change is.
                           enum:
                           - low
                           - medium
@@ -381,47 +386,53 @@ spec:
                           - critical
                           type: string
                         snapshotBefore:
-                          description: SnapshotBefore is the id of the last snapshot
-                            before the change, of the first namespace that it touched.
+                          description: |-
+                            SnapshotBefore is the id of the last snapshot before the change.
+                            If the change touched several namespaces, it is the snapshot of the first one.
                           type: string
                         summary:
-                          description: Summary is one plain sentence.
+                          description: Summary describes the change in one sentence.
                           type: string
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
                   generation:
-                    description: Generation is the generation of the last entry.
+                    description: Generation is the number of the latest entry. It
+                      is not metadata.generation.
                     format: int64
                     type: integer
                   hasDrift:
-                    description: HasDrift is whether the last change to the objects
-                      went against an active plan.
+                    description: HasDrift is true if an active plan forbids the latest
+                      change to the application's objects.
                     type: boolean
                   lastModifiedAt:
-                    description: LastModifiedAt is when it was seen.
+                    description: LastModifiedAt is when Telark detected the latest
+                      change to the application's objects.
                     format: date-time
                     type: string
                   lastModifiedBy:
-                    description: LastModifiedBy is who made that change.
+                    description: LastModifiedBy is who made the latest change to the
+                      application's objects.
                     type: string
                   pendingSnapshot:
                     description: PendingSnapshot is the generation whose snapshot
-                      the store has yet to take, if any.
+                      has not been stored yet, if any.
                     format: int64
                     type: integer
                 type: object
               hold:
-                description: Hold is the GitOps hold in force, if any.
+                description: Hold is set while Telark stops Flux or Argo CD from overwriting
+                  objects that a rollback restored.
                 properties:
                   by:
-                    description: By is who asked for the latest rollback that it holds.
+                    description: By is who requested the latest rollback that the
+                      hold protects.
                     type: string
                   objects:
-                    description: Objects lists what is held.
+                    description: Objects lists the objects that the hold protects.
                     items:
-                      description: HeldObject is one object that a GitOps tool is
-                        kept from changing.
+                      description: HeldObject is a restored object that Telark stops
+                        a GitOps tool from overwriting.
                       properties:
                         apiVersion:
                           description: APIVersion is set for a custom resource.
@@ -439,8 +450,8 @@ spec:
                           maxLength: 63
                           type: string
                         rollbackID:
-                          description: RollbackID is the rollback for which it was
-                            first held.
+                          description: RollbackID is the rollback that first added
+                            the object to the hold.
                           type: string
                         source:
                           description: Source is the Kustomization, HelmRelease or
@@ -475,17 +486,18 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   reason:
-                    description: Reason is why that rollback was asked for.
+                    description: Reason is the reason that was given for that rollback.
                     type: string
                   resumeReason:
-                    description: ResumeReason is why they asked.
+                    description: ResumeReason is the reason that was given for ending
+                      the hold.
                     type: string
                   resumedBy:
-                    description: ResumedBy is who asked for it to be lifted. It is
-                      set until that is done.
+                    description: ResumedBy is who asked to end the hold. It is set
+                      from that request until the controllers have ended the hold.
                     type: string
                   since:
-                    description: Since is when it began.
+                    description: Since is when the hold began.
                     format: date-time
                     type: string
                 type: object
@@ -505,17 +517,17 @@ spec:
                 description: LastForceSync is the latest forced rediscovery.
                 properties:
                   completedAt:
-                    description: CompletedAt is when it ended.
+                    description: CompletedAt is when the rediscovery ended.
                     format: date-time
                     type: string
                   error:
-                    description: Error is why it failed.
+                    description: Error says why the rediscovery failed.
                     type: string
                   jobId:
                     description: JobID identifies the request.
                     type: string
                   phase:
-                    description: Phase is how it stands.
+                    description: Phase is the state of the rediscovery.
                     enum:
                     - queued
                     - running
@@ -523,17 +535,17 @@ spec:
                     - failed
                     type: string
                   reason:
-                    description: Reason is why they asked.
+                    description: Reason is the reason that the requester gave.
                     type: string
                   requestedAt:
-                    description: RequestedAt is when it was asked for.
+                    description: RequestedAt is when the rediscovery was requested.
                     format: date-time
                     type: string
                   requestedBy:
-                    description: RequestedBy is who asked.
+                    description: RequestedBy is who requested the rediscovery.
                     type: string
                   startedAt:
-                    description: StartedAt is when it began.
+                    description: StartedAt is when the rediscovery began.
                     format: date-time
                     type: string
                 type: object
@@ -542,35 +554,40 @@ spec:
                 format: date-time
                 type: string
               metrics:
-                description: Metrics counts its changes and holds its workloads' usage.
+                description: Metrics has counts of the application's changes, and
+                  the resource usage of its workloads.
                 properties:
                   derived:
-                    description: Derived counts the changes.
+                    description: Derived has counts that are computed from the application's
+                      history.
                     properties:
                       changeVelocityPerDay:
-                        description: ChangeVelocityPerDay is the entries per day between
-                          those two times, taken as at least a day.
+                        description: |-
+                          ChangeVelocityPerDay is the average number of entries per day, from the first entry to the latest.
+                          A period shorter than a day counts as one day.
                         type: number
                       changesByClass:
                         additionalProperties:
                           format: int64
                           type: integer
-                        description: ChangesByClass counts the entries of each class.
+                        description: ChangesByClass counts the history entries of
+                          each class.
                         type: object
                       changesBySeverity:
                         additionalProperties:
                           format: int64
                           type: integer
-                        description: ChangesBySeverity counts the entries of each
-                          severity.
+                        description: ChangesBySeverity counts the history entries
+                          of each severity.
                         type: object
                       firstChangeDetectedAt:
                         description: FirstChangeDetectedAt is the time of the first
-                          entry.
+                          history entry.
                         format: date-time
                         type: string
                       lastChangeDetectedAt:
-                        description: LastChangeDetectedAt is the time of the last.
+                        description: LastChangeDetectedAt is the time of the latest
+                          history entry.
                         format: date-time
                         type: string
                       snapshotCount:
@@ -578,7 +595,7 @@ spec:
                         format: int32
                         type: integer
                       totalChanges:
-                        description: TotalChanges counts all entries.
+                        description: TotalChanges counts all history entries.
                         format: int64
                         type: integer
                       totalIncidents:
@@ -598,16 +615,17 @@ spec:
                   workloads:
                     description: Workloads has an entry for each workload.
                     items:
-                      description: WorkloadMetrics is what one workload asks for and
-                        uses.
+                      description: WorkloadMetrics has the requested and the used
+                        resources of one workload.
                       properties:
                         baseline:
-                          description: Baseline is what it asks for.
+                          description: Baseline has the workload's desired replicas,
+                            requests and limits.
                           properties:
                             limits:
                               additionalProperties:
                                 type: string
-                              description: Limits sums their limits.
+                              description: Limits sums the limits of one pod's containers.
                               type: object
                             replicas:
                               description: Replicas is the desired number of pods.
@@ -621,16 +639,17 @@ spec:
                               type: object
                           type: object
                         namespace:
-                          description: Namespace is its namespace.
+                          description: Namespace is the workload's namespace.
                           type: string
                         resourceKind:
-                          description: ResourceKind is its kind.
+                          description: ResourceKind is the workload's kind.
                           type: string
                         resourceName:
                           description: ResourceName is the workload's name.
                           type: string
                         usage:
-                          description: Usage is what it used when last sampled.
+                          description: Usage is the latest sample of the workload's
+                            CPU and memory usage.
                           properties:
                             available:
                               description: Available is whether there is a sample.
@@ -647,7 +666,7 @@ spec:
                                   type: string
                               type: object
                             timestamp:
-                              description: Timestamp is when it was taken.
+                              description: Timestamp is when the sample was taken.
                               format: date-time
                               type: string
                           type: object
@@ -659,7 +678,7 @@ spec:
                 description: Namespaces lists where the application runs.
                 properties:
                   items:
-                    description: Items has an entry for each.
+                    description: Items has an entry for each namespace.
                     items:
                       description: NamespaceCount counts an application's objects
                         in one namespace.
@@ -680,8 +699,9 @@ spec:
                     type: integer
                 type: object
               observedGeneration:
-                description: ObservedGeneration is the object's generation that this
-                  status describes, or -1 before the first.
+                description: |-
+                  ObservedGeneration is the metadata.generation that this status describes.
+                  It is -1 until the controllers first process the object.
                 format: int64
                 type: integer
               ports:
@@ -692,17 +712,18 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               resourceCount:
-                description: ResourceCount counts them all.
+                description: ResourceCount is the total number of the application's
+                  objects.
                 format: int32
                 type: integer
               resourceSummary:
                 additionalProperties:
                   format: int32
                   type: integer
-                description: ResourceSummary counts them by kind.
+                description: ResourceSummary counts the application's objects by kind.
                 type: object
               resources:
-                description: Resources lists its objects.
+                description: Resources lists the application's objects.
                 items:
                   description: ResourceRef names one namespaced object.
                   properties:
@@ -731,25 +752,27 @@ spec:
                   description: RollbackRecord is one rollback.
                   properties:
                     abortedBy:
-                      description: AbortedBy is who asked for it to stop.
+                      description: AbortedBy is who asked to abort the rollback.
                       type: string
                     completedAt:
                       description: CompletedAt is when the rollback ended.
                       format: date-time
                       type: string
                     contradictsPlans:
-                      description: ContradictsPlans names the active plans that forbid
-                        its writes, but audit or allow rollbacks.
+                      description: |-
+                        ContradictsPlans names the active plans that forbid the rollback's writes but do not refuse them, for example
+                        because of audit mode or allowRollback.
                       items:
                         type: string
                       type: array
                       x-kubernetes-list-type: atomic
                     error:
-                      description: Error is why it failed.
+                      description: Error says why the rollback failed.
                       type: string
                     exemptGroups:
-                      description: ExemptGroups lists those of the requester's groups
-                        that a plan exempts.
+                      description: |-
+                        ExemptGroups lists the requester's groups that have an exemption or an exception in a plan.
+                        The controllers use them to check the rollback against the plans again.
                       items:
                         type: string
                       type: array
@@ -762,10 +785,11 @@ spec:
                         too.
                       type: boolean
                     namespace:
-                      description: Namespace is the namespace that it restores.
+                      description: Namespace is the namespace whose objects the rollback
+                        restores.
                       type: string
                     reason:
-                      description: Reason is why it was asked for.
+                      description: Reason is the reason that the requester gave.
                       type: string
                     restoredGeneration:
                       description: RestoredGeneration is the generation that was restored.
@@ -773,14 +797,15 @@ spec:
                       type: integer
                     results:
                       description: Results says what happened to each object. Only
-                        the latest rollback lists them all.
+                        the latest rollback keeps the full list.
                       items:
                         description: RollbackResult is what a rollback did with one
                           object.
                         properties:
                           action:
-                            description: Action is what was asked for, and what the
-                              requester's rights were checked for.
+                            description: |-
+                              Action is what the rollback planned to do with the object.
+                              Telark checked the requester's permissions for this action.
                             enum:
                             - create
                             - update
@@ -792,11 +817,12 @@ spec:
                             description: APIVersion is set for a custom resource.
                             type: string
                           fingerprintAfter:
-                            description: FingerprintAfter is its fingerprint after.
+                            description: FingerprintAfter is a hash of the object's
+                              manifest after the rollback wrote it.
                             type: string
                           fingerprintBefore:
-                            description: FingerprintBefore is the object's fingerprint
-                              before it was written.
+                            description: FingerprintBefore is a hash of the object's
+                              manifest before the rollback wrote it.
                             type: string
                           kind:
                             description: Kind is spelt as in a manifest, such as ConfigMap.
@@ -832,16 +858,16 @@ spec:
                       type: array
                       x-kubernetes-list-type: atomic
                     snapshotBefore:
-                      description: SnapshotBefore is the snapshot of that state, to
-                        which it can be rolled back.
+                      description: SnapshotBefore is the id of the snapshot of the
+                        objects before the rollback. Restore it to undo the rollback.
                       type: string
                     startedAt:
-                      description: StartedAt is when the state before it had been
-                        recorded.
+                      description: StartedAt is when the rollback started. It starts
+                        once Telark has a snapshot of the current objects.
                       format: date-time
                       type: string
                     status:
-                      description: Status is how it stands.
+                      description: Status is the state of the rollback.
                       enum:
                       - pending
                       - in_progress
@@ -854,17 +880,18 @@ spec:
                       format: int64
                       type: integer
                     targetPath:
-                      description: TargetPath is where the store keeps it.
+                      description: TargetPath is that snapshot's location in the snapshot
+                        store.
                       type: string
                     targetSnapshotId:
                       description: TargetSnapshotID is the snapshot to restore.
                       type: string
                     triggeredAt:
-                      description: TriggeredAt is when they asked.
+                      description: TriggeredAt is when the rollback was requested.
                       format: date-time
                       type: string
                     triggeredBy:
-                      description: TriggeredBy is who asked.
+                      description: TriggeredBy is who requested the rollback.
                       type: string
                   type: object
                 type: array
@@ -903,24 +930,27 @@ spec:
                       - rollback
                       type: string
                     digest:
-                      description: Digest is the SHA-256 of what the store keeps.
+                      description: Digest is the SHA-256 of the stored snapshot.
                       type: string
                     generation:
-                      description: Generation is the generation that it shows.
+                      description: Generation is the number of the history entry that
+                        the snapshot belongs to.
                       format: int64
                       type: integer
                     id:
                       description: ID identifies the snapshot.
                       type: string
                     keyID:
-                      description: KeyID names the key that its Secrets are encrypted
-                        with, if it has any.
+                      description: KeyID names the key that encrypts the Secrets in
+                        the snapshot. It is empty if there are no Secrets.
                       type: string
                     namespace:
-                      description: Namespace is the namespace that it shows.
+                      description: Namespace is the namespace of the objects in the
+                        snapshot.
                       type: string
                     path:
-                      description: Path is where the store keeps it.
+                      description: Path is the snapshot's location in the snapshot
+                        store.
                       type: string
                     severity:
                       description: Severity is the severity of that change.
@@ -931,11 +961,11 @@ spec:
                       - critical
                       type: string
                     size:
-                      description: Size is its length in bytes.
+                      description: Size is the size of the stored snapshot in bytes.
                       format: int64
                       type: integer
                     takenAt:
-                      description: TakenAt is when it was taken.
+                      description: TakenAt is when the snapshot was taken.
                       format: date-time
                       type: string
                   type: object

@@ -59,7 +59,7 @@ spec:
             description: Spec holds the members and their roles.
             properties:
               categoryRef:
-                description: CategoryRef names a category of the scope groups.
+                description: CategoryRef names a category whose scope is "groups".
                 type: string
               createdBy:
                 description: CreatedBy is who created the object. The server sets
@@ -70,7 +70,7 @@ spec:
                   sets it.
                 type: string
               description:
-                description: Description says what it is for.
+                description: Description says what the group is for.
                 type: string
               lastUpdateDate:
                 description: LastUpdateDate is when the spec last changed. The server

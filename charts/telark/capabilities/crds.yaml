@@ -84,8 +84,8 @@ spec:
             description: Status is written by the operator.
             properties:
               conditions:
-                description: Conditions are Ready, which is true once the pods have
-                  rolled out, and Stalled.
+                description: Conditions are Ready and Stalled. Ready is true once
+                  the pods have rolled out.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -145,8 +145,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               endpoint:
-                description: Endpoint is the URL, inside the cluster, of the first
-                  port that is not for control.
+                description: Endpoint is the in-cluster URL of the first port that
+                  is not a control port.
                 type: string
               label:
                 description: Label is the spec's info.display, or else the Capability's
@@ -158,14 +158,16 @@ spec:
                 format: int64
                 type: integer
               phase:
-                description: Phase is Running once the children are as the spec says,
-                  and Failed while they cannot be.
+                description: |-
+                  Phase is Running once the objects that the operator creates match the spec.
+                  It is Failed while the operator cannot make them match.
                 enum:
                 - Running
                 - Failed
                 type: string
               tier:
-                description: Tier is the class in use, after any fallback.
+                description: Tier is the name of the CapabilityClass or the built-in
+                  tier in use, after any fallback.
                 type: string
             type: object
         type: object
@@ -211,8 +213,9 @@ spec:
     name: v1alpha3
     schema:
       openAPIV3Schema:
-        description: CapabilityClass is a tier, which a Capability picks with the
-          label naftiko.io/tier.
+        description: |-
+          CapabilityClass defines a tier: a set of resource, autoscaling and resilience settings.
+          A Capability selects one with the label naftiko.io/tier.
         properties:
           apiVersion:
             description: |-
@@ -232,8 +235,9 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec takes each section that it leaves out from the built-in
-              tier of this name, or else from standard.
+            description: |-
+              Spec has the tier's settings.
+              A section that it leaves out comes from the built-in tier of the same name, or from standard if there is none.
             properties:
               hpa:
                 description: HPA bounds the number of pods.
@@ -261,20 +265,21 @@ spec:
                 - message: minReplicas must not exceed maxReplicas
                   rule: self.minReplicas <= self.maxReplicas
               resilience:
-                description: Resilience applies to each namespace that a Capability
-                  consumes.
+                description: Resilience applies to each upstream API that a Capability
+                  consumes. An ikanos spec calls those namespaces.
                 properties:
                   bulkhead:
-                    description: Bulkhead limits the calls under way.
+                    description: Bulkhead limits the number of concurrent calls.
                     properties:
                       maxConcurrentCalls:
-                        description: MaxConcurrentCalls is how many may be under way.
+                        description: MaxConcurrentCalls is the maximum number of concurrent
+                          calls.
                         format: int32
                         minimum: 1
                         type: integer
                       maxWaitDuration:
-                        description: MaxWaitDuration is how long another waits for
-                          its turn.
+                        description: MaxWaitDuration is how long a call over that
+                          limit waits for its turn.
                         pattern: ^[0-9]{1,9}(ms|s|m|h)$
                         type: string
                     required:
@@ -294,19 +299,19 @@ spec:
                         type: integer
                       permittedNumberOfCallsInHalfOpenState:
                         description: PermittedNumberOfCallsInHalfOpenState is how
-                          many trial calls follow.
+                          many trial calls the breaker allows after that wait.
                         format: int32
                         minimum: 1
                         type: integer
                       slidingWindowSize:
-                        description: SlidingWindowSize is how many calls that rate
-                          is taken over.
+                        description: SlidingWindowSize is the number of calls over
+                          which the failure rate is measured.
                         format: int32
                         minimum: 1
                         type: integer
                       waitDurationInOpenState:
-                        description: WaitDurationInOpenState is how long it stays
-                          open.
+                        description: WaitDurationInOpenState is how long the breaker
+                          stays open.
                         pattern: ^[0-9]{1,9}(ms|s|m|h)$
                         type: string
                     required:
@@ -325,7 +330,7 @@ spec:
                         minimum: 1
                         type: integer
                       limitRefreshPeriod:
-                        description: LimitRefreshPeriod is the period.
+                        description: LimitRefreshPeriod is the length of the period.
                         pattern: ^[0-9]{1,9}(ms|s|m|h)$
                         type: string
                     required:
@@ -336,12 +341,13 @@ spec:
                     description: Retry repeats a call that failed.
                     properties:
                       maxAttempts:
-                        description: MaxAttempts includes the first.
+                        description: MaxAttempts is the maximum number of attempts,
+                          including the first.
                         format: int32
                         minimum: 1
                         type: integer
                       waitDuration:
-                        description: WaitDuration is the pause between two.
+                        description: WaitDuration is the pause between two attempts.
                         pattern: ^[0-9]{1,9}(ms|s|m|h)$
                         type: string
                     required:
@@ -350,7 +356,7 @@ spec:
                     type: object
                 type: object
               resources:
-                description: Resources are those of each pod.
+                description: Resources are the requests and limits of each pod.
                 properties:
                   limits:
                     additionalProperties:
@@ -368,8 +374,8 @@ spec:
                       - type: string
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
-                    description: Requests should include cpu, by which the autoscaler
-                      measures.
+                    description: Requests should include cpu, because the autoscaler
+                      measures usage against it.
                     type: object
                 type: object
             type: object

@@ -243,7 +243,7 @@ func schema_pkg_apis_telark_v1alpha1_AccessRole(ref common.ReferenceCallback) co
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "AccessRole grants scopes at a level, less what its rules deny.",
+				Description: "AccessRole grants a level of access to groups of Telark's kinds, called scopes. It can also deny single actions.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -346,7 +346,7 @@ func schema_pkg_apis_telark_v1alpha1_AccessRoleSpec(ref common.ReferenceCallback
 					},
 					"description": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Description says what it is for.",
+							Description: "Description says what the role is for.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -360,7 +360,7 @@ func schema_pkg_apis_telark_v1alpha1_AccessRoleSpec(ref common.ReferenceCallback
 					},
 					"categoryRef": {
 						SchemaProps: spec.SchemaProps{
-							Description: "CategoryRef names a category of the scope roles.",
+							Description: "CategoryRef names a category whose scope is \"roles\".",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -375,7 +375,7 @@ func schema_pkg_apis_telark_v1alpha1_AccessRoleSpec(ref common.ReferenceCallback
 					},
 					"priority": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Priority orders roles for people.",
+							Description: "Priority is for people to sort roles by. It does not affect access.",
 							Type:        []string{"integer"},
 							Format:      "int32",
 						},
@@ -414,7 +414,7 @@ func schema_pkg_apis_telark_v1alpha1_AccessRoleSpec(ref common.ReferenceCallback
 					},
 					"validity": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Validity says how long the role holds. Without it the role is permanent.",
+							Description: "Validity says how long the role is valid. Without it the role is permanent.",
 							Ref:         ref(v1alpha1.RoleValidity{}.OpenAPIModelName()),
 						},
 					},
@@ -504,7 +504,7 @@ func schema_pkg_apis_telark_v1alpha1_Application(ref common.ReferenceCallback) c
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status holds what the application is made of, its health and its history.",
+							Description: "Status lists the application's objects, its health and its history.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ApplicationStatus{}.OpenAPIModelName()),
 						},
@@ -526,7 +526,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHealth(ref common.ReferenceCallb
 				Properties: map[string]spec.Schema{
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status is unknown with none desired, down with none ready, degraded with fewer, else healthy.\n\nPossible enum values:\n - `\"degraded\"`\n - `\"down\"`\n - `\"healthy\"`\n - `\"unknown\"`",
+							Description: "Status is unknown if no replicas are desired, down if none are ready, and degraded if only some are ready. Otherwise it is healthy.\n\nPossible enum values:\n - `\"degraded\"`\n - `\"down\"`\n - `\"healthy\"`\n - `\"unknown\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"degraded", "down", "healthy", "unknown"},
@@ -549,7 +549,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHealth(ref common.ReferenceCallb
 					},
 					"totalReplicas": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TotalReplicas is how many are desired.",
+							Description: "TotalReplicas is how many replicas are desired.",
 							Default:     0,
 							Type:        []string{"integer"},
 							Format:      "int32",
@@ -557,13 +557,13 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHealth(ref common.ReferenceCallb
 					},
 					"progressingSince": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ProgressingSince is when a rollout or a scale-up that is under way last made progress.",
+							Description: "ProgressingSince is when the current rollout or scale-up last made progress.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"incident": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Incident is the worst status of the incident that is open, if one is.\n\nPossible enum values:\n - `\"degraded\"`\n - `\"down\"`\n - `\"healthy\"`\n - `\"unknown\"`",
+							Description: "Incident is the worst health status during the current incident. It is empty if there is no incident.\n\nPossible enum values:\n - `\"degraded\"`\n - `\"down\"`\n - `\"healthy\"`\n - `\"unknown\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"degraded", "down", "healthy", "unknown"},
@@ -586,14 +586,14 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHistory(ref common.ReferenceCall
 				Properties: map[string]spec.Schema{
 					"generation": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Generation is the generation of the last entry.",
+							Description: "Generation is the number of the latest entry. It is not metadata.generation.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
 					},
 					"hasDrift": {
 						SchemaProps: spec.SchemaProps{
-							Description: "HasDrift is whether the last change to the objects went against an active plan.",
+							Description: "HasDrift is true if an active plan forbids the latest change to the application's objects.",
 							Default:     false,
 							Type:        []string{"boolean"},
 							Format:      "",
@@ -601,14 +601,14 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHistory(ref common.ReferenceCall
 					},
 					"lastModifiedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "LastModifiedBy is who made that change.",
+							Description: "LastModifiedBy is who made the latest change to the application's objects.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"lastModifiedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "LastModifiedAt is when it was seen.",
+							Description: "LastModifiedAt is when Telark detected the latest change to the application's objects.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -632,7 +632,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHistory(ref common.ReferenceCall
 					},
 					"pendingSnapshot": {
 						SchemaProps: spec.SchemaProps{
-							Description: "PendingSnapshot is the generation whose snapshot the store has yet to take, if any.",
+							Description: "PendingSnapshot is the generation whose snapshot has not been stored yet, if any.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
@@ -697,12 +697,12 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationMetrics(ref common.ReferenceCall
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ApplicationMetrics counts an application's changes and holds its workloads' usage.",
+				Description: "ApplicationMetrics has counts of an application's changes, and the resource usage of its workloads.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"derived": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Derived counts the changes.",
+							Description: "Derived has counts that are computed from the application's history.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ChangeMetrics{}.OpenAPIModelName()),
 						},
@@ -742,7 +742,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationSpec(ref common.ReferenceCallbac
 				Properties: map[string]spec.Schema{
 					"name": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Name is the name that the workloads give the application. Discovery sets it.",
+							Description: "Name comes from the labels of the workloads, or else from a workload's name. Discovery sets it.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -780,12 +780,12 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ApplicationStatus holds what an application is made of, its health and its history.",
+				Description: "ApplicationStatus lists an application's objects, its health and its history.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"observedGeneration": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ObservedGeneration is the object's generation that this status describes, or -1 before the first.",
+							Description: "ObservedGeneration is the metadata.generation that this status describes. It is -1 until the controllers first process the object.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
@@ -837,7 +837,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Resources lists its objects.",
+							Description: "Resources lists the application's objects.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -850,7 +850,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 					},
 					"resourceSummary": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ResourceSummary counts them by kind.",
+							Description: "ResourceSummary counts the application's objects by kind.",
 							Type:        []string{"object"},
 							AdditionalProperties: &spec.SchemaOrBool{
 								Allows: true,
@@ -865,14 +865,14 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 					},
 					"resourceCount": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ResourceCount counts them all.",
+							Description: "ResourceCount is the total number of the application's objects.",
 							Type:        []string{"integer"},
 							Format:      "int32",
 						},
 					},
 					"health": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Health sums up its replicas.",
+							Description: "Health compares the application's ready replicas with its desired replicas.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ApplicationHealth{}.OpenAPIModelName()),
 						},
@@ -1012,7 +1012,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 					},
 					"metrics": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Metrics counts its changes and holds its workloads' usage.",
+							Description: "Metrics has counts of the application's changes, and the resource usage of its workloads.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ApplicationMetrics{}.OpenAPIModelName()),
 						},
@@ -1068,13 +1068,13 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 					},
 					"absentSince": {
 						SchemaProps: spec.SchemaProps{
-							Description: "AbsentSince is when the last workload went. The application is kept for a while after that.",
+							Description: "AbsentSince is when the application's last workload disappeared. Telark keeps the Application for a while after that.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"fingerprints": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Fingerprints holds a digest of each object as last recorded, by namespace/Kind/name. It is how a change is found that was made while the controllers were down.",
+							Description: "Fingerprints has a hash of each object's last recorded manifest, keyed by namespace/Kind/name. The controllers compare them to find changes, including those made while the controllers were down.",
 							Type:        []string{"object"},
 							AdditionalProperties: &spec.SchemaOrBool{
 								Allows: true,
@@ -1089,7 +1089,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 					},
 					"hold": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Hold is the GitOps hold in force, if any.",
+							Description: "Hold is set while Telark stops Flux or Argo CD from overwriting objects that a rollback restored.",
 							Ref:         ref(v1alpha1.Hold{}.OpenAPIModelName()),
 						},
 					},
@@ -1119,20 +1119,20 @@ func schema_pkg_apis_telark_v1alpha1_ApprovalEvent(ref common.ReferenceCallback)
 					},
 					"by": {
 						SchemaProps: spec.SchemaProps{
-							Description: "By is who did it.",
+							Description: "By is who made the request or the decision.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"at": {
 						SchemaProps: spec.SchemaProps{
-							Description: "At is when.",
+							Description: "At is the time of the request or the decision.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"comment": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Comment is what they said.",
+							Description: "Comment is the comment that was given with the request or the decision.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -1238,14 +1238,14 @@ func schema_pkg_apis_telark_v1alpha1_CategoryItem(ref common.ReferenceCallback) 
 				Properties: map[string]spec.Schema{
 					"id": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ID starts with cat-. If it is left out it is cat-SCOPE-NAME, in lower case and with - between words.",
+							Description: "ID starts with cat-. It defaults to cat-SCOPE-NAME, in lower case and with - between words.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"name": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Name is unique in its scope, whatever the letter case.",
+							Description: "Name must be unique in its scope, ignoring letter case.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -1342,7 +1342,7 @@ func schema_pkg_apis_telark_v1alpha1_CategorySpec(ref common.ReferenceCallback) 
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Categories may leave out the built-in ones, which exist all the same.",
+							Description: "Categories lists the categories. The built-in ones exist even if the list leaves them out.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -1365,25 +1365,25 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ChangeLogEntry is one generation of an application.",
+				Description: "ChangeLogEntry is one entry in an application's history.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"generation": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Generation counts from 1.",
+							Description: "Generation is the number of the entry, starting at 1. It is not metadata.generation.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
 					},
 					"detectedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "DetectedAt is when the change was seen.",
+							Description: "DetectedAt is when Telark detected the change.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"changeClass": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ChangeClass is its headline.\n\nPossible enum values:\n - `\"config\"`\n - `\"deployment\"`\n - `\"drift\"`\n - `\"incident\"`\n - `\"initial\"`\n - `\"recovery\"`\n - `\"resources\"`\n - `\"rollback\"`\n - `\"scaling\"`\n - `\"topology\"`",
+							Description: "ChangeClass is the main category of the change.\n\nPossible enum values:\n - `\"config\"`\n - `\"deployment\"`\n - `\"drift\"`\n - `\"incident\"`\n - `\"initial\"`\n - `\"recovery\"`\n - `\"resources\"`\n - `\"rollback\"`\n - `\"scaling\"`\n - `\"topology\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"config", "deployment", "drift", "incident", "initial", "recovery", "resources", "rollback", "scaling", "topology"},
@@ -1391,7 +1391,7 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 					},
 					"severity": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Severity ranks it.\n\nPossible enum values:\n - `\"critical\"`\n - `\"high\"`\n - `\"low\"`\n - `\"medium\"`",
+							Description: "Severity is how serious the change is.\n\nPossible enum values:\n - `\"critical\"`\n - `\"high\"`\n - `\"low\"`\n - `\"medium\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"critical", "high", "low", "medium"},
@@ -1399,14 +1399,14 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 					},
 					"changedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ChangedBy is the authenticated user who made it, or \"unknown\".",
+							Description: "ChangedBy is the authenticated user who made the change, or \"unknown\".",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"fingerprint": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Fingerprint is the same for entries with the same changes.",
+							Description: "Fingerprint is a hash of the changes. Entries with the same changes have the same fingerprint.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -1447,21 +1447,21 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 					},
 					"omittedChanges": {
 						SchemaProps: spec.SchemaProps{
-							Description: "OmittedChanges counts the changes that did not fit into that list.",
+							Description: "OmittedChanges counts the changes that were left out because the list of changes was full.",
 							Type:        []string{"integer"},
 							Format:      "int32",
 						},
 					},
 					"summary": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Summary is one plain sentence.",
+							Description: "Summary describes the change in one sentence.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"snapshotBefore": {
 						SchemaProps: spec.SchemaProps{
-							Description: "SnapshotBefore is the id of the last snapshot before the change, of the first namespace that it touched.",
+							Description: "SnapshotBefore is the id of the last snapshot before the change. If the change touched several namespaces, it is the snapshot of the first one.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -1506,7 +1506,7 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "AlsoChangedBy lists the other authors of the generation. Where several wrote one object, which of them changed which field is not known.",
+							Description: "AlsoChangedBy lists the other users who made changes in this generation. If several users wrote the same object, Telark cannot tell who changed which field.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -1530,12 +1530,12 @@ func schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref common.ReferenceCallback)
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ChangeMetrics counts the changes since an application was discovered, also those that left the change log.",
+				Description: "ChangeMetrics counts the changes since an application was discovered. The totals include entries that have been dropped from the change log.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"totalChanges": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TotalChanges counts all entries.",
+							Description: "TotalChanges counts all history entries.",
 							Default:     0,
 							Type:        []string{"integer"},
 							Format:      "int64",
@@ -1575,7 +1575,7 @@ func schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref common.ReferenceCallback)
 					},
 					"changesByClass": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ChangesByClass counts the entries of each class.",
+							Description: "ChangesByClass counts the history entries of each class.",
 							Type:        []string{"object"},
 							AdditionalProperties: &spec.SchemaOrBool{
 								Allows: true,
@@ -1590,7 +1590,7 @@ func schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref common.ReferenceCallback)
 					},
 					"changesBySeverity": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ChangesBySeverity counts the entries of each severity.",
+							Description: "ChangesBySeverity counts the history entries of each severity.",
 							Type:        []string{"object"},
 							AdditionalProperties: &spec.SchemaOrBool{
 								Allows: true,
@@ -1605,19 +1605,19 @@ func schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref common.ReferenceCallback)
 					},
 					"firstChangeDetectedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "FirstChangeDetectedAt is the time of the first entry.",
+							Description: "FirstChangeDetectedAt is the time of the first history entry.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"lastChangeDetectedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "LastChangeDetectedAt is the time of the last.",
+							Description: "LastChangeDetectedAt is the time of the latest history entry.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"changeVelocityPerDay": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ChangeVelocityPerDay is the entries per day between those two times, taken as at least a day.",
+							Description: "ChangeVelocityPerDay is the average number of entries per day, from the first entry to the latest. A period shorter than a day counts as one day.",
 							Default:     0,
 							Type:        []string{"number"},
 							Format:      "double",
@@ -1635,7 +1635,7 @@ func schema_pkg_apis_telark_v1alpha1_ClusterExemptions(ref common.ReferenceCallb
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ClusterExemptions lists whom every plan lets through, beside Kubernetes and Telark themselves.",
+				Description: "ClusterExemptions lists who is exempt from every plan. Kubernetes' own components and Telark are also exempt.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"operators": {
@@ -1645,7 +1645,7 @@ func schema_pkg_apis_telark_v1alpha1_ClusterExemptions(ref common.ReferenceCallb
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Operators are the programs that heal workloads.",
+							Description: "Operators lists the operators that may write some resources during a freeze, so that they can repair workloads.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -1663,7 +1663,7 @@ func schema_pkg_apis_telark_v1alpha1_ClusterExemptions(ref common.ReferenceCallb
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "ArgoCDUsers are the users whose dry-runs pass.",
+							Description: "ArgoCDUsers lists Argo CD's users. No plan refuses their dry-run requests.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -1794,7 +1794,7 @@ func schema_pkg_apis_telark_v1alpha1_Exception(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "Exception lets a user or a group through one plan for a while.",
+				Description: "Exception is a temporary permission for one user or group to write despite one plan.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"id": {
@@ -1807,21 +1807,21 @@ func schema_pkg_apis_telark_v1alpha1_Exception(ref common.ReferenceCallback) com
 					},
 					"user": {
 						SchemaProps: spec.SchemaProps{
-							Description: "User is the Kubernetes user who passes, unless a group does.",
+							Description: "User is the Kubernetes user who may write. It is empty if the exception is for a group.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"group": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Group is the Kubernetes group whose members pass.",
+							Description: "Group is the Kubernetes group whose members may write. It is empty if the exception is for a user.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"reason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Reason is why it was granted.",
+							Description: "Reason is why the exception was granted.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -1829,7 +1829,7 @@ func schema_pkg_apis_telark_v1alpha1_Exception(ref common.ReferenceCallback) com
 					},
 					"grantedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "GrantedBy is who granted it.",
+							Description: "GrantedBy is who granted the exception.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -1837,39 +1837,39 @@ func schema_pkg_apis_telark_v1alpha1_Exception(ref common.ReferenceCallback) com
 					},
 					"grantedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "GrantedAt is when they did.",
+							Description: "GrantedAt is when the exception was granted.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"expiresAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ExpiresAt is when it ends by itself.",
+							Description: "ExpiresAt is when the exception expires.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"revokedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "RevokedBy is who ended it early, also by canceling the plan.",
+							Description: "RevokedBy is who ended the exception early, by revoking it or by canceling the plan.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"revokeReason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "RevokeReason is why they did.",
+							Description: "RevokeReason is why the exception was ended early.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"appliedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "AppliedAt is when the cluster was first seen not to hold the plan against its holder.",
+							Description: "AppliedAt is when the controllers first confirmed that the plan does not block the user or group.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"endedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "EndedAt is when the cluster was seen to do so no longer.",
+							Description: "EndedAt is when the controllers confirmed that the exception had stopped applying.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -1913,28 +1913,28 @@ func schema_pkg_apis_telark_v1alpha1_FieldChange(ref common.ReferenceCallback) c
 					},
 					"oldValue": {
 						SchemaProps: spec.SchemaProps{
-							Description: "OldValue is the value before, unless it may be confidential.",
+							Description: "OldValue is the value before the change. It is left out if it may be confidential.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"newValue": {
 						SchemaProps: spec.SchemaProps{
-							Description: "NewValue is the value after, unless it may be confidential.",
+							Description: "NewValue is the value after the change. It is left out if it may be confidential.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"object": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Object is namespace/Kind/name. It is empty for a change of health.",
+							Description: "Object is the changed object, as namespace/Kind/name. It is empty for a change of health.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"changedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ChangedBy is who changed the field, where that is not the entry's author.",
+							Description: "ChangedBy is who changed the field. It is set only if it differs from the entry's changedBy.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -1949,7 +1949,7 @@ func schema_pkg_apis_telark_v1alpha1_ForceSync(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ForceSync is a forced rediscovery.",
+				Description: "ForceSync is a request to rediscover an application at once.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"jobId": {
@@ -1961,7 +1961,7 @@ func schema_pkg_apis_telark_v1alpha1_ForceSync(ref common.ReferenceCallback) com
 					},
 					"phase": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Phase is how it stands.\n\nPossible enum values:\n - `\"completed\"`\n - `\"failed\"`\n - `\"queued\"`\n - `\"running\"`",
+							Description: "Phase is the state of the rediscovery.\n\nPossible enum values:\n - `\"completed\"`\n - `\"failed\"`\n - `\"queued\"`\n - `\"running\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"completed", "failed", "queued", "running"},
@@ -1969,39 +1969,39 @@ func schema_pkg_apis_telark_v1alpha1_ForceSync(ref common.ReferenceCallback) com
 					},
 					"requestedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "RequestedAt is when it was asked for.",
+							Description: "RequestedAt is when the rediscovery was requested.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"startedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "StartedAt is when it began.",
+							Description: "StartedAt is when the rediscovery began.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"completedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "CompletedAt is when it ended.",
+							Description: "CompletedAt is when the rediscovery ended.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"requestedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "RequestedBy is who asked.",
+							Description: "RequestedBy is who requested the rediscovery.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"reason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Reason is why they asked.",
+							Description: "Reason is the reason that the requester gave.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"error": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Error is why it failed.",
+							Description: "Error says why the rediscovery failed.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2120,7 +2120,7 @@ func schema_pkg_apis_telark_v1alpha1_GroupSpec(ref common.ReferenceCallback) com
 					},
 					"description": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Description says what it is for.",
+							Description: "Description says what the group is for.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2165,7 +2165,7 @@ func schema_pkg_apis_telark_v1alpha1_GroupSpec(ref common.ReferenceCallback) com
 					},
 					"categoryRef": {
 						SchemaProps: spec.SchemaProps{
-							Description: "CategoryRef names a category of the scope groups.",
+							Description: "CategoryRef names a category whose scope is \"groups\".",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2208,7 +2208,7 @@ func schema_pkg_apis_telark_v1alpha1_HeldObject(ref common.ReferenceCallback) co
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "HeldObject is one object that a GitOps tool is kept from changing.",
+				Description: "HeldObject is a restored object that Telark stops a GitOps tool from overwriting.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"namespace": {
@@ -2248,7 +2248,7 @@ func schema_pkg_apis_telark_v1alpha1_HeldObject(ref common.ReferenceCallback) co
 					},
 					"rollbackID": {
 						SchemaProps: spec.SchemaProps{
-							Description: "RollbackID is the rollback for which it was first held.",
+							Description: "RollbackID is the rollback that first added the object to the hold.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2273,25 +2273,25 @@ func schema_pkg_apis_telark_v1alpha1_Hold(ref common.ReferenceCallback) common.O
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "Hold keeps GitOps tools from undoing a rollback, until someone hands control back to them.",
+				Description: "Hold stops Flux and Argo CD from overwriting the objects that a rollback restored. A request to the application's resume subresource ends it.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"by": {
 						SchemaProps: spec.SchemaProps{
-							Description: "By is who asked for the latest rollback that it holds.",
+							Description: "By is who requested the latest rollback that the hold protects.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"since": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Since is when it began.",
+							Description: "Since is when the hold began.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"reason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Reason is why that rollback was asked for.",
+							Description: "Reason is the reason that was given for that rollback.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2303,7 +2303,7 @@ func schema_pkg_apis_telark_v1alpha1_Hold(ref common.ReferenceCallback) common.O
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Objects lists what is held.",
+							Description: "Objects lists the objects that the hold protects.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -2316,14 +2316,14 @@ func schema_pkg_apis_telark_v1alpha1_Hold(ref common.ReferenceCallback) common.O
 					},
 					"resumedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ResumedBy is who asked for it to be lifted. It is set until that is done.",
+							Description: "ResumedBy is who asked to end the hold. It is set from that request until the controllers have ended the hold.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"resumeReason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ResumeReason is why they asked.",
+							Description: "ResumeReason is the reason that was given for ending the hold.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2380,7 +2380,7 @@ func schema_pkg_apis_telark_v1alpha1_Managed(ref common.ReferenceCallback) commo
 				Properties: map[string]spec.Schema{
 					"by": {
 						SchemaProps: spec.SchemaProps{
-							Description: "By is helm, argocd, flux, operator or manual. For an operator's workloads it is the tool that deploys their owner, if any does.",
+							Description: "By is helm, argocd, flux, operator or manual. If an operator writes the workloads, it is the tool that deploys their owner, or operator if no tool does.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2401,7 +2401,7 @@ func schema_pkg_apis_telark_v1alpha1_Managed(ref common.ReferenceCallback) commo
 					},
 					"owner": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Owner is the custom resource that the workloads go back to, if an operator writes them.",
+							Description: "Owner is the top-level custom resource that owns the workloads, if an operator writes them.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.OwnerRef{}.OpenAPIModelName()),
 						},
@@ -2464,7 +2464,7 @@ func schema_pkg_apis_telark_v1alpha1_NamespaceSummary(ref common.ReferenceCallba
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Items has an entry for each.",
+							Description: "Items has an entry for each namespace.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -2567,21 +2567,21 @@ func schema_pkg_apis_telark_v1alpha1_OwnerRef(ref common.ReferenceCallback) comm
 				Properties: map[string]spec.Schema{
 					"apiGroup": {
 						SchemaProps: spec.SchemaProps{
-							Description: "APIGroup is its group.",
+							Description: "APIGroup is the custom resource's API group.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"kind": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Kind is its kind.",
+							Description: "Kind is the custom resource's kind.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"name": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Name is its name.",
+							Description: "Name is the custom resource's name.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2735,7 +2735,7 @@ func schema_pkg_apis_telark_v1alpha1_PasskeySpec(ref common.ReferenceCallback) c
 					},
 					"backupState": {
 						SchemaProps: spec.SchemaProps{
-							Description: "BackupState is whether it is backed up.",
+							Description: "BackupState is whether the credential is backed up.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -2749,7 +2749,7 @@ func schema_pkg_apis_telark_v1alpha1_PasskeySpec(ref common.ReferenceCallback) c
 					},
 					"lastUsedTimestamp": {
 						SchemaProps: spec.SchemaProps{
-							Description: "LastUsedTimestamp is when it last signed in.",
+							Description: "LastUsedTimestamp is when the credential was last used to sign in.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2770,13 +2770,13 @@ func schema_pkg_apis_telark_v1alpha1_Period(ref common.ReferenceCallback) common
 				Properties: map[string]spec.Schema{
 					"from": {
 						SchemaProps: spec.SchemaProps{
-							Description: "From is when it began.",
+							Description: "From is when the period began.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"until": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Until is when it ended, if it has.",
+							Description: "Until is when the period ended. It is unset while the period lasts.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -2793,12 +2793,12 @@ func schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref common.ReferenceCall
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanApprovalStatus holds the request for approval, its outcome and the spec in force.",
+				Description: "PlanApprovalStatus has the latest request for approval, its outcome and the approved spec.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"required": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Required is whether the spec as it stands needs a second person's approval.",
+							Description: "Required is whether the current spec needs a second person's approval.",
 							Default:     false,
 							Type:        []string{"boolean"},
 							Format:      "",
@@ -2806,14 +2806,14 @@ func schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref common.ReferenceCall
 					},
 					"digest": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Digest identifies the material part of the spec as it stands.",
+							Description: "Digest is a hash of the fields of the current spec that an approval covers.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"state": {
 						SchemaProps: spec.SchemaProps{
-							Description: "State is how the request for that digest stands. It is empty where none was needed.\n\nPossible enum values:\n - `\"approved\"`\n - `\"pending\"`\n - `\"rejected\"`",
+							Description: "State is the state of the request to approve that digest. It is empty if no approval was needed.\n\nPossible enum values:\n - `\"approved\"`\n - `\"pending\"`\n - `\"rejected\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"approved", "pending", "rejected"},
@@ -2821,7 +2821,7 @@ func schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref common.ReferenceCall
 					},
 					"requestedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "RequestedBy is whose write asked for approval.",
+							Description: "RequestedBy is the user whose write led to the request for approval.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2841,13 +2841,13 @@ func schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref common.ReferenceCall
 					},
 					"decidedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "DecidedAt is when they did.",
+							Description: "DecidedAt is when the request was approved or rejected.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"comment": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Comment is what they said.",
+							Description: "Comment is the comment that was given with the decision.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2872,33 +2872,33 @@ func schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref common.ReferenceCall
 					},
 					"approvedSpec": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ApprovedSpec is the spec in force: the last that was approved, or that needed no approval.",
+							Description: "ApprovedSpec is the spec that Telark enforces. It is the last spec that was approved, or that needed no approval.",
 							Ref:         ref(v1alpha1.ProtectionPlanSpec{}.OpenAPIModelName()),
 						},
 					},
 					"approvedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ApprovedBy is who approved that spec. It is empty where nobody had to.",
+							Description: "ApprovedBy is who approved approvedSpec. It is empty if no approval was needed.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"approvedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ApprovedAt is when they did.",
+							Description: "ApprovedAt is when approvedSpec was approved.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"approvedGeneration": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ApprovedGeneration is the last generation that a person approved. Later editors cannot decide.",
+							Description: "ApprovedGeneration is the last generation of the plan that a person approved. Anyone who edited a later generation cannot approve or reject the plan.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
 					},
 					"protected": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Protected is true when the spec in force needed approval when it was approved. Every material edit then needs approval too, and the plan cannot be deleted before it ends.",
+							Description: "Protected is true if approvedSpec needed approval when it was approved. Every edit that changes the digest then needs approval too, and the plan cannot be deleted before it ends.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -2910,7 +2910,7 @@ func schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref common.ReferenceCall
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "ReactivatedBy lists who reactivated the plan since its last approval. They cannot decide.",
+							Description: "ReactivatedBy lists who reactivated the plan since its last approval. They cannot approve or reject it.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -2934,7 +2934,7 @@ func schema_pkg_apis_telark_v1alpha1_PlanExemptions(ref common.ReferenceCallback
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanExemptions lists who a plan lets through.",
+				Description: "PlanExemptions lists who may write during a freeze.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"users": {
@@ -3034,12 +3034,12 @@ func schema_pkg_apis_telark_v1alpha1_PlanRollback(ref common.ReferenceCallback) 
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanRollback is a rollback that went ahead though a plan forbids its writes.",
+				Description: "PlanRollback is a rollback that was allowed although a plan forbids its writes.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"application": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Application is what was rolled back.",
+							Description: "Application is the name of the application that was rolled back.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -3053,14 +3053,14 @@ func schema_pkg_apis_telark_v1alpha1_PlanRollback(ref common.ReferenceCallback) 
 					},
 					"by": {
 						SchemaProps: spec.SchemaProps{
-							Description: "By is who asked for it.",
+							Description: "By is who requested the rollback.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"at": {
 						SchemaProps: spec.SchemaProps{
-							Description: "At is when they asked.",
+							Description: "At is when the rollback was requested.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -3081,7 +3081,7 @@ func schema_pkg_apis_telark_v1alpha1_PlanScope(ref common.ReferenceCallback) com
 				Properties: map[string]spec.Schema{
 					"type": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Type says which of the two lists makes the scope.\n\nPossible enum values:\n - `\"applications\"`\n - `\"namespaces\"`",
+							Description: "Type says whether the plan covers namespaces or applications.\n\nPossible enum values:\n - `\"applications\"`\n - `\"namespaces\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"applications", "namespaces"},
@@ -3094,7 +3094,7 @@ func schema_pkg_apis_telark_v1alpha1_PlanScope(ref common.ReferenceCallback) com
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Namespaces are covered whole. They need not exist yet.",
+							Description: "Namespaces lists the namespaces in which the plan covers every object. They need not exist yet.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3144,7 +3144,7 @@ func schema_pkg_apis_telark_v1alpha1_PlanWindow(ref common.ReferenceCallback) co
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanWindow is when a plan holds. A permanent plan has neither time.",
+				Description: "PlanWindow is the period for which a plan asks for a freeze. A permanent plan has no start and no end.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"startAt": {
@@ -3161,7 +3161,7 @@ func schema_pkg_apis_telark_v1alpha1_PlanWindow(ref common.ReferenceCallback) co
 					},
 					"summary": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Summary is the window as people read it.",
+							Description: "Summary is the window as text, for display.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -3185,7 +3185,7 @@ func schema_pkg_apis_telark_v1alpha1_PolicyHealth(ref common.ReferenceCallback) 
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PolicyHealth is how one admission policy stands.",
+				Description: "PolicyHealth is the state of one admission policy.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"policyName": {
@@ -3198,14 +3198,14 @@ func schema_pkg_apis_telark_v1alpha1_PolicyHealth(ref common.ReferenceCallback) 
 					},
 					"namespace": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Namespace is the namespace that the policy covers, where it covers just one.",
+							Description: "Namespace is the namespace that the policy covers. It is set only if the policy covers exactly one.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"present": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Present is whether the policy and its binding exist as rendered.",
+							Description: "Present is whether the policy and its binding exist as Telark rendered them.",
 							Default:     false,
 							Type:        []string{"boolean"},
 							Format:      "",
@@ -3213,7 +3213,7 @@ func schema_pkg_apis_telark_v1alpha1_PolicyHealth(ref common.ReferenceCallback) 
 					},
 					"ready": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Ready is whether a probe has shown the cluster applying the policy.",
+							Description: "Ready is whether a dry-run request has shown that kube-apiserver applies the policy.",
 							Default:     false,
 							Type:        []string{"boolean"},
 							Format:      "",
@@ -3237,7 +3237,7 @@ func schema_pkg_apis_telark_v1alpha1_PolicyParams(ref common.ReferenceCallback) 
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PolicyParams holds the parameters of all templates. Each belongs to one template.",
+				Description: "PolicyParams has the parameters of all templates. Each parameter is valid for only one template.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"imagePatterns": {
@@ -3247,7 +3247,7 @@ func schema_pkg_apis_telark_v1alpha1_PolicyParams(ref common.ReferenceCallback) 
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "ImagePatterns, for block-image-types, are globs with * and ? that match a whole image reference.",
+							Description: "ImagePatterns lists the images that block-image-types forbids. Each is a glob with * and ?, which must match the whole image reference.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3266,7 +3266,7 @@ func schema_pkg_apis_telark_v1alpha1_PolicyParams(ref common.ReferenceCallback) 
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Tags, for block-image-tags, are the tags to refuse. An image with no tag or digest has the tag latest.",
+							Description: "Tags lists the image tags that block-image-tags forbids. An image with no tag or digest counts as latest.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3280,7 +3280,7 @@ func schema_pkg_apis_telark_v1alpha1_PolicyParams(ref common.ReferenceCallback) 
 					},
 					"includeAutoscalers": {
 						SchemaProps: spec.SchemaProps{
-							Description: "IncludeAutoscalers, for block-replica-scaling, stops autoscalers too.",
+							Description: "IncludeAutoscalers makes block-replica-scaling also forbid scaling by autoscalers.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -3295,7 +3295,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlan(ref common.ReferenceCallback
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ProtectionPlan is a change freeze: policy templates bound to a scope and a time window.",
+				Description: "ProtectionPlan is a change freeze. It says which writes to forbid, where and when.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -3327,7 +3327,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlan(ref common.ReferenceCallback
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status holds the decisions made on the plan and how its enforcement stands.",
+							Description: "Status has the decisions made on the plan, and the state of its enforcement.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ProtectionPlanStatus{}.OpenAPIModelName()),
 						},
@@ -3412,7 +3412,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 					},
 					"severity": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Severity ranks the plan for people; it does not affect enforcement. It defaults to medium.\n\nPossible enum values:\n - `\"critical\"`\n - `\"high\"`\n - `\"low\"`\n - `\"medium\"`",
+							Description: "Severity tells people how important the plan is. It does not affect enforcement. It defaults to medium.\n\nPossible enum values:\n - `\"critical\"`\n - `\"high\"`\n - `\"low\"`\n - `\"medium\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"critical", "high", "low", "medium"},
@@ -3420,7 +3420,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 					},
 					"priority": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Priority orders plans for people, from -100 to 100. Plans that overlap all apply.",
+							Description: "Priority is for people to sort plans by, from -100 to 100. Overlapping plans all apply, whatever their priority.",
 							Type:        []string{"integer"},
 							Format:      "int32",
 						},
@@ -3439,7 +3439,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Policies says what the plan refuses. Each template may be listed once.",
+							Description: "Policies lists the templates that say which writes the plan forbids. Each template may be listed once.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3452,20 +3452,20 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 					},
 					"exemptions": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Exemptions lists who the plan lets through.",
+							Description: "Exemptions lists who may write during the freeze.",
 							Ref:         ref(v1alpha1.PlanExemptions{}.OpenAPIModelName()),
 						},
 					},
 					"allowRollback": {
 						SchemaProps: spec.SchemaProps{
-							Description: "AllowRollback lets applications be rolled back though the policies forbid it. The plan records each time.",
+							Description: "AllowRollback allows rollbacks of applications even if the plan forbids their writes. The plan's status records each such rollback.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
 					},
 					"mode": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Mode is enforce, which refuses what the policies forbid, or audit, which warns and lets it pass.\n\nPossible enum values:\n - `\"audit\"`\n - `\"enforce\"`",
+							Description: "Mode is enforce or audit. In enforce mode a forbidden write is refused. In audit mode it is allowed, with a warning.\n\nPossible enum values:\n - `\"audit\"`\n - `\"enforce\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"audit", "enforce"},
@@ -3473,7 +3473,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 					},
 					"timeMode": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TimeMode is permanent, time_range for a plan that holds during timeRange, or recurring.\n\nPossible enum values:\n - `\"permanent\"`\n - `\"recurring\"`\n - `\"time_range\"`",
+							Description: "TimeMode is permanent, time_range or recurring. A time_range plan has one window, given in timeRange. A recurring plan has the windows given in recurrence.\n\nPossible enum values:\n - `\"permanent\"`\n - `\"recurring\"`\n - `\"time_range\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"permanent", "recurring", "time_range"},
@@ -3481,7 +3481,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 					},
 					"timeRange": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TimeRange is the window of a time_range plan. For a recurring plan it is optional, and bounds the windows.",
+							Description: "TimeRange is the window of a time_range plan. For a recurring plan it is optional, and limits the period in which its windows apply.",
 							Ref:         ref(v1alpha1.TimeRange{}.OpenAPIModelName()),
 						},
 					},
@@ -3493,7 +3493,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 					},
 					"approvalMode": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ApprovalMode set to required asks for a second person's approval even where no rule does. Production always needs approval; status.approval.required has the outcome.\n\nPossible enum values:\n - `\"automatic\"`\n - `\"required\"`",
+							Description: "ApprovalMode can be set to required, so that the plan needs a second person's approval even if nothing else requires it. A plan for the Production environment always needs approval. See status.approval.required for whether this plan needs it.\n\nPossible enum values:\n - `\"automatic\"`\n - `\"required\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"automatic", "required"},
@@ -3501,7 +3501,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 					},
 					"environmentRef": {
 						SchemaProps: spec.SchemaProps{
-							Description: "EnvironmentRef is the id, or the name in any letter case, of a plan-environments category.",
+							Description: "EnvironmentRef is the id or the name of a category whose scope is plan-environments. Letter case is ignored.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -3513,7 +3513,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanSpec(ref common.ReferenceCall
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "TagRefs are the ids, or the names in any letter case, of plan-tags categories.",
+							Description: "TagRefs are the ids or the names of categories whose scope is plan-tags. Letter case is ignored.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3585,19 +3585,19 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ProtectionPlanStatus holds the decisions made on a plan and how its enforcement stands.",
+				Description: "ProtectionPlanStatus has the decisions made on a plan, and the state of its enforcement.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"observedGeneration": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ObservedGeneration is the generation that this status describes, or -1 before the first.",
+							Description: "ObservedGeneration is the metadata.generation that this status describes. It is -1 until the controllers first process the plan.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
 					},
 					"phase": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Phase is where the plan is in its life.\n\nPossible enum values:\n - `\"active\"`\n - `\"canceled\"`\n - `\"draft\"`\n - `\"failed\"`\n - `\"pending_approval\"`\n - `\"scheduled\"`\n - `\"terminated\"`",
+							Description: "Phase is the stage of the plan's lifecycle.\n\nPossible enum values:\n - `\"active\"`\n - `\"canceled\"`\n - `\"draft\"`\n - `\"failed\"`\n - `\"pending_approval\"`\n - `\"scheduled\"`\n - `\"terminated\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"active", "canceled", "draft", "failed", "pending_approval", "scheduled", "terminated"},
@@ -3633,7 +3633,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 					},
 					"mode": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Mode is the mode of the spec in force, which an edit does not change until it is approved.\n\nPossible enum values:\n - `\"audit\"`\n - `\"enforce\"`",
+							Description: "Mode is the mode of the approved spec. An edit that needs approval does not change it until it is approved.\n\nPossible enum values:\n - `\"audit\"`\n - `\"enforce\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"audit", "enforce"},
@@ -3641,14 +3641,14 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 					},
 					"window": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Window is the window of the spec in force: for a recurring plan, the current or the next one.",
+							Description: "Window is the window of the approved spec. For a recurring plan, it is the current or the next window.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.PlanWindow{}.OpenAPIModelName()),
 						},
 					},
 					"approval": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Approval holds the request for approval, its outcome and the spec in force.",
+							Description: "Approval has the latest request for approval, its outcome and the approved spec.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.PlanApprovalStatus{}.OpenAPIModelName()),
 						},
@@ -3682,7 +3682,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 					},
 					"healthCheckedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "HealthCheckedAt is when a check last found the health changed.",
+							Description: "HealthCheckedAt is when the value of health last changed.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -3711,7 +3711,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Tampering lists the latest edits and deletions of the plan's policies that were repaired.",
+							Description: "Tampering lists the latest edits and deletions of the plan's admission policies that the controllers repaired.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3730,7 +3730,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 					},
 					"startedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "StartedBy is the approver or, where none was needed, the last editor.",
+							Description: "StartedBy is who approved the plan. If the plan needed no approval, it is who last edited it.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -3755,7 +3755,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Covered lists all that the plan's applications have held since its window opened. It only grows, so that taking an object out of an application does not unfreeze it.",
+							Description: "Covered lists every object that has been part of the plan's applications since the window opened. It only grows, so that taking an object out of an application does not unfreeze it.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3773,7 +3773,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Rollbacks lists the latest rollbacks that went ahead though the policies forbid them.",
+							Description: "Rollbacks lists the latest rollbacks that were allowed although the plan forbids their writes.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3791,7 +3791,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Exceptions lists who may pass the plan for a while, and the latest who could, oldest first.",
+							Description: "Exceptions lists the current exceptions and the latest ones that have ended, oldest first.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3809,7 +3809,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Enforced lists the latest periods in which the policies were seen in effect, oldest first.",
+							Description: "Enforced lists the latest periods in which the freeze was confirmed to be in effect, oldest first.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3832,7 +3832,7 @@ func schema_pkg_apis_telark_v1alpha1_Recurrence(ref common.ReferenceCallback) co
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "Recurrence is a set of windows that come again. Windows that touch or overlap merge.",
+				Description: "Recurrence is a set of windows that repeat. Windows that touch or overlap merge into one.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"timeZone": {
@@ -3849,7 +3849,7 @@ func schema_pkg_apis_telark_v1alpha1_Recurrence(ref common.ReferenceCallback) co
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Windows lists when the plan holds.",
+							Description: "Windows lists the schedules on which the freeze applies.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3878,14 +3878,14 @@ func schema_pkg_apis_telark_v1alpha1_RecurringWindow(ref common.ReferenceCallbac
 				Properties: map[string]spec.Schema{
 					"cron": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Cron says when it opens, with the five fields of a CronJob: \"0 16 * * FRI\" is every Friday at 16:00.",
+							Description: "Cron says when the window opens, in the five fields of a CronJob schedule. For example, \"0 16 * * FRI\" is every Friday at 16:00.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"duration": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Duration is the time that passes until it closes, such as 64h or 1h30m.",
+							Description: "Duration is how long the window stays open, in elapsed time, such as 64h or 1h30m.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -3976,7 +3976,7 @@ func schema_pkg_apis_telark_v1alpha1_RoleProtection(ref common.ReferenceCallback
 					},
 					"softDelete": {
 						SchemaProps: spec.SchemaProps{
-							Description: "SoftDelete turns a deletion into the status Deleted.",
+							Description: "SoftDelete makes the first delete request only set the status to Deleted. A second one removes the role.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -3991,7 +3991,7 @@ func schema_pkg_apis_telark_v1alpha1_RoleValidity(ref common.ReferenceCallback) 
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "RoleValidity says how long a role holds.",
+				Description: "RoleValidity says how long a role is valid.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"type": {
@@ -4011,14 +4011,14 @@ func schema_pkg_apis_telark_v1alpha1_RoleValidity(ref common.ReferenceCallback) 
 					},
 					"durationHours": {
 						SchemaProps: spec.SchemaProps{
-							Description: "DurationHours is how long a temporary role lasts from its creation. With expiresAt too, the earlier end counts.",
+							Description: "DurationHours is how long a temporary role lasts from its creation. If expiresAt is also set, the role ends at the earlier time.",
 							Type:        []string{"integer"},
 							Format:      "int32",
 						},
 					},
 					"autoRevoke": {
 						SchemaProps: spec.SchemaProps{
-							Description: "AutoRevoke takes the role from its holders when it ends.",
+							Description: "AutoRevoke makes the controllers remove the role from Users and Groups when it expires.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -4059,21 +4059,21 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 					},
 					"targetPath": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TargetPath is where the store keeps it.",
+							Description: "TargetPath is that snapshot's location in the snapshot store.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"triggeredBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TriggeredBy is who asked.",
+							Description: "TriggeredBy is who requested the rollback.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"triggeredAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TriggeredAt is when they asked.",
+							Description: "TriggeredAt is when the rollback was requested.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -4085,7 +4085,7 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status is how it stands.\n\nPossible enum values:\n - `\"aborted\"`\n - `\"failed\"`\n - `\"in_progress\"`\n - `\"pending\"`\n - `\"success\"`",
+							Description: "Status is the state of the rollback.\n\nPossible enum values:\n - `\"aborted\"`\n - `\"failed\"`\n - `\"in_progress\"`\n - `\"pending\"`\n - `\"success\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"aborted", "failed", "in_progress", "pending", "success"},
@@ -4093,7 +4093,7 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 					},
 					"error": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Error is why it failed.",
+							Description: "Error says why the rollback failed.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -4107,14 +4107,14 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 					},
 					"namespace": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Namespace is the namespace that it restores.",
+							Description: "Namespace is the namespace whose objects the rollback restores.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"reason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Reason is why it was asked for.",
+							Description: "Reason is the reason that the requester gave.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -4133,7 +4133,7 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "ExemptGroups lists those of the requester's groups that a plan exempts.",
+							Description: "ExemptGroups lists the requester's groups that have an exemption or an exception in a plan. The controllers use them to check the rollback against the plans again.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -4147,20 +4147,20 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 					},
 					"startedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "StartedAt is when the state before it had been recorded.",
+							Description: "StartedAt is when the rollback started. It starts once Telark has a snapshot of the current objects.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"snapshotBefore": {
 						SchemaProps: spec.SchemaProps{
-							Description: "SnapshotBefore is the snapshot of that state, to which it can be rolled back.",
+							Description: "SnapshotBefore is the id of the snapshot of the objects before the rollback. Restore it to undo the rollback.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"abortedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "AbortedBy is who asked for it to stop.",
+							Description: "AbortedBy is who asked to abort the rollback.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -4172,7 +4172,7 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "ContradictsPlans names the active plans that forbid its writes, but audit or allow rollbacks.",
+							Description: "ContradictsPlans names the active plans that forbid the rollback's writes but do not refuse them, for example because of audit mode or allowRollback.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -4191,7 +4191,7 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Results says what happened to each object. Only the latest rollback lists them all.",
+							Description: "Results says what happened to each object. Only the latest rollback keeps the full list.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -4240,7 +4240,7 @@ func schema_pkg_apis_telark_v1alpha1_RollbackResult(ref common.ReferenceCallback
 					},
 					"action": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Action is what was asked for, and what the requester's rights were checked for.\n\nPossible enum values:\n - `\"create\"`\n - `\"leave\"`\n - `\"none\"`\n - `\"skip\"`\n - `\"update\"`",
+							Description: "Action is what the rollback planned to do with the object. Telark checked the requester's permissions for this action.\n\nPossible enum values:\n - `\"create\"`\n - `\"leave\"`\n - `\"none\"`\n - `\"skip\"`\n - `\"update\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"create", "leave", "none", "skip", "update"},
@@ -4263,14 +4263,14 @@ func schema_pkg_apis_telark_v1alpha1_RollbackResult(ref common.ReferenceCallback
 					},
 					"fingerprintBefore": {
 						SchemaProps: spec.SchemaProps{
-							Description: "FingerprintBefore is the object's fingerprint before it was written.",
+							Description: "FingerprintBefore is a hash of the object's manifest before the rollback wrote it.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"fingerprintAfter": {
 						SchemaProps: spec.SchemaProps{
-							Description: "FingerprintAfter is its fingerprint after.",
+							Description: "FingerprintAfter is a hash of the object's manifest after the rollback wrote it.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -4303,7 +4303,7 @@ func schema_pkg_apis_telark_v1alpha1_ScopeExclusions(ref common.ReferenceCallbac
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Kinds are left out whole. They are spelt as in a manifest, such as ConfigMap.",
+							Description: "Kinds lists the kinds to leave out of the scope. Spell them as in a manifest, such as ConfigMap.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -4345,19 +4345,19 @@ func schema_pkg_apis_telark_v1alpha1_ScopePermission(ref common.ReferenceCallbac
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ScopePermission grants one scope at a level.",
+				Description: "ScopePermission grants a level of access to one scope.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"scope": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Scope is a family of resources, or ALL.",
+							Description: "Scope is a group of Telark's kinds, such as protection-plans. ALL means every scope.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"level": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Level is how much is granted.\n\nPossible enum values:\n - `\"Admin\"`\n - `\"Contributor\"`\n - `\"Owner\"`\n - `\"ReadOnly\"`",
+							Description: "Level is the level of access that the role grants in the scope.\n\nPossible enum values:\n - `\"Admin\"`\n - `\"Contributor\"`\n - `\"Owner\"`\n - `\"ReadOnly\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"Admin", "Contributor", "Owner", "ReadOnly"},
@@ -4546,7 +4546,7 @@ func schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref common.ReferenceCallback) c
 					},
 					"generation": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Generation is the generation that it shows.",
+							Description: "Generation is the number of the history entry that the snapshot belongs to.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
@@ -4569,41 +4569,41 @@ func schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref common.ReferenceCallback) c
 					},
 					"takenAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TakenAt is when it was taken.",
+							Description: "TakenAt is when the snapshot was taken.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"namespace": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Namespace is the namespace that it shows.",
+							Description: "Namespace is the namespace of the objects in the snapshot.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"path": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Path is where the store keeps it.",
+							Description: "Path is the snapshot's location in the snapshot store.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"digest": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Digest is the SHA-256 of what the store keeps.",
+							Description: "Digest is the SHA-256 of the stored snapshot.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"size": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Size is its length in bytes.",
+							Description: "Size is the size of the stored snapshot in bytes.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
 					},
 					"keyID": {
 						SchemaProps: spec.SchemaProps{
-							Description: "KeyID names the key that its Secrets are encrypted with, if it has any.",
+							Description: "KeyID names the key that encrypts the Secrets in the snapshot. It is empty if there are no Secrets.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -4625,7 +4625,7 @@ func schema_pkg_apis_telark_v1alpha1_SnapshotSettings(ref common.ReferenceCallba
 				Properties: map[string]spec.Schema{
 					"maxPerApp": {
 						SchemaProps: spec.SchemaProps{
-							Description: "MaxPerApp is how many generations of each application keep their snapshots. The default is 5.",
+							Description: "MaxPerApp is how many generations of each application's history keep their snapshots. The default is 5.",
 							Type:        []string{"integer"},
 							Format:      "int32",
 						},
@@ -4640,7 +4640,7 @@ func schema_pkg_apis_telark_v1alpha1_Tampering(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "Tampering is one repair of an admission policy.",
+				Description: "Tampering is an edit or deletion of an admission policy or its binding, which the controllers repaired.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"policyName": {
@@ -4661,7 +4661,7 @@ func schema_pkg_apis_telark_v1alpha1_Tampering(ref common.ReferenceCallback) com
 					},
 					"repairedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "RepairedAt is when it was put right.",
+							Description: "RepairedAt is when the controllers repaired the policy or its binding.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -4703,7 +4703,7 @@ func schema_pkg_apis_telark_v1alpha1_TelarkConfig(ref common.ReferenceCallback) 
 					},
 					"spec": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Spec holds the settings. One that is left out has its default.",
+							Description: "Spec has the settings. A setting that is left out takes its default.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.TelarkConfigSpec{}.OpenAPIModelName()),
 						},
@@ -4775,7 +4775,7 @@ func schema_pkg_apis_telark_v1alpha1_TelarkConfigSpec(ref common.ReferenceCallba
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "TelarkConfigSpec holds the settings. One that is left out has its default.",
+				Description: "TelarkConfigSpec has the settings. A setting that is left out takes its default.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"excludedNamespaces": {
@@ -4785,7 +4785,7 @@ func schema_pkg_apis_telark_v1alpha1_TelarkConfigSpec(ref common.ReferenceCallba
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "ExcludedNamespaces are hidden from discovery and refused as the targets of plans. The default is default, kube-system, kube-public and kube-node-lease.",
+							Description: "ExcludedNamespaces lists the namespaces that discovery ignores and that no plan may name. It defaults to these four: default, kube-system, kube-public and kube-node-lease.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -4845,7 +4845,7 @@ func schema_pkg_apis_telark_v1alpha1_TelarkConfigStatus(ref common.ReferenceCall
 					},
 					"exemptions": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Exemptions is what the chart lets through every plan. It is published so that clients can work out a verdict.",
+							Description: "Exemptions lists the exemptions from every plan that the chart's values set. Clients read it to work out whether a plan forbids a write.",
 							Ref:         ref(v1alpha1.ClusterExemptions{}.OpenAPIModelName()),
 						},
 					},
@@ -4916,7 +4916,7 @@ func schema_pkg_apis_telark_v1alpha1_User(ref common.ReferenceCallback) common.O
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "User is a person in the role model.",
+				Description: "User is a person who can have Telark's access roles.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -5032,7 +5032,7 @@ func schema_pkg_apis_telark_v1alpha1_UserSpec(ref common.ReferenceCallback) comm
 				Properties: map[string]spec.Schema{
 					"username": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Username has letters, digits, _ and -.",
+							Description: "Username may contain letters, digits, _ and -.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -5046,7 +5046,7 @@ func schema_pkg_apis_telark_v1alpha1_UserSpec(ref common.ReferenceCallback) comm
 					},
 					"email": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Email is the user's address.",
+							Description: "Email is the user's email address.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -5091,7 +5091,7 @@ func schema_pkg_apis_telark_v1alpha1_UserSpec(ref common.ReferenceCallback) comm
 					},
 					"bootstrap": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Bootstrap marks an admin whom the chart names. It cannot be set through the API.",
+							Description: "Bootstrap marks an admin who is named in the chart's values. It cannot be set through the API.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -5116,19 +5116,19 @@ func schema_pkg_apis_telark_v1alpha1_UserSpec(ref common.ReferenceCallback) comm
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status says whether the user may act.",
+							Description: "Status says whether the user is active. Roles grant nothing to a user who is not.",
 							Ref:         ref(v1alpha1.UserState{}.OpenAPIModelName()),
 						},
 					},
 					"avatar": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Avatar is kept for a dashboard, in a shape of its choosing.",
+							Description: "Avatar is free-form data that Telark stores for a dashboard.",
 							Ref:         ref(runtime.RawExtension{}.OpenAPIModelName()),
 						},
 					},
 					"settings": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Settings are kept for a dashboard, in a shape of its choosing.",
+							Description: "Settings is free-form data that Telark stores for a dashboard.",
 							Ref:         ref(runtime.RawExtension{}.OpenAPIModelName()),
 						},
 					},
@@ -5159,7 +5159,7 @@ func schema_pkg_apis_telark_v1alpha1_UserState(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "UserState says whether a user may act.",
+				Description: "UserState says whether a user is active.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"phase": {
@@ -5187,7 +5187,7 @@ func schema_pkg_apis_telark_v1alpha1_WorkloadBaseline(ref common.ReferenceCallba
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "WorkloadBaseline is what a workload asks for.",
+				Description: "WorkloadBaseline has a workload's desired replicas, requests and limits.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"replicas": {
@@ -5215,7 +5215,7 @@ func schema_pkg_apis_telark_v1alpha1_WorkloadBaseline(ref common.ReferenceCallba
 					},
 					"limits": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Limits sums their limits.",
+							Description: "Limits sums the limits of one pod's containers.",
 							Type:        []string{"object"},
 							AdditionalProperties: &spec.SchemaOrBool{
 								Allows: true,
@@ -5238,7 +5238,7 @@ func schema_pkg_apis_telark_v1alpha1_WorkloadMetrics(ref common.ReferenceCallbac
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "WorkloadMetrics is what one workload asks for and uses.",
+				Description: "WorkloadMetrics has the requested and the used resources of one workload.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"resourceName": {
@@ -5250,28 +5250,28 @@ func schema_pkg_apis_telark_v1alpha1_WorkloadMetrics(ref common.ReferenceCallbac
 					},
 					"resourceKind": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ResourceKind is its kind.",
+							Description: "ResourceKind is the workload's kind.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"namespace": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Namespace is its namespace.",
+							Description: "Namespace is the workload's namespace.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"baseline": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Baseline is what it asks for.",
+							Description: "Baseline has the workload's desired replicas, requests and limits.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.WorkloadBaseline{}.OpenAPIModelName()),
 						},
 					},
 					"usage": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Usage is what it used when last sampled.",
+							Description: "Usage is the latest sample of the workload's CPU and memory usage.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.WorkloadUsage{}.OpenAPIModelName()),
 						},
@@ -5301,7 +5301,7 @@ func schema_pkg_apis_telark_v1alpha1_WorkloadUsage(ref common.ReferenceCallback)
 					},
 					"timestamp": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Timestamp is when it was taken.",
+							Description: "Timestamp is when the sample was taken.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -5324,7 +5324,7 @@ func schema_pkg_apis_telark_v1beta1_AccessRole(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "AccessRole grants scopes at a level, less what its rules deny.",
+				Description: "AccessRole grants a level of access to groups of Telark's kinds, called scopes. It can also deny single actions.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -5415,7 +5415,7 @@ func schema_pkg_apis_telark_v1beta1_ActionSpec(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ActionSpec is a request that needs no parameters.",
+				Description: "ActionSpec is a request that takes only a reason.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"reason": {
@@ -5467,7 +5467,7 @@ func schema_pkg_apis_telark_v1beta1_Application(ref common.ReferenceCallback) co
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status holds what the application is made of, its health and its history.",
+							Description: "Status lists the application's objects, its health and its history.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ApplicationStatus{}.OpenAPIModelName()),
 						},
@@ -5484,7 +5484,7 @@ func schema_pkg_apis_telark_v1beta1_ApplicationAction(ref common.ReferenceCallba
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ApplicationAction is the subresources applications/sync and applications/resume. Writing it acts, in the name of the caller.",
+				Description: "ApplicationAction is the kind of the subresources applications/sync and applications/resume. Writing it performs the action, in the name of the caller.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -5516,7 +5516,7 @@ func schema_pkg_apis_telark_v1beta1_ApplicationAction(ref common.ReferenceCallba
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status is how the application stands.",
+							Description: "Status shows the application's latest forced rediscovery and its hold.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1beta1.ApplicationActionStatus{}.OpenAPIModelName()),
 						},
@@ -5533,7 +5533,7 @@ func schema_pkg_apis_telark_v1beta1_ApplicationActionStatus(ref common.Reference
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ApplicationActionStatus is how an application stands.",
+				Description: "ApplicationActionStatus shows an application's latest forced rediscovery and its hold.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"lastForceSync": {
@@ -5544,7 +5544,7 @@ func schema_pkg_apis_telark_v1beta1_ApplicationActionStatus(ref common.Reference
 					},
 					"hold": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Hold is the GitOps hold in force, if any.",
+							Description: "Hold is set while Telark stops Flux or Argo CD from overwriting objects that a rollback restored.",
 							Ref:         ref(v1alpha1.Hold{}.OpenAPIModelName()),
 						},
 					},
@@ -5608,12 +5608,12 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "Attempt is a write that a plan forbids, however often it was tried.",
+				Description: "Attempt is a write that a plan forbids. Repeats of the same write count as one Attempt.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"user": {
 						SchemaProps: spec.SchemaProps{
-							Description: "User is who tried it.",
+							Description: "User is who attempted the write.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -5621,7 +5621,7 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 					},
 					"operation": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Operation is CREATE, UPDATE or DELETE, or APPLY where a GitOps tool does not say which.",
+							Description: "Operation is CREATE, UPDATE or DELETE. It is APPLY if a GitOps tool reported the write without its operation.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -5629,28 +5629,28 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 					},
 					"object": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Object is what they wrote. A name that was yet to be generated ends in *.",
+							Description: "Object is the target of the write. If the write used generateName, the name ends in *.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ResourceRef{}.OpenAPIModelName()),
 						},
 					},
 					"subresource": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Subresource is the part of the object that they wrote, such as scale.",
+							Description: "Subresource is the subresource that was written, such as scale.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"source": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Source is the GitOps object that reported the refusal, where the write was its dry-run.",
+							Description: "Source is set if the write was a GitOps tool's dry-run. It names the tool's object that reported the refusal.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"rule": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Rule is the first of the plan's templates that forbids it.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Description: "Rule is the first of the plan's templates that forbids the write.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -5659,7 +5659,7 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 					},
 					"outcome": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Outcome is what the plan did with it.\n\nPossible enum values:\n - `\"audited\"`\n - `\"excepted\"`\n - `\"refused\"`",
+							Description: "Outcome is what the plan did with the write.\n\nPossible enum values:\n - `\"audited\"`\n - `\"excepted\"`\n - `\"refused\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -5668,14 +5668,14 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 					},
 					"exception": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Exception is the id of the exception that let it through.",
+							Description: "Exception is the id of the exception that allowed the write.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"count": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Count is how often it was tried.",
+							Description: "Count is how many times the write was attempted.",
 							Default:     0,
 							Type:        []string{"integer"},
 							Format:      "int64",
@@ -5683,13 +5683,13 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 					},
 					"firstAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "FirstAt is when it was first tried.",
+							Description: "FirstAt is the time of the first attempt.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"lastAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "LastAt is when it was last tried.",
+							Description: "LastAt is the time of the latest attempt.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -5711,13 +5711,13 @@ func schema_pkg_apis_telark_v1beta1_Cancellation(ref common.ReferenceCallback) c
 				Properties: map[string]spec.Schema{
 					"at": {
 						SchemaProps: spec.SchemaProps{
-							Description: "At is when it was ended.",
+							Description: "At is when the plan was ended.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"by": {
 						SchemaProps: spec.SchemaProps{
-							Description: "By is who ended it.",
+							Description: "By is who ended the plan.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -5725,7 +5725,7 @@ func schema_pkg_apis_telark_v1beta1_Cancellation(ref common.ReferenceCallback) c
 					},
 					"reason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Reason is what they did and said.",
+							Description: "Reason says whether the plan was canceled or rejected, and includes the comment that was given.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -5838,21 +5838,21 @@ func schema_pkg_apis_telark_v1beta1_FieldDiff(ref common.ReferenceCallback) comm
 				Properties: map[string]spec.Schema{
 					"field": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Field is its path.",
+							Description: "Field is the path of the field.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"live": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Live is its value now, if it has one.",
+							Description: "Live is the field's value in the cluster, if it has one.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"snapshot": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Snapshot is its value in the snapshot, if it has one.",
+							Description: "Snapshot is the field's value in the snapshot, if it has one.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -5970,21 +5970,21 @@ func schema_pkg_apis_telark_v1beta1_HeldRole(ref common.ReferenceCallback) commo
 					},
 					"title": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Title is its spec.name.",
+							Description: "Title is the role's spec.name.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"group": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Group is the Group that it is inherited from, if any.",
+							Description: "Group is the Group that the role is inherited from, if any.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"idle": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Idle says why it counts for nothing, if it does not count.",
+							Description: "Idle says why the role has no effect, for example because it has expired. It is empty if the role applies.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6046,7 +6046,7 @@ func schema_pkg_apis_telark_v1beta1_ObjectPreview(ref common.ReferenceCallback) 
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Diff lists the fields that differ, for a caller who may read the object.",
+							Description: "Diff lists the fields that differ from the snapshot. It is empty if the caller may not read the object.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6059,7 +6059,7 @@ func schema_pkg_apis_telark_v1beta1_ObjectPreview(ref common.ReferenceCallback) 
 					},
 					"heldFrom": {
 						SchemaProps: spec.SchemaProps{
-							Description: "HeldFrom is the GitOps tool that will be kept from changing the object, and its source.",
+							Description: "HeldFrom names the GitOps tool that Telark will stop from overwriting the object. It also names the Kustomization, HelmRelease or Argo CD Application that applies the object.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6187,7 +6187,7 @@ func schema_pkg_apis_telark_v1beta1_PlanAction(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanAction is the subresources protectionplans/cancel and protectionplans/reactivate. Writing it acts, in the name of the caller.",
+				Description: "PlanAction is the kind of the subresources protectionplans/cancel and protectionplans/reactivate. Writing it performs the action, in the name of the caller.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -6219,7 +6219,7 @@ func schema_pkg_apis_telark_v1beta1_PlanAction(ref common.ReferenceCallback) com
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status is how the plan stands.",
+							Description: "Status shows the plan's phase.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1beta1.PlanActionStatus{}.OpenAPIModelName()),
 						},
@@ -6236,7 +6236,7 @@ func schema_pkg_apis_telark_v1beta1_PlanActionStatus(ref common.ReferenceCallbac
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanActionStatus is how a plan stands.",
+				Description: "PlanActionStatus shows a plan's phase.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"phase": {
@@ -6264,7 +6264,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApproval(ref common.ReferenceCallback) c
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanApproval is the subresource protectionplans/approve. Reading it shows what waits for a decision; writing it decides, in the name of the caller.",
+				Description: "PlanApproval is the subresource protectionplans/approve. Reading it shows the spec that waits for a decision. Writing it approves or rejects that spec, in the name of the caller.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -6296,7 +6296,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApproval(ref common.ReferenceCallback) c
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status is how the request for approval stands.",
+							Description: "Status is the state of the request for approval.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1beta1.PlanApprovalStatus{}.OpenAPIModelName()),
 						},
@@ -6333,7 +6333,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApprovalSpec(ref common.ReferenceCallbac
 					},
 					"digest": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Digest is the status.digest that was reviewed. If the plan has changed since, nothing is decided.",
+							Description: "Digest is the status.digest that the caller reviewed. If it is set and the plan's digest has changed, the request fails with a conflict.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6348,7 +6348,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref common.ReferenceCallb
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanApprovalStatus is how a request for approval stands.",
+				Description: "PlanApprovalStatus is the state of a request for approval.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"required": {
@@ -6361,7 +6361,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref common.ReferenceCallb
 					},
 					"state": {
 						SchemaProps: spec.SchemaProps{
-							Description: "State is empty where no approval is needed.\n\nPossible enum values:\n - `\"approved\"`\n - `\"pending\"`\n - `\"rejected\"`",
+							Description: "State is the state of the request for approval. It is empty if no approval is needed.\n\nPossible enum values:\n - `\"approved\"`\n - `\"pending\"`\n - `\"rejected\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"approved", "pending", "rejected"},
@@ -6369,7 +6369,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref common.ReferenceCallb
 					},
 					"digest": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Digest identifies the material part of the plan's spec.",
+							Description: "Digest is a hash of the fields of the plan's spec that an approval covers.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -6377,7 +6377,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref common.ReferenceCallb
 					},
 					"requestedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "RequestedBy is whose write asked for approval.",
+							Description: "RequestedBy is the user whose write led to the request for approval.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6389,7 +6389,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref common.ReferenceCallb
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Editors lists who cannot decide, since the request is their own work.",
+							Description: "Editors lists who created, edited or reactivated the plan since its last approval. They cannot approve or reject it.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6409,7 +6409,7 @@ func schema_pkg_apis_telark_v1beta1_PlanApprovalStatus(ref common.ReferenceCallb
 					},
 					"approvedSpec": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ApprovedSpec is the spec in force.",
+							Description: "ApprovedSpec is the spec that Telark enforces.",
 							Ref:         ref(v1alpha1.ProtectionPlanSpec{}.OpenAPIModelName()),
 						},
 					},
@@ -6475,7 +6475,7 @@ func schema_pkg_apis_telark_v1beta1_PlanExceptionSpec(ref common.ReferenceCallba
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanExceptionSpec names a user or a group to let through, or else an exception to revoke.",
+				Description: "PlanExceptionSpec names the user or the group to grant an exception to. Or it names an exception to revoke.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"user": {
@@ -6494,21 +6494,21 @@ func schema_pkg_apis_telark_v1beta1_PlanExceptionSpec(ref common.ReferenceCallba
 					},
 					"duration": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Duration is how long it lasts, such as 30m. It defaults to four hours, or to the chart's cap if that is less.",
+							Description: "Duration is how long the exception lasts, such as 30m. It defaults to four hours, or to the maximum in the chart's values if that is less.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"reason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Reason is needed for a grant. It has at most 500 characters.",
+							Description: "Reason is required to grant an exception. It has at most 500 characters.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"revoke": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Revoke is the id of an exception to end now, or the user or group whose exceptions end.",
+							Description: "Revoke is the id of an exception to end now. It can also be a user or a group, to end all their exceptions.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6533,7 +6533,7 @@ func schema_pkg_apis_telark_v1beta1_PlanExceptionStatus(ref common.ReferenceCall
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Exceptions holds the latest, oldest first. After a grant, the last is the new one.",
+							Description: "Exceptions lists the latest exceptions, oldest first. In the response to a grant, the last is the new one.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6556,7 +6556,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "PlanReport is the subresource protectionplans/report: the evidence of one of a plan's windows. It is of the latest window that has opened, or of the first if none has; report/ID is of another. Every list is oldest first.",
+				Description: "PlanReport is the subresource protectionplans/report. It is the record of one window of a plan. By default that is the latest window that has opened, or the first window if none has. Request report/ID for another window. Every list is oldest first.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -6581,7 +6581,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 					},
 					"window": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Window is the window that it covers.",
+							Description: "Window is the window that this report covers.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1beta1.ReportWindow{}.OpenAPIModelName()),
 						},
@@ -6593,7 +6593,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Windows lists all that have a report, also those of earlier plans of this name.",
+							Description: "Windows lists every window that has a report, including those of earlier plans with the same name.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6612,14 +6612,14 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 					},
 					"canceledBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "CanceledBy is who ended the plan during the window, unless it was reactivated.",
+							Description: "CanceledBy is who ended the plan during the window. It is empty if the plan was reactivated afterwards.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"canceledAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "CanceledAt is when they did.",
+							Description: "CanceledAt is when canceledBy ended the plan.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -6630,7 +6630,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Cancellations lists each time that it was ended, also where it was reactivated.",
+							Description: "Cancellations lists each time that someone ended the plan, even if it was reactivated afterwards.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6643,7 +6643,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 					},
 					"deletedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "DeletedAt is when the plan was found deleted. The report is kept for a while after that.",
+							Description: "DeletedAt is when the controllers noticed that the plan was deleted. The report is kept for a while after that.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -6654,7 +6654,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Specs lists what was in force. It is empty for a plan that was never approved.",
+							Description: "Specs lists the approved specs that applied during the window. It is empty for a plan that was never approved.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6672,7 +6672,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Enforced lists when the cluster was seen to apply the policies.",
+							Description: "Enforced lists the periods in which the freeze was confirmed to be in effect.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6690,7 +6690,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Tampering lists the repairs of those policies.",
+							Description: "Tampering lists the edits and deletions of the plan's admission policies that the controllers repaired.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6708,7 +6708,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Exceptions lists who was let through.",
+							Description: "Exceptions lists the temporary permissions to write despite the plan.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -6775,7 +6775,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 					},
 					"dropped": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Dropped counts the rows that there was no room for, by the name of their list.",
+							Description: "Dropped counts the rows that were dropped because the report was full, keyed by the name of their list.",
 							Type:        []string{"object"},
 							AdditionalProperties: &spec.SchemaOrBool{
 								Allows: true,
@@ -6801,7 +6801,7 @@ func schema_pkg_apis_telark_v1beta1_ProtectionPlan(ref common.ReferenceCallback)
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ProtectionPlan is a change freeze: policy templates bound to a scope and a time window.",
+				Description: "ProtectionPlan is a change freeze. It says which writes to forbid, where and when.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -6833,7 +6833,7 @@ func schema_pkg_apis_telark_v1beta1_ProtectionPlan(ref common.ReferenceCallback)
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status holds the decisions made on the plan and how its enforcement stands.",
+							Description: "Status has the decisions made on the plan, and the state of its enforcement.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ProtectionPlanStatus{}.OpenAPIModelName()),
 						},
@@ -6899,7 +6899,7 @@ func schema_pkg_apis_telark_v1beta1_ReportWindow(ref common.ReferenceCallback) c
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ReportWindow is one of a plan's windows. That of a permanent plan starts with the plan, and has no end.",
+				Description: "ReportWindow is one of a plan's windows. A permanent plan's window starts with the plan, and has no end.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"id": {
@@ -6918,7 +6918,7 @@ func schema_pkg_apis_telark_v1beta1_ReportWindow(ref common.ReferenceCallback) c
 					},
 					"endAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "EndAt is when it closes, if ever.",
+							Description: "EndAt is when the window closes. It is unset if the window has no end.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -6940,7 +6940,7 @@ func schema_pkg_apis_telark_v1beta1_ReportedChange(ref common.ReferenceCallback)
 				Properties: map[string]spec.Schema{
 					"application": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Application is what changed.",
+							Description: "Application is the name of the application that changed.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -6948,7 +6948,7 @@ func schema_pkg_apis_telark_v1beta1_ReportedChange(ref common.ReferenceCallback)
 					},
 					"generation": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Generation is the entry's generation.",
+							Description: "Generation is the number of the entry in the application's history.",
 							Default:     0,
 							Type:        []string{"integer"},
 							Format:      "int64",
@@ -6956,13 +6956,13 @@ func schema_pkg_apis_telark_v1beta1_ReportedChange(ref common.ReferenceCallback)
 					},
 					"at": {
 						SchemaProps: spec.SchemaProps{
-							Description: "At is when the change was seen.",
+							Description: "At is when Telark detected the change.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"changeClass": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ChangeClass is its headline.\n\nPossible enum values:\n - `\"config\"`\n - `\"deployment\"`\n - `\"drift\"`\n - `\"incident\"`\n - `\"initial\"`\n - `\"recovery\"`\n - `\"resources\"`\n - `\"rollback\"`\n - `\"scaling\"`\n - `\"topology\"`",
+							Description: "ChangeClass is the main category of the change.\n\nPossible enum values:\n - `\"config\"`\n - `\"deployment\"`\n - `\"drift\"`\n - `\"incident\"`\n - `\"initial\"`\n - `\"recovery\"`\n - `\"resources\"`\n - `\"rollback\"`\n - `\"scaling\"`\n - `\"topology\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -6971,7 +6971,7 @@ func schema_pkg_apis_telark_v1beta1_ReportedChange(ref common.ReferenceCallback)
 					},
 					"severity": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Severity ranks it.\n\nPossible enum values:\n - `\"critical\"`\n - `\"high\"`\n - `\"low\"`\n - `\"medium\"`",
+							Description: "Severity is how serious the change is.\n\nPossible enum values:\n - `\"critical\"`\n - `\"high\"`\n - `\"low\"`\n - `\"medium\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -6980,14 +6980,14 @@ func schema_pkg_apis_telark_v1beta1_ReportedChange(ref common.ReferenceCallback)
 					},
 					"changedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ChangedBy is who made it.",
+							Description: "ChangedBy is who made the change.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"summary": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Summary is one plain sentence.",
+							Description: "Summary describes the change in one sentence.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -7017,7 +7017,7 @@ func schema_pkg_apis_telark_v1beta1_ReportedRollback(ref common.ReferenceCallbac
 				Properties: map[string]spec.Schema{
 					"application": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Application is what was rolled back.",
+							Description: "Application is the name of the application that was rolled back.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -7033,20 +7033,20 @@ func schema_pkg_apis_telark_v1beta1_ReportedRollback(ref common.ReferenceCallbac
 					},
 					"at": {
 						SchemaProps: spec.SchemaProps{
-							Description: "At is when it was asked for.",
+							Description: "At is when the rollback was requested.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"by": {
 						SchemaProps: spec.SchemaProps{
-							Description: "By is who asked.",
+							Description: "By is who requested the rollback.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"reason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Reason is why they asked.",
+							Description: "Reason is the reason that the requester gave.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -7061,7 +7061,7 @@ func schema_pkg_apis_telark_v1beta1_ReportedRollback(ref common.ReferenceCallbac
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status is how it stands.\n\nPossible enum values:\n - `\"aborted\"`\n - `\"failed\"`\n - `\"in_progress\"`\n - `\"pending\"`\n - `\"success\"`",
+							Description: "Status is the state of the rollback.\n\nPossible enum values:\n - `\"aborted\"`\n - `\"failed\"`\n - `\"in_progress\"`\n - `\"pending\"`\n - `\"success\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -7070,7 +7070,7 @@ func schema_pkg_apis_telark_v1beta1_ReportedRollback(ref common.ReferenceCallbac
 					},
 					"contradicts": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Contradicts is whether it went ahead though the plan forbids its writes.",
+							Description: "Contradicts is whether the rollback was allowed although the plan forbids its writes.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -7088,7 +7088,7 @@ func schema_pkg_apis_telark_v1beta1_Rollback(ref common.ReferenceCallback) commo
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "Rollback is the subresource applications/rollback. Writing it asks for a rollback, in the name of the caller; a dry-run only shows what that would do.",
+				Description: "Rollback is the subresource applications/rollback. Writing it requests a rollback, in the name of the caller. A dry-run only shows what the rollback would do.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -7120,7 +7120,7 @@ func schema_pkg_apis_telark_v1beta1_Rollback(ref common.ReferenceCallback) commo
 					},
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status is what the request does.",
+							Description: "Status shows the latest rollback, and a preview of the requested one.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1beta1.RollbackStatus{}.OpenAPIModelName()),
 						},
@@ -7137,7 +7137,7 @@ func schema_pkg_apis_telark_v1beta1_RollbackSpec(ref common.ReferenceCallback) c
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "RollbackSpec names a snapshot, by id or by generation, or else aborts.",
+				Description: "RollbackSpec names the snapshot to restore, by id or by generation. Or it aborts the current rollback.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"snapshotID": {
@@ -7149,21 +7149,21 @@ func schema_pkg_apis_telark_v1beta1_RollbackSpec(ref common.ReferenceCallback) c
 					},
 					"generation": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Generation is the generation to restore.",
+							Description: "Generation is the number of the history entry to restore.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
 					},
 					"namespace": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Namespace says where, for an application that is in several.",
+							Description: "Namespace is the namespace to roll back, for an application that runs in several.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"includeSecrets": {
 						SchemaProps: spec.SchemaProps{
-							Description: "IncludeSecrets restores Secrets too. By default a credential that was rotated stays rotated.",
+							Description: "IncludeSecrets restores Secrets too. By default they are skipped, so that a rotated credential stays rotated.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -7192,7 +7192,7 @@ func schema_pkg_apis_telark_v1beta1_RollbackStatus(ref common.ReferenceCallback)
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "RollbackStatus is what a request for a rollback does.",
+				Description: "RollbackStatus shows the latest rollback, and a preview of the requested one.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"rollback": {
@@ -7322,7 +7322,7 @@ func schema_pkg_apis_telark_v1beta1_Snapshot(ref common.ReferenceCallback) commo
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "Snapshot is an application as it stood in one namespace at one generation. Its name is its id.",
+				Description: "Snapshot is a stored copy of an application's manifests, for one generation and one namespace. Its name is its id.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -7354,7 +7354,7 @@ func schema_pkg_apis_telark_v1beta1_Snapshot(ref common.ReferenceCallback) commo
 					},
 					"generation": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Generation is the generation that it shows.",
+							Description: "Generation is the number of the history entry that the snapshot belongs to.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
@@ -7377,41 +7377,41 @@ func schema_pkg_apis_telark_v1beta1_Snapshot(ref common.ReferenceCallback) commo
 					},
 					"takenAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TakenAt is when it was taken.",
+							Description: "TakenAt is when the snapshot was taken.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"namespace": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Namespace is the namespace that it shows.",
+							Description: "Namespace is the namespace of the objects in the snapshot.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"path": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Path is where the store keeps it.",
+							Description: "Path is the snapshot's location in the snapshot store.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"digest": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Digest is the SHA-256 of what the store keeps.",
+							Description: "Digest is the SHA-256 of the stored snapshot.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"size": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Size is its length in bytes.",
+							Description: "Size is the size of the stored snapshot in bytes.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
 					},
 					"keyID": {
 						SchemaProps: spec.SchemaProps{
-							Description: "KeyID names the key that its Secrets are encrypted with, if it has any.",
+							Description: "KeyID names the key that encrypts the Secrets in the snapshot. It is empty if there are no Secrets.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -7495,12 +7495,12 @@ func schema_pkg_apis_telark_v1beta1_SpecInForce(ref common.ReferenceCallback) co
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "SpecInForce is a spec that held during a window.",
+				Description: "SpecInForce is an approved spec that applied during a window.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"digest": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Digest identifies its material part.",
+							Description: "Digest is a hash of the fields of the spec that an approval covers.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -7508,27 +7508,27 @@ func schema_pkg_apis_telark_v1beta1_SpecInForce(ref common.ReferenceCallback) co
 					},
 					"spec": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Spec is the spec.",
+							Description: "Spec is a copy of the approved spec.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ProtectionPlanSpec{}.OpenAPIModelName()),
 						},
 					},
 					"approvedBy": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ApprovedBy is who approved it. It is empty where nobody had to.",
+							Description: "ApprovedBy is who approved the spec. It is empty if no approval was needed.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"approvedAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "ApprovedAt is when they did.",
+							Description: "ApprovedAt is when the spec was approved.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"comment": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Comment is what they said.",
+							Description: "Comment is the comment that was given with the approval.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -7571,7 +7571,7 @@ func schema_pkg_apis_telark_v1beta1_TelarkConfig(ref common.ReferenceCallback) c
 					},
 					"spec": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Spec holds the settings. One that is left out has its default.",
+							Description: "Spec has the settings. A setting that is left out takes its default.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.TelarkConfigSpec{}.OpenAPIModelName()),
 						},
@@ -7643,7 +7643,7 @@ func schema_pkg_apis_telark_v1beta1_User(ref common.ReferenceCallback) common.Op
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "User is a person in the role model.",
+				Description: "User is a person who can have Telark's access roles.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -7686,7 +7686,7 @@ func schema_pkg_apis_telark_v1beta1_UserAccess(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "UserAccess is the subresource users/access: what a User's roles allow. Under the name ~ it is the caller's own, which anyone may read.",
+				Description: "UserAccess is the subresource users/access. It shows what a User's roles allow. Use the name ~ to read your own, which needs no Telark role.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"kind": {
@@ -7733,21 +7733,21 @@ func schema_pkg_apis_telark_v1beta1_UserAccessStatus(ref common.ReferenceCallbac
 				Properties: map[string]spec.Schema{
 					"caller": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Caller is the caller's Kubernetes user name, under the name ~.",
+							Description: "Caller is the caller's Kubernetes user name. It is set only for the name ~.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"exemption": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Exemption says why roles decide nothing for the caller, if they do not.",
+							Description: "Exemption says why Telark's roles do not apply to the caller. It is empty if they apply.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"problem": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Problem says why the caller maps to no User, if they do not.",
+							Description: "Problem says why the caller does not map to exactly one User. It is empty if they do.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -7761,7 +7761,7 @@ func schema_pkg_apis_telark_v1beta1_UserAccessStatus(ref common.ReferenceCallbac
 					},
 					"phase": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Phase is the User's phase. Only an active one is granted anything.\n\nPossible enum values:\n - `\"active\"`\n - `\"inactive\"`\n - `\"suspended\"`",
+							Description: "Phase is the User's phase. Roles grant nothing to a User who is not active.\n\nPossible enum values:\n - `\"active\"`\n - `\"inactive\"`\n - `\"suspended\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"active", "inactive", "suspended"},
@@ -7781,7 +7781,7 @@ func schema_pkg_apis_telark_v1beta1_UserAccessStatus(ref common.ReferenceCallbac
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Groups names the User's Groups, on whichever side that is written.",
+							Description: "Groups names the User's Groups, whether the User lists the Group or the Group lists the User.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -7813,7 +7813,7 @@ func schema_pkg_apis_telark_v1beta1_UserAccessStatus(ref common.ReferenceCallbac
 					},
 					"levels": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Levels holds the level of each scope that has one.",
+							Description: "Levels has the User's level in each scope where they have one.",
 							Type:        []string{"object"},
 							AdditionalProperties: &spec.SchemaOrBool{
 								Allows: true,
@@ -7931,7 +7931,7 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					},
 					"user": {
 						SchemaProps: spec.SchemaProps{
-							Description: "User is who tried it.",
+							Description: "User is who attempted the write.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -7939,7 +7939,7 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					},
 					"operation": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Operation is CREATE, UPDATE or DELETE, or APPLY where a GitOps tool does not say which.",
+							Description: "Operation is CREATE, UPDATE or DELETE. It is APPLY if a GitOps tool reported the write without its operation.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -7947,28 +7947,28 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					},
 					"object": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Object is what they wrote. A name that was yet to be generated ends in *.",
+							Description: "Object is the target of the write. If the write used generateName, the name ends in *.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.ResourceRef{}.OpenAPIModelName()),
 						},
 					},
 					"subresource": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Subresource is the part of the object that they wrote, such as scale.",
+							Description: "Subresource is the subresource that was written, such as scale.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"source": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Source is the GitOps object that reported the refusal, where the write was its dry-run.",
+							Description: "Source is set if the write was a GitOps tool's dry-run. It names the tool's object that reported the refusal.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"rule": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Rule is the first of the plan's templates that forbids it.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Description: "Rule is the first of the plan's templates that forbids the write.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -7977,7 +7977,7 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					},
 					"outcome": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Outcome is what the plan did with it.\n\nPossible enum values:\n - `\"audited\"`\n - `\"excepted\"`\n - `\"refused\"`",
+							Description: "Outcome is what the plan did with the write.\n\nPossible enum values:\n - `\"audited\"`\n - `\"excepted\"`\n - `\"refused\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -7986,14 +7986,14 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					},
 					"exception": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Exception is the id of the exception that let it through.",
+							Description: "Exception is the id of the exception that allowed the write.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
 					},
 					"count": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Count is how often it was tried.",
+							Description: "Count is how many times the write was attempted.",
 							Default:     0,
 							Type:        []string{"integer"},
 							Format:      "int64",
@@ -8001,13 +8001,13 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					},
 					"firstAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "FirstAt is when it was first tried.",
+							Description: "FirstAt is the time of the first attempt.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
 					"lastAt": {
 						SchemaProps: spec.SchemaProps{
-							Description: "LastAt is when it was last tried.",
+							Description: "LastAt is the time of the latest attempt.",
 							Ref:         ref(v1.Time{}.OpenAPIModelName()),
 						},
 					},
@@ -8049,7 +8049,7 @@ func schema_pkg_apis_telark_v1beta1_ViolationList(ref common.ReferenceCallback) 
 					},
 					"items": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Items lists the violations of all the plan's windows, the latest last.",
+							Description: "Items lists the violations of all the plan's windows, oldest first.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -8062,7 +8062,7 @@ func schema_pkg_apis_telark_v1beta1_ViolationList(ref common.ReferenceCallback) 
 					},
 					"dropped": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Dropped counts the rows that there was no room for.",
+							Description: "Dropped counts the rows that were dropped for lack of space.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},

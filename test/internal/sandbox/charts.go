@@ -20,7 +20,6 @@ func (s *Sandbox) Install(ctx context.Context, values string) error {
 	if s.Capabilities == nil {
 		s.Capabilities = s.newProcess("capabilities", answers("http://"+local(s.ports.capabilitiesHealth)+"/readyz"))
 	}
-	s.Capabilities.Stop() // While it still has the right to give up its Lease.
 	return errors.Join(s.installCharts(ctx, values), s.startCapabilities(ctx))
 }
 

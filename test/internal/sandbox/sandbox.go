@@ -26,10 +26,12 @@ const Namespace = "telark"
 
 // Options configures a sandbox.
 type Options struct {
-	// Dir receives the kubeconfig, bin/kubectl, the logs and the state.
+	// Dir receives the kubeconfig, bin/ with kubectl and the plugin, the logs and the state.
 	Dir string
 	// Values is an optional file of values for the telark chart.
 	Values string
+	// Release is an optional directory with the source of a release, to build and install in place of the checkout.
+	Release string
 	// Bare leaves Telark out.
 	Bare bool
 	// Progress receives a line for each step.
@@ -116,7 +118,7 @@ func (s *Sandbox) prepareDir(context.Context) error {
 	if syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
 		return errors.New("another sandbox is running there")
 	}
-	// A kubeconfig beside no state of ours is somebody's way into a real cluster.
+	// A kubeconfig without a sandbox's state beside it may be for a real cluster. Do not overwrite it.
 	if exists(s.Kubeconfig) && !exists(s.state("")) {
 		return errors.New("it holds a kubeconfig that no sandbox wrote; choose another directory")
 	}
@@ -132,11 +134,12 @@ func exists(path string) bool {
 }
 
 func (s *Sandbox) publish(context.Context) error {
-	link := filepath.Join(s.Dir, "bin", "kubectl")
-	if s.tools["kubectl"] != link {
-		_ = os.Remove(link)
-		if err := os.Symlink(s.tools["kubectl"], link); err != nil {
-			return err
+	for _, tool := range []string{"kubectl", "kubectl-telark"} {
+		if link := filepath.Join(s.Dir, "bin", tool); s.tools[tool] != link {
+			_ = os.Remove(link)
+			if err := os.Symlink(s.tools[tool], link); err != nil {
+				return err
+			}
 		}
 	}
 	staged, err := s.writeKubeconfig("admin", s.Config)

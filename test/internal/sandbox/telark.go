@@ -9,19 +9,25 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Upgrade installs the charts with other values, and restarts Telark's programs with them.
+// Upgrade installs the charts with other values. Like a Deployment, it restarts a program only if its arguments change.
 func (s *Sandbox) Upgrade(ctx context.Context, values string) error {
-	s.Controllers.Stop()
-	s.APIServer.Stop()
 	if err := s.Install(ctx, values); err != nil {
 		return err
 	}
 	return s.startTelark(ctx)
+}
+
+// RollOut replaces Telark's programs with those in another directory, with the arguments that the installed chart
+// gives them. It is for a test that has run helm upgrade itself.
+func (s *Sandbox) RollOut(ctx context.Context, bin string) error {
+	s.usePrograms(bin)
+	return errors.Join(s.startCapabilities(ctx), s.startTelark(ctx))
 }
 
 func (s *Sandbox) startTelark(ctx context.Context) error {
@@ -30,10 +36,10 @@ func (s *Sandbox) startTelark(ctx context.Context) error {
 		s.Controllers = s.newProcess("controllers", answers("http://"+local(s.ports.health)+"/readyz"))
 		s.APIServer.get, s.Controllers.get = s.getFromAPIServer, getFrom(http.DefaultClient, "http://"+local(s.ports.metrics))
 	}
-	if err := s.standIn(ctx, s.APIServer, "telark-apiserver", "--bind-address="+loopback, "--profiling"); err != nil {
+	if err := s.standIn(ctx, s.APIServer, "apiserver", "--bind-address="+loopback, "--profiling"); err != nil {
 		return err
 	}
-	if err := s.standIn(ctx, s.Controllers, "telark-controllers", "--observer-addr="+local(s.ports.observer),
+	if err := s.standIn(ctx, s.Controllers, "controllers", "--observer-addr="+local(s.ports.observer),
 		"--health-addr="+local(s.ports.health), "--metrics-addr="+local(s.ports.metrics), "--profiling"); err != nil {
 		return err
 	}
@@ -50,9 +56,13 @@ func (s *Sandbox) startTelark(ctx context.Context) error {
 }
 
 func (s *Sandbox) startCapabilities(ctx context.Context) error {
-	err := s.standIn(ctx, s.Capabilities, "telark-capabilities", "--health-addr="+local(s.ports.capabilitiesHealth), "--metrics-addr=0")
-	if err != nil {
-		return client.IgnoreNotFound(err)
+	err := s.standIn(ctx, s.Capabilities, "capabilities", "--health-addr="+local(s.ports.capabilitiesHealth), "--metrics-addr=0")
+	if apierrors.IsNotFound(err) {
+		// The operator has lost the right to give up its Lease, which would delay its next start.
+		s.Capabilities.Kill()
+		return client.IgnoreNotFound(s.kube.CoordinationV1().Leases(Namespace).Delete(ctx, "telark-capabilities", metav1.DeleteOptions{}))
+	} else if err != nil {
+		return err
 	}
 	for _, resource := range []string{"capabilities", "capabilityclasses"} {
 		if err := await(ctx, "the CRD of "+resource, s.serves("/apis/naftiko.io/v1alpha3/"+resource)); err != nil {
@@ -63,14 +73,19 @@ func (s *Sandbox) startCapabilities(ctx context.Context) error {
 }
 
 // standIn gives a process the arguments, the account and the memory limit of one of the chart's Deployments.
-func (s *Sandbox) standIn(ctx context.Context, p *Process, name string, localArgs ...string) error {
-	deployment, err := s.kube.AppsV1().Deployments(Namespace).Get(ctx, name, metav1.GetOptions{})
+// It stops the process if its program or its arguments change.
+func (s *Sandbox) standIn(ctx context.Context, p *Process, program string, localArgs ...string) error {
+	deployment, err := s.kube.AppsV1().Deployments(Namespace).Get(ctx, "telark-"+program, metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
 	pod := deployment.Spec.Template.Spec
 	kubeconfig, err := s.serviceAccountKubeconfig(ctx, pod.ServiceAccountName)
-	p.args = slices.Concat(pod.Containers[0].Args, localArgs, []string{"--kubeconfig=" + kubeconfig})
+	args := slices.Concat(pod.Containers[0].Args, localArgs, []string{"--kubeconfig=" + kubeconfig})
+	if p.path != s.tools[program] || !slices.Equal(p.args, args) {
+		p.Stop()
+		p.path, p.args = s.tools[program], args
+	}
 	if p.MemoryLimit, p.env = pod.Containers[0].Resources.Limits.Memory().Value(), nil; p.MemoryLimit > 0 {
 		p.env = []string{fmt.Sprint("GOMEMLIMIT=", p.MemoryLimit)}
 	}

@@ -20,16 +20,23 @@ func (s *Sandbox) findTools(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	// TELARK_BIN lets a release's binaries be tried in place of the checkout's.
+	// TELARK_BIN names programs that are built already.
 	bin := os.Getenv("TELARK_BIN")
+	if s.Release != "" {
+		s.Root, bin = s.Release, ""
+	}
 	if bin == "" {
 		bin = filepath.Join(s.Root, "bin")
 		_, err = s.output(ctx, "make", "--silent", "-C", s.Root, "build")
 	}
+	s.usePrograms(bin)
+	return err
+}
+
+func (s *Sandbox) usePrograms(bin string) {
 	for _, name := range []string{"apiserver", "controllers", "capabilities", "kubectl-telark"} {
 		s.tools[name] = filepath.Join(bin, name)
 	}
-	return err
 }
 
 // output runs a command with its standard error shown as progress.

@@ -49,8 +49,8 @@ spec:
             description: Spec lists the categories.
             properties:
               categories:
-                description: Categories may leave out the built-in ones, which exist
-                  all the same.
+                description: Categories lists the categories. The built-in ones exist
+                  even if the list leaves them out.
                 items:
                   description: CategoryItem is one category.
                   properties:
@@ -58,13 +58,13 @@ spec:
                       description: CreationDate is when the category was added.
                       type: string
                     id:
-                      description: ID starts with cat-. If it is left out it is cat-SCOPE-NAME,
+                      description: ID starts with cat-. It defaults to cat-SCOPE-NAME,
                         in lower case and with - between words.
                       maxLength: 253
                       pattern: ^cat-.+$
                       type: string
                     name:
-                      description: Name is unique in its scope, whatever the letter
+                      description: Name must be unique in its scope, ignoring letter
                         case.
                       maxLength: 253
                       type: string

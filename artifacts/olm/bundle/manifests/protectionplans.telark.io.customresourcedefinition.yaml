@@ -48,8 +48,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: 'ProtectionPlan is a change freeze: policy templates bound to
-          a scope and a time window.'
+        description: ProtectionPlan is a change freeze. It says which writes to forbid,
+          where and when.
         properties:
           apiVersion:
             description: |-
@@ -72,13 +72,15 @@ spec:
             description: Spec says what is frozen, and when.
             properties:
               allowRollback:
-                description: AllowRollback lets applications be rolled back though
-                  the policies forbid it. The plan records each time.
+                description: |-
+                  AllowRollback allows rollbacks of applications even if the plan forbids their writes.
+                  The plan's status records each such rollback.
                 type: boolean
               approvalMode:
                 description: |-
-                  ApprovalMode set to required asks for a second person's approval even where no rule does.
-                  Production always needs approval; status.approval.required has the outcome.
+                  ApprovalMode can be set to required, so that the plan needs a second person's approval even if nothing else
+                  requires it. A plan for the Production environment always needs approval. See status.approval.required for
+                  whether this plan needs it.
                 enum:
                 - automatic
                 - required
@@ -95,12 +97,12 @@ spec:
                 maxLength: 512
                 type: string
               environmentRef:
-                description: EnvironmentRef is the id, or the name in any letter case,
-                  of a plan-environments category.
+                description: EnvironmentRef is the id or the name of a category whose
+                  scope is plan-environments. Letter case is ignored.
                 maxLength: 253
                 type: string
               exemptions:
-                description: Exemptions lists who the plan lets through.
+                description: Exemptions lists who may write during the freeze.
                 properties:
                   groups:
                     description: Groups are Kubernetes group names.
@@ -139,8 +141,9 @@ spec:
                   sets it.
                 type: string
               mode:
-                description: Mode is enforce, which refuses what the policies forbid,
-                  or audit, which warns and lets it pass.
+                description: |-
+                  Mode is enforce or audit. In enforce mode a forbidden write is refused.
+                  In audit mode it is allowed, with a warning.
                 enum:
                 - audit
                 - enforce
@@ -159,8 +162,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               policies:
-                description: Policies says what the plan refuses. Each template may
-                  be listed once.
+                description: Policies lists the templates that say which writes the
+                  plan forbids. Each template may be listed once.
                 items:
                   description: PlanPolicy is one template with its parameters.
                   properties:
@@ -168,8 +171,9 @@ spec:
                       description: Params holds the parameters that the template takes.
                       properties:
                         imagePatterns:
-                          description: ImagePatterns, for block-image-types, are globs
-                            with * and ? that match a whole image reference.
+                          description: |-
+                            ImagePatterns lists the images that block-image-types forbids.
+                            Each is a glob with * and ?, which must match the whole image reference.
                           items:
                             maxLength: 255
                             minLength: 1
@@ -178,12 +182,12 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         includeAutoscalers:
-                          description: IncludeAutoscalers, for block-replica-scaling,
-                            stops autoscalers too.
+                          description: IncludeAutoscalers makes block-replica-scaling
+                            also forbid scaling by autoscalers.
                           type: boolean
                         tags:
-                          description: Tags, for block-image-tags, are the tags to
-                            refuse. An image with no tag or digest has the tag latest.
+                          description: Tags lists the image tags that block-image-tags
+                            forbids. An image with no tag or digest counts as latest.
                           items:
                             maxLength: 128
                             minLength: 1
@@ -220,8 +224,8 @@ spec:
                   rule: self.all(p, self.exists_one(q, q.templateID == p.templateID))
               priority:
                 default: 0
-                description: Priority orders plans for people, from -100 to 100. Plans
-                  that overlap all apply.
+                description: Priority is for people to sort plans by, from -100 to
+                  100. Overlapping plans all apply, whatever their priority.
                 format: int32
                 maximum: 100
                 minimum: -100
@@ -236,19 +240,20 @@ spec:
                     maxLength: 64
                     type: string
                   windows:
-                    description: Windows lists when the plan holds.
+                    description: Windows lists the schedules on which the freeze applies.
                     items:
                       description: RecurringWindow opens on a schedule, and stays
                         open for a duration.
                       properties:
                         cron:
-                          description: 'Cron says when it opens, with the five fields
-                            of a CronJob: "0 16 * * FRI" is every Friday at 16:00.'
+                          description: |-
+                            Cron says when the window opens, in the five fields of a CronJob schedule.
+                            For example, "0 16 * * FRI" is every Friday at 16:00.
                           maxLength: 255
                           type: string
                         duration:
-                          description: Duration is the time that passes until it closes,
-                            such as 64h or 1h30m.
+                          description: Duration is how long the window stays open,
+                            in elapsed time, such as 64h or 1h30m.
                           maxLength: 32
                           type: string
                       required:
@@ -279,8 +284,8 @@ spec:
                     description: Exclusions takes objects out of the scope.
                     properties:
                       kinds:
-                        description: Kinds are left out whole. They are spelt as in
-                          a manifest, such as ConfigMap.
+                        description: Kinds lists the kinds to leave out of the scope.
+                          Spell them as in a manifest, such as ConfigMap.
                         items:
                           maxLength: 63
                           type: string
@@ -316,8 +321,8 @@ spec:
                         x-kubernetes-list-type: atomic
                     type: object
                   namespaces:
-                    description: Namespaces are covered whole. They need not exist
-                      yet.
+                    description: Namespaces lists the namespaces in which the plan
+                      covers every object. They need not exist yet.
                     items:
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -326,7 +331,7 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   type:
-                    description: Type says which of the two lists makes the scope.
+                    description: Type says whether the plan covers namespaces or applications.
                     enum:
                     - applications
                     - namespaces
@@ -362,8 +367,8 @@ spec:
                     || size(self.exclusions.resources) == 0
               severity:
                 default: medium
-                description: Severity ranks the plan for people; it does not affect
-                  enforcement. It defaults to medium.
+                description: Severity tells people how important the plan is. It does
+                  not affect enforcement. It defaults to medium.
                 enum:
                 - low
                 - medium
@@ -371,8 +376,8 @@ spec:
                 - critical
                 type: string
               tagRefs:
-                description: TagRefs are the ids, or the names in any letter case,
-                  of plan-tags categories.
+                description: TagRefs are the ids or the names of categories whose
+                  scope is plan-tags. Letter case is ignored.
                 items:
                   maxLength: 253
                   type: string
@@ -380,16 +385,18 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               timeMode:
-                description: TimeMode is permanent, time_range for a plan that holds
-                  during timeRange, or recurring.
+                description: |-
+                  TimeMode is permanent, time_range or recurring. A time_range plan has one window, given in timeRange.
+                  A recurring plan has the windows given in recurrence.
                 enum:
                 - permanent
                 - time_range
                 - recurring
                 type: string
               timeRange:
-                description: TimeRange is the window of a time_range plan. For a recurring
-                  plan it is optional, and bounds the windows.
+                description: |-
+                  TimeRange is the window of a time_range plan.
+                  For a recurring plan it is optional, and limits the period in which its windows apply.
                 properties:
                   endAt:
                     description: EndAt is a later time, written in the same way.
@@ -442,38 +449,41 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: Status holds the decisions made on the plan and how its enforcement
-              stands.
+            description: Status has the decisions made on the plan, and the state
+              of its enforcement.
             properties:
               approval:
-                description: Approval holds the request for approval, its outcome
-                  and the spec in force.
+                description: Approval has the latest request for approval, its outcome
+                  and the approved spec.
                 properties:
                   approvedAt:
-                    description: ApprovedAt is when they did.
+                    description: ApprovedAt is when approvedSpec was approved.
                     format: date-time
                     type: string
                   approvedBy:
-                    description: ApprovedBy is who approved that spec. It is empty
-                      where nobody had to.
+                    description: ApprovedBy is who approved approvedSpec. It is empty
+                      if no approval was needed.
                     type: string
                   approvedGeneration:
-                    description: ApprovedGeneration is the last generation that a
-                      person approved. Later editors cannot decide.
+                    description: |-
+                      ApprovedGeneration is the last generation of the plan that a person approved.
+                      Anyone who edited a later generation cannot approve or reject the plan.
                     format: int64
                     type: integer
                   approvedSpec:
-                    description: 'ApprovedSpec is the spec in force: the last that
-                      was approved, or that needed no approval.'
+                    description: ApprovedSpec is the spec that Telark enforces. It
+                      is the last spec that was approved, or that needed no approval.
                     properties:
                       allowRollback:
-                        description: AllowRollback lets applications be rolled back
-                          though the policies forbid it. The plan records each time.
+                        description: |-
+                          AllowRollback allows rollbacks of applications even if the plan forbids their writes.
+                          The plan's status records each such rollback.
                         type: boolean
                       approvalMode:
                         description: |-
-                          ApprovalMode set to required asks for a second person's approval even where no rule does.
-                          Production always needs approval; status.approval.required has the outcome.
+                          ApprovalMode can be set to required, so that the plan needs a second person's approval even if nothing else
+                          requires it. A plan for the Production environment always needs approval. See status.approval.required for
+                          whether this plan needs it.
                         enum:
                         - automatic
                         - required
@@ -491,12 +501,12 @@ spec:
                         maxLength: 512
                         type: string
                       environmentRef:
-                        description: EnvironmentRef is the id, or the name in any
-                          letter case, of a plan-environments category.
+                        description: EnvironmentRef is the id or the name of a category
+                          whose scope is plan-environments. Letter case is ignored.
                         maxLength: 253
                         type: string
                       exemptions:
-                        description: Exemptions lists who the plan lets through.
+                        description: Exemptions lists who may write during the freeze.
                         properties:
                           groups:
                             description: Groups are Kubernetes group names.
@@ -535,8 +545,9 @@ spec:
                           server sets it.
                         type: string
                       mode:
-                        description: Mode is enforce, which refuses what the policies
-                          forbid, or audit, which warns and lets it pass.
+                        description: |-
+                          Mode is enforce or audit. In enforce mode a forbidden write is refused.
+                          In audit mode it is allowed, with a warning.
                         enum:
                         - audit
                         - enforce
@@ -556,8 +567,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       policies:
-                        description: Policies says what the plan refuses. Each template
-                          may be listed once.
+                        description: Policies lists the templates that say which writes
+                          the plan forbids. Each template may be listed once.
                         items:
                           description: PlanPolicy is one template with its parameters.
                           properties:
@@ -566,9 +577,9 @@ spec:
                                 takes.
                               properties:
                                 imagePatterns:
-                                  description: ImagePatterns, for block-image-types,
-                                    are globs with * and ? that match a whole image
-                                    reference.
+                                  description: |-
+                                    ImagePatterns lists the images that block-image-types forbids.
+                                    Each is a glob with * and ?, which must match the whole image reference.
                                   items:
                                     maxLength: 255
                                     minLength: 1
@@ -577,13 +588,13 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 includeAutoscalers:
-                                  description: IncludeAutoscalers, for block-replica-scaling,
-                                    stops autoscalers too.
+                                  description: IncludeAutoscalers makes block-replica-scaling
+                                    also forbid scaling by autoscalers.
                                   type: boolean
                                 tags:
-                                  description: Tags, for block-image-tags, are the
-                                    tags to refuse. An image with no tag or digest
-                                    has the tag latest.
+                                  description: Tags lists the image tags that block-image-tags
+                                    forbids. An image with no tag or digest counts
+                                    as latest.
                                   items:
                                     maxLength: 128
                                     minLength: 1
@@ -620,8 +631,9 @@ spec:
                           rule: self.all(p, self.exists_one(q, q.templateID == p.templateID))
                       priority:
                         default: 0
-                        description: Priority orders plans for people, from -100 to
-                          100. Plans that overlap all apply.
+                        description: Priority is for people to sort plans by, from
+                          -100 to 100. Overlapping plans all apply, whatever their
+                          priority.
                         format: int32
                         maximum: 100
                         minimum: -100
@@ -636,20 +648,21 @@ spec:
                             maxLength: 64
                             type: string
                           windows:
-                            description: Windows lists when the plan holds.
+                            description: Windows lists the schedules on which the
+                              freeze applies.
                             items:
                               description: RecurringWindow opens on a schedule, and
                                 stays open for a duration.
                               properties:
                                 cron:
-                                  description: 'Cron says when it opens, with the
-                                    five fields of a CronJob: "0 16 * * FRI" is every
-                                    Friday at 16:00.'
+                                  description: |-
+                                    Cron says when the window opens, in the five fields of a CronJob schedule.
+                                    For example, "0 16 * * FRI" is every Friday at 16:00.
                                   maxLength: 255
                                   type: string
                                 duration:
-                                  description: Duration is the time that passes until
-                                    it closes, such as 64h or 1h30m.
+                                  description: Duration is how long the window stays
+                                    open, in elapsed time, such as 64h or 1h30m.
                                   maxLength: 32
                                   type: string
                               required:
@@ -680,8 +693,9 @@ spec:
                             description: Exclusions takes objects out of the scope.
                             properties:
                               kinds:
-                                description: Kinds are left out whole. They are spelt
-                                  as in a manifest, such as ConfigMap.
+                                description: Kinds lists the kinds to leave out of
+                                  the scope. Spell them as in a manifest, such as
+                                  ConfigMap.
                                 items:
                                   maxLength: 63
                                   type: string
@@ -717,8 +731,8 @@ spec:
                                 x-kubernetes-list-type: atomic
                             type: object
                           namespaces:
-                            description: Namespaces are covered whole. They need not
-                              exist yet.
+                            description: Namespaces lists the namespaces in which
+                              the plan covers every object. They need not exist yet.
                             items:
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -727,8 +741,8 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           type:
-                            description: Type says which of the two lists makes the
-                              scope.
+                            description: Type says whether the plan covers namespaces
+                              or applications.
                             enum:
                             - applications
                             - namespaces
@@ -767,8 +781,8 @@ spec:
                             == 0
                       severity:
                         default: medium
-                        description: Severity ranks the plan for people; it does not
-                          affect enforcement. It defaults to medium.
+                        description: Severity tells people how important the plan
+                          is. It does not affect enforcement. It defaults to medium.
                         enum:
                         - low
                         - medium
@@ -776,8 +790,8 @@ spec:
                         - critical
                         type: string
                       tagRefs:
-                        description: TagRefs are the ids, or the names in any letter
-                          case, of plan-tags categories.
+                        description: TagRefs are the ids or the names of categories
+                          whose scope is plan-tags. Letter case is ignored.
                         items:
                           maxLength: 253
                           type: string
@@ -785,16 +799,18 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       timeMode:
-                        description: TimeMode is permanent, time_range for a plan
-                          that holds during timeRange, or recurring.
+                        description: |-
+                          TimeMode is permanent, time_range or recurring. A time_range plan has one window, given in timeRange.
+                          A recurring plan has the windows given in recurrence.
                         enum:
                         - permanent
                         - time_range
                         - recurring
                         type: string
                       timeRange:
-                        description: TimeRange is the window of a time_range plan.
-                          For a recurring plan it is optional, and bounds the windows.
+                        description: |-
+                          TimeRange is the window of a time_range plan.
+                          For a recurring plan it is optional, and limits the period in which its windows apply.
                         properties:
                           endAt:
                             description: EndAt is a later time, written in the same
@@ -851,19 +867,19 @@ spec:
                       rule: '!has(self.timeMode) || self.timeMode == ''recurring''
                         || !has(self.recurrence)'
                   comment:
-                    description: Comment is what they said.
+                    description: Comment is the comment that was given with the decision.
                     maxLength: 500
                     type: string
                   decidedAt:
-                    description: DecidedAt is when they did.
+                    description: DecidedAt is when the request was approved or rejected.
                     format: date-time
                     type: string
                   decidedBy:
                     description: DecidedBy is who approved or rejected the request.
                     type: string
                   digest:
-                    description: Digest identifies the material part of the spec as
-                      it stands.
+                    description: Digest is a hash of the fields of the current spec
+                      that an approval covers.
                     type: string
                   history:
                     description: History lists the latest requests and decisions,
@@ -872,14 +888,15 @@ spec:
                       description: ApprovalEvent is one request or decision.
                       properties:
                         at:
-                          description: At is when.
+                          description: At is the time of the request or the decision.
                           format: date-time
                           type: string
                         by:
-                          description: By is who did it.
+                          description: By is who made the request or the decision.
                           type: string
                         comment:
-                          description: Comment is what they said.
+                          description: Comment is the comment that was given with
+                            the request or the decision.
                           maxLength: 500
                           type: string
                         event:
@@ -898,12 +915,12 @@ spec:
                     x-kubernetes-list-type: atomic
                   protected:
                     description: |-
-                      Protected is true when the spec in force needed approval when it was approved.
-                      Every material edit then needs approval too, and the plan cannot be deleted before it ends.
+                      Protected is true if approvedSpec needed approval when it was approved.
+                      Every edit that changes the digest then needs approval too, and the plan cannot be deleted before it ends.
                     type: boolean
                   reactivatedBy:
                     description: ReactivatedBy lists who reactivated the plan since
-                      its last approval. They cannot decide.
+                      its last approval. They cannot approve or reject it.
                     items:
                       type: string
                     type: array
@@ -913,15 +930,16 @@ spec:
                     format: date-time
                     type: string
                   requestedBy:
-                    description: RequestedBy is whose write asked for approval.
+                    description: RequestedBy is the user whose write led to the request
+                      for approval.
                     type: string
                   required:
-                    description: Required is whether the spec as it stands needs a
-                      second person's approval.
+                    description: Required is whether the current spec needs a second
+                      person's approval.
                     type: boolean
                   state:
-                    description: State is how the request for that digest stands.
-                      It is empty where none was needed.
+                    description: State is the state of the request to approve that
+                      digest. It is empty if no approval was needed.
                     enum:
                     - pending
                     - approved
@@ -991,7 +1009,7 @@ spec:
                 x-kubernetes-list-type: map
               covered:
                 description: |-
-                  Covered lists all that the plan's applications have held since its window opened.
+                  Covered lists every object that has been part of the plan's applications since the window opened.
                   It only grows, so that taking an object out of an application does not unfreeze it.
                 items:
                   description: CoveredApplication lists the objects that a plan covers
@@ -1010,17 +1028,18 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               enforced:
-                description: Enforced lists the latest periods in which the policies
-                  were seen in effect, oldest first.
+                description: Enforced lists the latest periods in which the freeze
+                  was confirmed to be in effect, oldest first.
                 items:
                   description: Period is a stretch of time.
                   properties:
                     from:
-                      description: From is when it began.
+                      description: From is when the period began.
                       format: date-time
                       type: string
                     until:
-                      description: Until is when it ended, if it has.
+                      description: Until is when the period ended. It is unset while
+                        the period lasts.
                       format: date-time
                       type: string
                   required:
@@ -1029,52 +1048,53 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               exceptions:
-                description: Exceptions lists who may pass the plan for a while, and
-                  the latest who could, oldest first.
+                description: Exceptions lists the current exceptions and the latest
+                  ones that have ended, oldest first.
                 items:
-                  description: Exception lets a user or a group through one plan for
-                    a while.
+                  description: Exception is a temporary permission for one user or
+                    group to write despite one plan.
                   properties:
                     appliedAt:
-                      description: AppliedAt is when the cluster was first seen not
-                        to hold the plan against its holder.
+                      description: AppliedAt is when the controllers first confirmed
+                        that the plan does not block the user or group.
                       format: date-time
                       type: string
                     endedAt:
-                      description: EndedAt is when the cluster was seen to do so no
-                        longer.
+                      description: EndedAt is when the controllers confirmed that
+                        the exception had stopped applying.
                       format: date-time
                       type: string
                     expiresAt:
-                      description: ExpiresAt is when it ends by itself.
+                      description: ExpiresAt is when the exception expires.
                       format: date-time
                       type: string
                     grantedAt:
-                      description: GrantedAt is when they did.
+                      description: GrantedAt is when the exception was granted.
                       format: date-time
                       type: string
                     grantedBy:
-                      description: GrantedBy is who granted it.
+                      description: GrantedBy is who granted the exception.
                       type: string
                     group:
-                      description: Group is the Kubernetes group whose members pass.
+                      description: Group is the Kubernetes group whose members may
+                        write. It is empty if the exception is for a user.
                       type: string
                     id:
                       description: ID identifies the exception in its plan.
                       type: string
                     reason:
-                      description: Reason is why it was granted.
+                      description: Reason is why the exception was granted.
                       type: string
                     revokeReason:
-                      description: RevokeReason is why they did.
+                      description: RevokeReason is why the exception was ended early.
                       type: string
                     revokedBy:
-                      description: RevokedBy is who ended it early, also by canceling
-                        the plan.
+                      description: RevokedBy is who ended the exception early, by
+                        revoking it or by canceling the plan.
                       type: string
                     user:
-                      description: User is the Kubernetes user who passes, unless
-                        a group does.
+                      description: User is the Kubernetes user who may write. It is
+                        empty if the exception is for a group.
                       type: string
                   required:
                   - expiresAt
@@ -1095,21 +1115,20 @@ spec:
                 - degraded
                 type: string
               healthCheckedAt:
-                description: HealthCheckedAt is when a check last found the health
-                  changed.
+                description: HealthCheckedAt is when the value of health last changed.
                 format: date-time
                 type: string
               healthDetail:
                 description: HealthDetail has an entry for each admission policy.
                 items:
-                  description: PolicyHealth is how one admission policy stands.
+                  description: PolicyHealth is the state of one admission policy.
                   properties:
                     failureAction:
                       description: FailureAction is Enforce or Audit.
                       type: string
                     namespace:
-                      description: Namespace is the namespace that the policy covers,
-                        where it covers just one.
+                      description: Namespace is the namespace that the policy covers.
+                        It is set only if the policy covers exactly one.
                       type: string
                     policyName:
                       description: PolicyName is the name of the ValidatingAdmissionPolicy
@@ -1117,11 +1136,11 @@ spec:
                       type: string
                     present:
                       description: Present is whether the policy and its binding exist
-                        as rendered.
+                        as Telark rendered them.
                       type: boolean
                     ready:
-                      description: Ready is whether a probe has shown the cluster
-                        applying the policy.
+                      description: Ready is whether a dry-run request has shown that
+                        kube-apiserver applies the policy.
                       type: boolean
                   required:
                   - policyName
@@ -1129,19 +1148,20 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               mode:
-                description: Mode is the mode of the spec in force, which an edit
-                  does not change until it is approved.
+                description: Mode is the mode of the approved spec. An edit that needs
+                  approval does not change it until it is approved.
                 enum:
                 - audit
                 - enforce
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation that this status
-                  describes, or -1 before the first.
+                description: |-
+                  ObservedGeneration is the metadata.generation that this status describes.
+                  It is -1 until the controllers first process the plan.
                 format: int64
                 type: integer
               phase:
-                description: Phase is where the plan is in its life.
+                description: Phase is the stage of the plan's lifecycle.
                 enum:
                 - draft
                 - pending_approval
@@ -1161,21 +1181,22 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               rollbacks:
-                description: Rollbacks lists the latest rollbacks that went ahead
-                  though the policies forbid them.
+                description: Rollbacks lists the latest rollbacks that were allowed
+                  although the plan forbids their writes.
                 items:
-                  description: PlanRollback is a rollback that went ahead though a
-                    plan forbids its writes.
+                  description: PlanRollback is a rollback that was allowed although
+                    a plan forbids its writes.
                   properties:
                     application:
-                      description: Application is what was rolled back.
+                      description: Application is the name of the application that
+                        was rolled back.
                       type: string
                     at:
-                      description: At is when they asked.
+                      description: At is when the rollback was requested.
                       format: date-time
                       type: string
                     by:
-                      description: By is who asked for it.
+                      description: By is who requested the rollback.
                       type: string
                     id:
                       description: ID identifies the rollback in that application's
@@ -1189,14 +1210,15 @@ spec:
                 format: date-time
                 type: string
               startedBy:
-                description: StartedBy is the approver or, where none was needed,
-                  the last editor.
+                description: StartedBy is who approved the plan. If the plan needed
+                  no approval, it is who last edited it.
                 type: string
               tampering:
                 description: Tampering lists the latest edits and deletions of the
-                  plan's policies that were repaired.
+                  plan's admission policies that the controllers repaired.
                 items:
-                  description: Tampering is one repair of an admission policy.
+                  description: Tampering is an edit or deletion of an admission policy
+                    or its binding, which the controllers repaired.
                   properties:
                     finding:
                       description: Finding is what had been done to the policy or
@@ -1206,7 +1228,8 @@ spec:
                       description: PolicyName is the name of the policy.
                       type: string
                     repairedAt:
-                      description: RepairedAt is when it was put right.
+                      description: RepairedAt is when the controllers repaired the
+                        policy or its binding.
                       format: date-time
                       type: string
                   required:
@@ -1226,8 +1249,8 @@ spec:
                   its window ended.
                 type: string
               window:
-                description: 'Window is the window of the spec in force: for a recurring
-                  plan, the current or the next one.'
+                description: Window is the window of the approved spec. For a recurring
+                  plan, it is the current or the next window.
                 properties:
                   endAt:
                     description: EndAt is when the window closes.
@@ -1241,7 +1264,7 @@ spec:
                     format: date-time
                     type: string
                   summary:
-                    description: Summary is the window as people read it.
+                    description: Summary is the window as text, for display.
                     type: string
                 type: object
             type: object

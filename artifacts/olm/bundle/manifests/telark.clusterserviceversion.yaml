@@ -94,12 +94,13 @@ spec:
     enabled: false
   customresourcedefinitions:
     owned:
-    - description: AccessRole grants scopes at a level, less what its rules deny.
+    - description: AccessRole grants a level of access to groups of Telark's kinds,
+        called scopes. It can also deny single actions.
       displayName: Access Role
       kind: AccessRole
       name: accessroles.telark.io
       specDescriptors:
-      - description: CategoryRef names a category of the scope roles.
+      - description: CategoryRef names a category whose scope is "roles".
         displayName: Category Ref
         path: categoryRef
         x-descriptors:
@@ -127,7 +128,7 @@ spec:
         path: deprecatedAt
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Description says what it is for.
+      - description: Description says what the role is for.
         displayName: Description
         path: description
         x-descriptors:
@@ -149,7 +150,7 @@ spec:
         path: name
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Priority orders roles for people.
+      - description: Priority is for people to sort roles by. It does not affect access.
         displayName: Priority
         path: priority
         x-descriptors:
@@ -175,8 +176,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:built-in
         - urn:alm:descriptor:com.tectonic.ui:select:custom
-      - description: Validity says how long the role holds. Without it the role is
-          permanent.
+      - description: Validity says how long the role is valid. Without it the role
+          is permanent.
         displayName: Validity
         path: validity
       - description: Version is the author's own version of the role.
@@ -205,15 +206,15 @@ spec:
           it.
         displayName: Managed
         path: managed
-      - description: Name is the name that the workloads give the application. Discovery
-          sets it.
+      - description: Name comes from the labels of the workloads, or else from a workload's
+          name. Discovery sets it.
         displayName: Name
         path: name
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       statusDescriptors:
-      - description: AbsentSince is when the last workload went. The application is
-          kept for a while after that.
+      - description: AbsentSince is when the application's last workload disappeared.
+          Telark keeps the Application for a while after that.
         displayName: Absent Since
         path: absentSince
       - description: Conditions say whether the application is found and fully recorded.
@@ -230,18 +231,20 @@ spec:
       - description: EnvVarKeys lists the names of its environment variables.
         displayName: Env Var Keys
         path: envVarKeys
-      - description: Fingerprints holds a digest of each object as last recorded,
-          by namespace/Kind/name. It is how a change is found that was made while
-          the controllers were down.
+      - description: Fingerprints has a hash of each object's last recorded manifest,
+          keyed by namespace/Kind/name. The controllers compare them to find changes,
+          including those made while the controllers were down.
         displayName: Fingerprints
         path: fingerprints
-      - description: Health sums up its replicas.
+      - description: Health compares the application's ready replicas with its desired
+          replicas.
         displayName: Health
         path: health
       - description: History lists its latest changes.
         displayName: History
         path: history
-      - description: Hold is the GitOps hold in force, if any.
+      - description: Hold is set while Telark stops Flux or Argo CD from overwriting
+          objects that a rollback restored.
         displayName: Hold
         path: hold
       - description: Images lists the images of its containers.
@@ -256,26 +259,27 @@ spec:
       - description: LastUpdated is when discovery last changed this status.
         displayName: Last Updated
         path: lastUpdated
-      - description: Metrics counts its changes and holds its workloads' usage.
+      - description: Metrics has counts of the application's changes, and the resource
+          usage of its workloads.
         displayName: Metrics
         path: metrics
       - description: Namespaces lists where the application runs.
         displayName: Namespaces
         path: namespaces
-      - description: ObservedGeneration is the object's generation that this status
-          describes, or -1 before the first.
+      - description: ObservedGeneration is the metadata.generation that this status
+          describes. It is -1 until the controllers first process the object.
         displayName: Observed Generation
         path: observedGeneration
       - description: Ports lists the ports of its containers and Services.
         displayName: Ports
         path: ports
-      - description: ResourceCount counts them all.
+      - description: ResourceCount is the total number of the application's objects.
         displayName: Resource Count
         path: resourceCount
-      - description: ResourceSummary counts them by kind.
+      - description: ResourceSummary counts the application's objects by kind.
         displayName: Resource Summary
         path: resourceSummary
-      - description: Resources lists its objects.
+      - description: Resources lists the application's objects.
         displayName: Resources
         path: resources
       - description: Rollbacks lists the latest rollbacks, oldest first.
@@ -297,8 +301,8 @@ spec:
       kind: Category
       name: categories.telark.io
       specDescriptors:
-      - description: Categories may leave out the built-in ones, which exist all the
-          same.
+      - description: Categories lists the categories. The built-in ones exist even
+          if the list leaves them out.
         displayName: Categories
         path: categories
       version: v1alpha1
@@ -307,7 +311,7 @@ spec:
       kind: Group
       name: groups.telark.io
       specDescriptors:
-      - description: CategoryRef names a category of the scope groups.
+      - description: CategoryRef names a category whose scope is "groups".
         displayName: Category Ref
         path: categoryRef
         x-descriptors:
@@ -323,7 +327,7 @@ spec:
         path: creationDate
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Description says what it is for.
+      - description: Description says what the group is for.
         displayName: Description
         path: description
         x-descriptors:
@@ -363,7 +367,7 @@ spec:
         path: backupEligible
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: BackupState is whether it is backed up.
+      - description: BackupState is whether the credential is backed up.
         displayName: Backup State
         path: backupState
         x-descriptors:
@@ -389,7 +393,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:platform
         - urn:alm:descriptor:com.tectonic.ui:select:cross-platform
-      - description: LastUsedTimestamp is when it last signed in.
+      - description: LastUsedTimestamp is when the credential was last used to sign
+          in.
         displayName: Last Used Timestamp
         path: lastUsedTimestamp
         x-descriptors:
@@ -405,21 +410,22 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       version: v1alpha1
-    - description: 'ProtectionPlan is a change freeze: policy templates bound to a
-        scope and a time window.'
+    - description: ProtectionPlan is a change freeze. It says which writes to forbid,
+        where and when.
       displayName: Protection Plan
       kind: ProtectionPlan
       name: protectionplans.telark.io
       specDescriptors:
-      - description: AllowRollback lets applications be rolled back though the policies
-          forbid it. The plan records each time.
+      - description: AllowRollback allows rollbacks of applications even if the plan
+          forbids their writes. The plan's status records each such rollback.
         displayName: Allow Rollback
         path: allowRollback
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: ApprovalMode set to required asks for a second person's approval
-          even where no rule does. Production always needs approval; status.approval.required
-          has the outcome.
+      - description: ApprovalMode can be set to required, so that the plan needs a
+          second person's approval even if nothing else requires it. A plan for the
+          Production environment always needs approval. See status.approval.required
+          for whether this plan needs it.
         displayName: Approval Mode
         path: approvalMode
         x-descriptors:
@@ -440,13 +446,13 @@ spec:
         path: description
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: EnvironmentRef is the id, or the name in any letter case, of
-          a plan-environments category.
+      - description: EnvironmentRef is the id or the name of a category whose scope
+          is plan-environments. Letter case is ignored.
         displayName: Environment Ref
         path: environmentRef
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Exemptions lists who the plan lets through.
+      - description: Exemptions lists who may write during the freeze.
         displayName: Exemptions
         path: exemptions
       - description: LastUpdatedAt is when the spec last changed. The server sets
@@ -460,8 +466,8 @@ spec:
         path: lastUpdatedBy
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Mode is enforce, which refuses what the policies forbid, or audit,
-          which warns and lets it pass.
+      - description: Mode is enforce or audit. In enforce mode a forbidden write is
+          refused. In audit mode it is allowed, with a warning.
         displayName: Mode
         path: mode
         x-descriptors:
@@ -476,12 +482,12 @@ spec:
       - description: ParticipantRefs names the Users associated with the plan.
         displayName: Participant Refs
         path: participantRefs
-      - description: Policies says what the plan refuses. Each template may be listed
-          once.
+      - description: Policies lists the templates that say which writes the plan forbids.
+          Each template may be listed once.
         displayName: Policies
         path: policies
-      - description: Priority orders plans for people, from -100 to 100. Plans that
-          overlap all apply.
+      - description: Priority is for people to sort plans by, from -100 to 100. Overlapping
+          plans all apply, whatever their priority.
         displayName: Priority
         path: priority
         x-descriptors:
@@ -493,8 +499,8 @@ spec:
       - description: Scope says which objects the plan covers.
         displayName: Scope
         path: scope
-      - description: Severity ranks the plan for people; it does not affect enforcement.
-          It defaults to medium.
+      - description: Severity tells people how important the plan is. It does not
+          affect enforcement. It defaults to medium.
         displayName: Severity
         path: severity
         x-descriptors:
@@ -502,12 +508,13 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:medium
         - urn:alm:descriptor:com.tectonic.ui:select:high
         - urn:alm:descriptor:com.tectonic.ui:select:critical
-      - description: TagRefs are the ids, or the names in any letter case, of plan-tags
-          categories.
+      - description: TagRefs are the ids or the names of categories whose scope is
+          plan-tags. Letter case is ignored.
         displayName: Tag Refs
         path: tagRefs
-      - description: TimeMode is permanent, time_range for a plan that holds during
-          timeRange, or recurring.
+      - description: TimeMode is permanent, time_range or recurring. A time_range
+          plan has one window, given in timeRange. A recurring plan has the windows
+          given in recurrence.
         displayName: Time Mode
         path: timeMode
         x-descriptors:
@@ -515,12 +522,12 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:time_range
         - urn:alm:descriptor:com.tectonic.ui:select:recurring
       - description: TimeRange is the window of a time_range plan. For a recurring
-          plan it is optional, and bounds the windows.
+          plan it is optional, and limits the period in which its windows apply.
         displayName: Time Range
         path: timeRange
       statusDescriptors:
-      - description: Approval holds the request for approval, its outcome and the
-          spec in force.
+      - description: Approval has the latest request for approval, its outcome and
+          the approved spec.
         displayName: Approval
         path: approval
       - description: Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy
@@ -529,38 +536,38 @@ spec:
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: Covered lists all that the plan's applications have held since
-          its window opened. It only grows, so that taking an object out of an application
-          does not unfreeze it.
+      - description: Covered lists every object that has been part of the plan's applications
+          since the window opened. It only grows, so that taking an object out of
+          an application does not unfreeze it.
         displayName: Covered
         path: covered
-      - description: Enforced lists the latest periods in which the policies were
-          seen in effect, oldest first.
+      - description: Enforced lists the latest periods in which the freeze was confirmed
+          to be in effect, oldest first.
         displayName: Enforced
         path: enforced
-      - description: Exceptions lists who may pass the plan for a while, and the latest
-          who could, oldest first.
+      - description: Exceptions lists the current exceptions and the latest ones that
+          have ended, oldest first.
         displayName: Exceptions
         path: exceptions
       - description: Health sums up healthDetail. It is unknown while the plan has
           no policies.
         displayName: Health
         path: health
-      - description: HealthCheckedAt is when a check last found the health changed.
+      - description: HealthCheckedAt is when the value of health last changed.
         displayName: Health Checked At
         path: healthCheckedAt
       - description: HealthDetail has an entry for each admission policy.
         displayName: Health Detail
         path: healthDetail
-      - description: Mode is the mode of the spec in force, which an edit does not
-          change until it is approved.
+      - description: Mode is the mode of the approved spec. An edit that needs approval
+          does not change it until it is approved.
         displayName: Mode
         path: mode
-      - description: ObservedGeneration is the generation that this status describes,
-          or -1 before the first.
+      - description: ObservedGeneration is the metadata.generation that this status
+          describes. It is -1 until the controllers first process the plan.
         displayName: Observed Generation
         path: observedGeneration
-      - description: Phase is where the plan is in its life.
+      - description: Phase is the stage of the plan's lifecycle.
         displayName: Phase
         path: phase
         x-descriptors:
@@ -571,19 +578,19 @@ spec:
       - description: RenderedPolicies names the plan's admission policies.
         displayName: Rendered Policies
         path: renderedPolicies
-      - description: Rollbacks lists the latest rollbacks that went ahead though the
-          policies forbid them.
+      - description: Rollbacks lists the latest rollbacks that were allowed although
+          the plan forbids their writes.
         displayName: Rollbacks
         path: rollbacks
       - description: StartedAt is when the plan last became active.
         displayName: Started At
         path: startedAt
-      - description: StartedBy is the approver or, where none was needed, the last
-          editor.
+      - description: StartedBy is who approved the plan. If the plan needed no approval,
+          it is who last edited it.
         displayName: Started By
         path: startedBy
       - description: Tampering lists the latest edits and deletions of the plan's
-          policies that were repaired.
+          admission policies that the controllers repaired.
         displayName: Tampering
         path: tampering
       - description: TerminatedAt is when the plan ended or was canceled.
@@ -593,8 +600,8 @@ spec:
           ended.
         displayName: Terminated By
         path: terminatedBy
-      - description: 'Window is the window of the spec in force: for a recurring plan,
-          the current or the next one.'
+      - description: Window is the window of the approved spec. For a recurring plan,
+          it is the current or the next window.
         displayName: Window
         path: window
       version: v1alpha1
@@ -637,8 +644,9 @@ spec:
       - description: AI configures insights. Nothing reads it yet.
         displayName: Ai
         path: ai
-      - description: ExcludedNamespaces are hidden from discovery and refused as the
-          targets of plans. The default is default, kube-system, kube-public and kube-node-lease.
+      - description: 'ExcludedNamespaces lists the namespaces that discovery ignores
+          and that no plan may name. It defaults to these four: default, kube-system,
+          kube-public and kube-node-lease.'
         displayName: Excluded Namespaces
         path: excludedNamespaces
       - description: OIDC configures sign-in with Google. Nothing reads it yet.
@@ -654,21 +662,21 @@ spec:
       - description: Cluster describes the cluster that Telark runs in.
         displayName: Cluster
         path: cluster
-      - description: Exemptions is what the chart lets through every plan. It is published
-          so that clients can work out a verdict.
+      - description: Exemptions lists the exemptions from every plan that the chart's
+          values set. Clients read it to work out whether a plan forbids a write.
         displayName: Exemptions
         path: exemptions
       version: v1alpha1
-    - description: User is a person in the role model.
+    - description: User is a person who can have Telark's access roles.
       displayName: User
       kind: User
       name: users.telark.io
       specDescriptors:
-      - description: Avatar is kept for a dashboard, in a shape of its choosing.
+      - description: Avatar is free-form data that Telark stores for a dashboard.
         displayName: Avatar
         path: avatar
-      - description: Bootstrap marks an admin whom the chart names. It cannot be set
-          through the API.
+      - description: Bootstrap marks an admin who is named in the chart's values.
+          It cannot be set through the API.
         displayName: Bootstrap
         path: bootstrap
         x-descriptors:
@@ -679,7 +687,7 @@ spec:
         path: creationDate
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Email is the user's address.
+      - description: Email is the user's email address.
         displayName: Email
         path: email
         x-descriptors:
@@ -704,13 +712,14 @@ spec:
       - description: RoleRefs names the AccessRoles that the user holds directly.
         displayName: Role Refs
         path: roleRefs
-      - description: Settings are kept for a dashboard, in a shape of its choosing.
+      - description: Settings is free-form data that Telark stores for a dashboard.
         displayName: Settings
         path: settings
-      - description: Status says whether the user may act.
+      - description: Status says whether the user is active. Roles grant nothing to
+          a user who is not.
         displayName: Status
         path: status
-      - description: Username has letters, digits, _ and -.
+      - description: Username may contain letters, digits, _ and -.
         displayName: Username
         path: username
         x-descriptors:
@@ -1010,6 +1019,8 @@ spec:
         - apiGroups:
           - apiextensions.k8s.io
           resourceNames:
+          - applications.argoproj.io
+          - helmreleases.helm.toolkit.fluxcd.io
           - kustomizations.kustomize.toolkit.fluxcd.io
           - verticalpodautoscalers.autoscaling.k8s.io
           resources:

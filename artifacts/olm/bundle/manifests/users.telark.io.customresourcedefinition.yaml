@@ -38,7 +38,7 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: User is a person in the role model.
+        description: User is a person who can have Telark's access roles.
         properties:
           apiVersion:
             description: |-
@@ -61,18 +61,18 @@ spec:
             description: Spec holds the profile, the roles and the groups.
             properties:
               avatar:
-                description: Avatar is kept for a dashboard, in a shape of its choosing.
+                description: Avatar is free-form data that Telark stores for a dashboard.
                 x-kubernetes-preserve-unknown-fields: true
               bootstrap:
-                description: Bootstrap marks an admin whom the chart names. It cannot
-                  be set through the API.
+                description: Bootstrap marks an admin who is named in the chart's
+                  values. It cannot be set through the API.
                 type: boolean
               creationDate:
                 description: CreationDate is when the object was created. The server
                   sets it.
                 type: string
               email:
-                description: Email is the user's address.
+                description: Email is the user's email address.
                 type: string
               fullname:
                 description: Fullname is the name shown to people.
@@ -114,12 +114,12 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               settings:
-                description: Settings are kept for a dashboard, in a shape of its
-                  choosing.
+                description: Settings is free-form data that Telark stores for a dashboard.
                 x-kubernetes-preserve-unknown-fields: true
               status:
                 default: {}
-                description: Status says whether the user may act.
+                description: Status says whether the user is active. Roles grant nothing
+                  to a user who is not.
                 properties:
                   lastLoginAt:
                     description: LastLoginAt is when the user last signed in.
@@ -134,7 +134,7 @@ spec:
                     type: string
                 type: object
               username:
-                description: Username has letters, digits, _ and -.
+                description: Username may contain letters, digits, _ and -.
                 maxLength: 50
                 pattern: ^[A-Za-z0-9_-]+$
                 type: string

@@ -154,7 +154,8 @@ properties:
       operatorframework.io/suggested-namespace: telark
     crdDescriptions:
       owned:
-      - description: AccessRole grants scopes at a level, less what its rules deny.
+      - description: AccessRole grants a level of access to groups of Telark's kinds,
+          called scopes. It can also deny single actions.
         displayName: Access Role
         kind: AccessRole
         name: accessroles.telark.io
@@ -182,8 +183,8 @@ properties:
         kind: Passkey
         name: passkeys.telark.io
         version: v1alpha1
-      - description: 'ProtectionPlan is a change freeze: policy templates bound to
-          a scope and a time window.'
+      - description: ProtectionPlan is a change freeze. It says which writes to forbid,
+          where and when.
         displayName: Protection Plan
         kind: ProtectionPlan
         name: protectionplans.telark.io
@@ -200,7 +201,7 @@ properties:
         kind: TelarkConfig
         name: telarkconfigs.telark.io
         version: v1alpha1
-      - description: User is a person in the role model.
+      - description: User is a person who can have Telark's access roles.
         displayName: User
         kind: User
         name: users.telark.io

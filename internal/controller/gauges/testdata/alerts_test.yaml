@@ -1,4 +1,4 @@
-rule_files: [../../../charts/telark/monitoring/alerts.yaml]
+rule_files: [../../../../charts/telark/monitoring/alerts.yaml]
 tests:
   - name: the controllers die an hour before an edge
     interval: 1m

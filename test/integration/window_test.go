@@ -18,6 +18,8 @@ func recurs(spec v1alpha1.ProtectionPlanSpec, zone, cron, duration string) v1alp
 	return spec
 }
 
+// This test waits up to 80 seconds for a minute to begin. go test resumes the parallel tests of the last file first,
+// so it is in the file that sorts last.
 func TestOneApprovalCoversEveryWindowAndEachHasAReport(t *testing.T) {
 	t.Parallel()
 	namespace := newNamespace(t)
