@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [upgrade]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, nolintlint, unconvert, unparam, usestdlibvars]

@@ -37,7 +37,7 @@ test-unit: ## Run the tests that need no cluster.
 test-upgrade: build tools ## Install the latest release on a sandbox, use it, and upgrade it to the checkout.
 	@test -d bin/release-$(RELEASE) || { \
 		git archive --prefix=bin/release-$(RELEASE)/ --output=bin/release.tar $(RELEASE) && tar -xf bin/release.tar && rm bin/release.tar; }
-	TELARK_RELEASE='$(CURDIR)/bin/release-$(RELEASE)' go test -ldflags '-s -w' -count=1 -timeout 40m -v ./test/upgrade
+	TELARK_RELEASE='$(CURDIR)/bin/release-$(RELEASE)' go test -ldflags '-s -w' -count=1 -timeout 40m -tags upgrade -run TestUpgrading -v ./test/integration
 
 # One case at a time, so that the times which it logs mean something.
 test-gitops: ## Run the suite for real Flux and Argo CD; CONTRIBUTING.md says where it finds them.
@@ -70,7 +70,7 @@ bundle: ## Build the OLM bundle and catalog for your registry into dist/olm: mak
 
 lint: ## Run golangci-lint and go vet.
 	"$$(hack/tool.sh golangci-lint)" run ./...
-	go vet ./...
+	go vet -tags upgrade ./...
 	cd hack/olm && "$$(../tool.sh golangci-lint)" run ./... && go vet ./...
 
 vulncheck: ## Look for known vulnerabilities: make vulncheck [VULNDB=url]

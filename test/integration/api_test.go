@@ -12,6 +12,7 @@ import (
 	"github.com/fluxcd/pkg/ssa"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
@@ -111,8 +112,8 @@ func TestGarbageIsCollectedWhicheverVersionOwnsIt(t *testing.T) {
 		telark.apply(group(dependent+owned, "{}") + "\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: " + dependent + owned + "}}")
 
 		telark.do("delete --cascade=foreground tgroup " + owner)
-		telark.awaits("get tgroup "+dependent, "NotFound")
-		telark.awaits("get configmap "+dependent, "NotFound")
+		awaitsDeletion(t, &v1beta1.Group{}, home, dependent)
+		awaitsDeletion(t, &corev1.ConfigMap{}, home, dependent)
 	}
 }
 
@@ -178,8 +179,12 @@ func TestNamespaceDeletionResumesAfterAnOutage(t *testing.T) {
 	namespace, telark := newNamespace(t), kubectl(t, home)
 	whileDown(t, func() {
 		telark.do("delete --wait=false namespace " + namespace)
-		telark.awaits("get -o jsonpath={.status.conditions} namespace "+namespace, "telark.io/v1beta1")
+		eventually(t, func(c *assert.CollectT) {
+			var stuck corev1.Namespace
+			require.NoError(c, admin.Get(t.Context(), client.ObjectKey{Name: namespace}, &stuck))
+			assert.Contains(c, fmt.Sprint(stuck.Status.Conditions), "telark.io/v1beta1")
+		})
 	})
 	t.Parallel() // The namespace controller has backed off, and the other tests need not wait for it.
-	telark.awaits("get namespace "+namespace, "NotFound")
+	awaitsDeletion(t, &corev1.Namespace{}, "", namespace)
 }

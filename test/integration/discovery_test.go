@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
 func TestAnApplicationIsDiscoveredWithAllThatItUses(t *testing.T) {
@@ -125,7 +126,7 @@ func TestAnApplicationOutlivesItsWorkloadsForTheRetention(t *testing.T) {
 
 	withValues(t, "applications: {retention: 1s}")
 	telark := kubectl(t, home)
-	telark.awaits("get tapp "+a.name, "NotFound")
+	awaitsDeletion(t, &v1beta1.Application{}, home, a.name)
 	telark.awaits("get secrets -l telark.io/snapshot="+strings.TrimPrefix(gone.Status.Snapshots[0].Path, "secret://"), "No resources")
 }
 

@@ -66,7 +66,7 @@ func TestViolationsSayWhoTriedWhatOnAnyKind(t *testing.T) {
 	dave.apply(a.manifests())
 	dave.refused("scale deploy/web --replicas=7", p.name)
 	dave.refused("create role reader --verb=get --resource=pods", p.name)
-	dave.refused("delete namespace " + a.namespace, p.name)
+	dave.refused("delete namespace "+a.namespace, p.name)
 	dave.reading(`{apiVersion: example.com/v1, kind: Deployment, metadata: {generateName: odd-}}`).refused("create -f -", p.name)
 	retrying := clientAs(t, "robot", "system:masters")
 	for range 100 {
@@ -198,7 +198,7 @@ func TestAFreezeThatWasLiftedDuringAnOutageIsNotReportedAsHavingHeld(t *testing.
 	namespace := p.stored().Spec.Scope.Namespaces[0]
 	box.Controllers.Stop()
 	kubectl(t, home).do("delete validatingadmissionpolicybindings -l telark.io/protection-plan=" + p.name)
-	kubectl(t, namespace).awaits(canary, "created")
+	awaitsThawed(t, namespace)
 	kubectl(t, home).do(p.action("cancel", `{}`))
 	require.NoError(t, box.Controllers.Start(t.Context()))
 	p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) {

@@ -21,7 +21,7 @@ func (p plan) except(spec string) v1alpha1.Exception {
 
 func (p plan) announces(reason, saying string) {
 	p.t.Helper()
-	kubectl(p.t, home).awaits("get events -o custom-columns=:.message --field-selector involvedObject.name="+p.name+",reason="+reason, saying)
+	awaitsEvent(p.t, p.name, reason, saying)
 }
 
 func TestAnExceptionLetsItsHolderThroughOnePlanUntilItIsRevoked(t *testing.T) {

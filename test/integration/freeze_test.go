@@ -127,7 +127,7 @@ func TestWhatWasUnderWayWhenTheWindowOpenedRunsToItsEnd(t *testing.T) {
 	w.do("rollout status deploy/web")
 
 	kubectl(t, leaving).do(`patch configmap slow --type=json -p '[{"op":"remove","path":"/metadata/finalizers"}]'`)
-	w.awaits("get namespace "+leaving, "NotFound")
+	awaitsDeletion(t, &corev1.Namespace{}, "", leaving)
 	eventually(t, func(c *assert.CollectT) {
 		assert.NotEqual(c, jobs, w.do("get jobs -o name"), "the CronJob should fire")
 	})

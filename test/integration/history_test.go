@@ -69,7 +69,7 @@ func TestIncidentsAndRecoveriesTakeNoSnapshot(t *testing.T) {
 	entry := a.records(func() { a.do(setReady(pods[0], "True")); a.do(setReady(pods[1], "True")) })
 	assert.Equal(t, []any{v1alpha1.ClassRecovery, v1alpha1.SeverityLow, true}, []any{entry.ChangeClass, entry.Severity, entry.IsRecovery})
 	assert.Equal(t, []int64{1}, generationsOf(a.stored().Status.Snapshots))
-	kubectl(t, home).awaits("events --for tapp/"+a.name, "Incident")
+	awaitsEvent(t, a.name, "Incident", "")
 }
 
 func TestARolloutThatStopsMakingProgressIsAnIncident(t *testing.T) {

@@ -110,7 +110,7 @@ func TestARollbackThatIsUndoneSaysSo(t *testing.T) {
 
 	a.do(setImage)
 	a.hasReason("RollbackReverted", "Reverted")
-	kubectl(t, home).awaits("events --for tapp/"+a.name, "RollbackReverted")
+	awaitsEvent(t, a.name, "RollbackReverted", "no longer as it was restored")
 
 	a.entryOf(a.rollsBack(toFirst, v1alpha1.RollbackSuccess))
 	a.changes("erin", "set image deploy/web server=web:v3")

@@ -79,14 +79,14 @@ func TestANamespaceIsCoveredFromTheMomentItExists(t *testing.T) {
 func TestEndingOnePlanLeavesThoseThatOverlapIt(t *testing.T) {
 	t.Parallel()
 	namespace := newNamespace(t)
-	spec, shop := planSpec(namespace, v1alpha1.BlockCreate), kubectl(t, namespace)
+	spec := planSpec(namespace, v1alpha1.BlockCreate)
 	canceled, deleted, kept := freeze(t, spec), freeze(t, spec), freeze(t, spec)
 	canceled.cancel()
 	kubectl(t, home).as(author).do("delete tplan " + deleted.name)
-	shop.awaits(canary, kept.name)
+	awaitsFrozen(t, namespace, kept)
 	eventually(t, func(c *assert.CollectT) { assert.Empty(c, deleted.policies()) })
 	kept.cancel()
-	shop.awaits(canary, "created")
+	awaitsThawed(t, namespace)
 }
 
 func TestPoliciesAreNamedAndOwnedAsDocumented(t *testing.T) {
@@ -142,9 +142,9 @@ func TestTamperingIsRepairedAndRecorded(t *testing.T) {
 			assert.Equal(collect, c.finding, got.Status.Tampering[i].Finding)
 			assert.Equal(collect, v1alpha1.PlanHealthHealthy, got.Status.Health)
 		})
-		kubectl(t, namespace).awaits(canary, p.name)
+		awaitsFrozen(t, namespace, p)
 	}
-	telark.awaits("events --for tplan/"+p.name, "Tampered")
+	p.announces("Tampered", name)
 }
 
 func TestAPlanThatCannotBeRenderedStallsAndKeepsItsLastGoodPolicies(t *testing.T) {
@@ -192,9 +192,9 @@ func TestPoliciesGoWithTheChartEvenWhenTheControllersAreDead(t *testing.T) {
 	p := freeze(t, planSpec(namespace, v1alpha1.BlockCreate))
 	whileDown(t, func() {
 		kubectl(t, home).do("delete clusterrole telark-policy-owner")
-		kubectl(t, namespace).awaits(canary, "created")
+		awaitsThawed(t, namespace)
 		eventually(t, func(c *assert.CollectT) { assert.Empty(c, p.policies()) })
 		require.NoError(t, box.Install(t.Context(), box.Values))
 	})
-	kubectl(t, namespace).awaits(canary, p.name)
+	awaitsFrozen(t, namespace, p)
 }

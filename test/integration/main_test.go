@@ -60,7 +60,11 @@ func run(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	var progress strings.Builder
-	if box, err = sandbox.Start(context.Background(), sandbox.Options{Dir: dir, Values: "testdata/values.yaml", Progress: &progress}); err != nil {
+	options := sandbox.Options{Dir: dir, Values: "testdata/values.yaml", Release: os.Getenv("TELARK_RELEASE"), Progress: &progress}
+	if options.Release != "" {
+		options.Values = "testdata/release-values.yaml"
+	}
+	if box, err = sandbox.Start(context.Background(), options); err != nil {
 		return 0, fmt.Errorf("%s%w", &progress, err)
 	}
 	defer func() {

@@ -123,7 +123,7 @@ func TestWhatExpiresIsTakenAway(t *testing.T) {
 	telark.do(patchSpec("trole", revoked, `{"validity":{"type":"temporary","autoRevoke":true,"expiresAt":`+soon+`}}`))
 	telark.apply(telarkObject("Session", sessionName(user), "{userId: "+user+", expiresTimestamp: "+soon+"}"))
 	telark.awaits("get tuser "+user+" -o jsonpath={.spec.roleRefs}", `["`+kept+`"]`)
-	telark.awaits("get tsess "+sessionName(user), "NotFound")
+	awaitsDeletion(t, &v1beta1.Session{}, home, sessionName(user))
 	assert.Empty(t, accessOf(t, user).Levels)
 }
 

@@ -155,7 +155,7 @@ func onlyActiveUsersAndRobotsGetIn(t *testing.T) {
 	uid := telark.do("get tgroup " + group + " -o jsonpath={.metadata.uid}")
 	telark.as(robot).apply(telarkObject("Group", group+"-child, ownerReferences: [{apiVersion: telark.io/v1beta1, kind: Group, name: "+group+", uid: "+uid+"}]", "{}"))
 	telark.as(robot).do("delete tgroup " + group)
-	telark.awaits("get tgroup "+group+"-child", "NotFound")
+	awaitsDeletion(t, &v1beta1.Group{}, home, group+"-child")
 	telark.do("delete namespace " + newNamespace(t))
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/telark/apiserver/internal/history/snapshot"
@@ -141,7 +142,7 @@ func TestALowerMaxPerAppPrunesAtOnce(t *testing.T) {
 	a.changes("dan", setImage)
 	telark.do(`patch tcfg default --type=merge -p '{"spec":{"snapshots":{"maxPerApp":1}}}'`)
 	defer telark.do(`patch tcfg default --type=merge -p '{"spec":{"snapshots":null}}'`)
-	telark.awaits("get "+secretOf(first), "NotFound")
+	awaitsDeletion(t, &corev1.Secret{}, home, strings.TrimPrefix(secretOf(first), "secret "))
 	assert.Equal(t, []int64{2}, generationsOf(a.stored().Status.Snapshots))
 }
 

@@ -1,0 +1,48 @@
+package integration
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// These waits use the Go client, because starting kubectl for each try would take much of the machine.
+
+func awaitsDeletion(t *testing.T, kind client.Object, namespace, name string) {
+	t.Helper()
+	eventually(t, func(c *assert.CollectT) {
+		err := admin.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: name}, kind)
+		assert.True(c, apierrors.IsNotFound(err), "%T %s: %v", kind, name, err)
+	})
+}
+
+func awaitsEvent(t *testing.T, about, reason, saying string) {
+	t.Helper()
+	eventually(t, func(c *assert.CollectT) {
+		var events corev1.EventList
+		require.NoError(c, admin.List(t.Context(), &events, client.InNamespace(home), client.MatchingFields{"involvedObject.name": about, "reason": reason}))
+		assert.True(c, slices.ContainsFunc(events.Items, func(e corev1.Event) bool { return strings.Contains(e.Message, saying) }), "%v", events.Items)
+	})
+}
+
+func createCanary(t *testing.T, namespace string) error {
+	return admin.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "canary"}}, client.DryRunAll)
+}
+
+// awaitsFrozen waits until a plan refuses new objects in a namespace.
+func awaitsFrozen(t *testing.T, namespace string, by plan) {
+	t.Helper()
+	eventually(t, func(c *assert.CollectT) { assert.ErrorContains(c, createCanary(t, namespace), by.name) })
+}
+
+func awaitsThawed(t *testing.T, namespace string) {
+	t.Helper()
+	eventually(t, func(c *assert.CollectT) { assert.NoError(c, createCanary(t, namespace)) })
+}
