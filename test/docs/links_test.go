@@ -28,7 +28,7 @@ func anchorsOf(text []byte) (anchors []string) {
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("../../docs/*.md")
 	require.NotEmpty(t, pages)
-	for _, page := range append(pages, "../../README.md", "../../CONTRIBUTING.md", "../../SECURITY.md") {
+	for _, page := range append(pages, "../../README.md", "../../CHANGELOG.md", "../../CONTRIBUTING.md", "../../SECURITY.md") {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
 		for _, found := range link.FindAllStringSubmatch(string(text), -1) {

@@ -2,7 +2,6 @@
 package readme
 
 import (
-	"errors"
 	"io"
 	"log"
 	"net/http/httptest"
@@ -11,9 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/registry"
@@ -23,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/telark/apiserver/test/internal/sandbox"
+	"github.com/telark/apiserver/test/internal/sandboxtest"
 )
 
 const root = "../.."
@@ -52,7 +50,9 @@ func TestEveryCommandWorks(t *testing.T) {
 			}
 			output(t, cluster.Command(t.Context(), "helm", words[1:]...))
 		case words[1] == "sandbox":
-			servesUntilInterrupted(t, exec.Command(words[0], words[1:]...), dir)
+			sandboxtest.RunUntilCleanup(t, root, line, dir)
+			output(t, exec.CommandContext(t.Context(), filepath.Join(dir, "bin", "kubectl"), "--kubeconfig", filepath.Join(dir, "kubeconfig"),
+				"--cache-dir", t.TempDir(), "get", "tcfg", "default", "-n", sandbox.Namespace))
 		case words[1] != "test": // CI runs that.
 			output(t, exec.CommandContext(t.Context(), words[0], words[1:]...))
 		}
@@ -77,21 +77,4 @@ func output(t *testing.T, cmd *exec.Cmd) string {
 	said, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s\n%s", cmd, said)
 	return string(said)
-}
-
-func servesUntilInterrupted(t *testing.T, cmd *exec.Cmd, dir string) {
-	t.Helper()
-	cmd.Dir, cmd.SysProcAttr = root, &syscall.SysProcAttr{Setpgid: true}
-	require.NoError(t, cmd.Start())
-	kubeconfig := filepath.Join(dir, "kubeconfig")
-	defer func() {
-		assert.NoError(t, syscall.Kill(-cmd.Process.Pid, syscall.SIGINT)) // As Ctrl-C does.
-		_ = cmd.Wait()                                                    // make reports the signal.
-		assert.NoFileExists(t, kubeconfig)
-	}()
-	require.Eventually(t, func() bool {
-		_, err := os.Stat(kubeconfig)
-		return !errors.Is(err, os.ErrNotExist)
-	}, 10*time.Minute, 200*time.Millisecond)
-	output(t, exec.CommandContext(t.Context(), filepath.Join(dir, "bin", "kubectl"), "--kubeconfig", kubeconfig, "--cache-dir", t.TempDir(), "get", "tcfg", "default", "-n", sandbox.Namespace))
 }
