@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 
 cores=$(getconf _NPROCESSORS_ONLN)
 shards=${TELARK_SHARDS:-$((cores < 4 ? 2 * cores : 8))}
-parallel=6
+parallel=${TELARK_PARALLEL:-6}
 durations=test/integration/testdata/durations.txt
 work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT

@@ -69,7 +69,7 @@ func TestAFileMayDescribeAnApplicationBeforeItExists(t *testing.T) {
 	a.apply(a.manifests())
 	a.isHealthyAt(1)
 	a.changes("dan", "label deploy web app.kubernetes.io/managed-by=Helm helm.sh/chart=my-shop-1.2.3-rc.1")
-	before := a.stored()
+	before := a.isHealthyAt(2)
 	assert.Equal(t, v1alpha1.ApplicationSpec{Name: a.name, DisplayName: new("Shop"), Managed: v1alpha1.Managed{By: "helm", Chart: "my-shop", Version: "1.2.3-rc.1"}}, before.Spec)
 	declare.do("apply --server-side -f -")
 	assert.Equal(t, before.ResourceVersion, a.stored().ResourceVersion)

@@ -144,7 +144,9 @@ func TestWithoutItsKeyARollbackRestoresAllButSecrets(t *testing.T) {
 func TestABadRequestForARollbackIsRefusedWithItsCause(t *testing.T) {
 	t.Parallel()
 	a := deployApp(t)
-	refused := func(spec string, saying string, more ...string) { a.refused(a.action("rollback", spec), saying, more...) }
+	refused := func(spec string, saying string, more ...string) {
+		a.refused(a.action("rollback", spec), saying, more...)
+	}
 	refused(`{"generation":7}`, "spec.generation", "it has generation 1 in "+a.namespace)
 	refused(`{"snapshotID":"snap-0"}`, "spec.snapshotID", "snap-1-")
 	refused(`{}`, "send a generation")
@@ -173,6 +175,7 @@ func TestARollbackIsNoWayUp(t *testing.T) {
 	a.as("operator").refused(request, "Forbidden", `"operator" may not update the Deployment web`)
 
 	withValues(t, "rollback: {anyNamespace: true}")
+	a.as("operator").awaits(request+" --dry-run=server", "patched") // The API server caches a denial for ten seconds.
 	answer := a.askRollback(a.as("operator"), toFirst, "")
 	assert.NotContains(t, toJSON(t, answer.Preview), "web:v2", "the reach to write is no right to read")
 	a.rollbackEnds(answer.Rollback.ID, v1alpha1.RollbackSuccess)
