@@ -9,8 +9,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 cores=$(getconf _NPROCESSORS_ONLN)
-shards=${TELARK_SHARDS:-$((cores < 4 ? 2 * cores : 8))}
-parallel=${TELARK_PARALLEL:-6}
+shards=${TELARK_SHARDS:-$((cores < 8 ? cores + 1 : 8))}
+parallel=5
 durations=test/integration/testdata/durations.txt
 work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
@@ -38,8 +38,9 @@ record() {
 
 go test -ldflags '-s -w' -c -o "$work/integration" ./test/integration
 export TELARK_BIN=${TELARK_BIN:-$PWD/bin}
-export GOGC=${GOGC:-300}         # The control planes spend much of their time collecting garbage.
-export ETCD_UNSAFE_NO_FSYNC=true # No test cuts the power.
+export GOGC=${GOGC:-400}           # The control planes spend much of their time collecting garbage.
+export GOMAXPROCS=${GOMAXPROCS:-1} # With more processes than cores, more threads only add scheduling.
+export ETCD_UNSAFE_NO_FSYNC=true   # No test cuts the power.
 [[ -z ${TELARK_RECORD:-} ]] || set -- -test.v "$@"
 
 pids=()
@@ -50,8 +51,8 @@ for tests in $(deal); do
 done
 
 status=0
-# These run at a low priority, in the time that the shards spend waiting.
-nice make --silent test-unit || status=1
+# The shards begin with the tests that run alone, which leave time for these.
+make --silent test-unit || status=1
 go test -ldflags '-s -w' -count=1 -p 1 ./test/demo ./test/tutorial || status=1
 
 for shard in "${!pids[@]}"; do

@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
@@ -51,13 +50,7 @@ func (a app) snapshotPath(id string) string {
 
 func (a app) awaitsStatus(check func(*assert.CollectT, v1alpha1.ApplicationStatus)) *v1alpha1.Application {
 	a.t.Helper()
-	var latest *v1alpha1.Application
-	eventually(a.t, func(c *assert.CollectT) {
-		latest = &v1alpha1.Application{}
-		require.NoError(c, admin.Get(a.t.Context(), client.ObjectKey{Namespace: home, Name: a.name}, latest))
-		check(c, latest.Status)
-	})
-	return latest
+	return awaitsObject(a.t, a.name, &v1alpha1.ApplicationList{}, func(c *assert.CollectT, got *v1alpha1.Application) { check(c, got.Status) })
 }
 
 func (a app) stored() *v1alpha1.Application {

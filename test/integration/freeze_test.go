@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -117,7 +118,12 @@ func TestWhatWasUnderWayWhenTheWindowOpenedRunsToItsEnd(t *testing.T) {
 	spec := everyTemplate(w.namespace)
 	spec.Scope.Namespaces = append(spec.Scope.Namespaces, leaving)
 	freeze(t, spec)
-	jobs := w.do("get jobs -o name")
+	countJobs := func(t require.TestingT) int {
+		var jobs batchv1.JobList
+		require.NoError(t, admin.List(w.t.Context(), &jobs, client.InNamespace(w.namespace)))
+		return len(jobs.Items)
+	}
+	jobs := countJobs(t)
 
 	var pods corev1.PodList
 	require.NoError(t, admin.List(t.Context(), &pods, client.InNamespace(w.namespace), client.MatchingLabels{"role": "web"}))
@@ -129,7 +135,7 @@ func TestWhatWasUnderWayWhenTheWindowOpenedRunsToItsEnd(t *testing.T) {
 	kubectl(t, leaving).do(`patch configmap slow --type=json -p '[{"op":"remove","path":"/metadata/finalizers"}]'`)
 	awaitsDeletion(t, &corev1.Namespace{}, "", leaving)
 	eventually(t, func(c *assert.CollectT) {
-		assert.NotEqual(c, jobs, w.do("get jobs -o name"), "the CronJob should fire")
+		assert.Greater(c, countJobs(c), jobs, "the CronJob should fire")
 	})
 }
 

@@ -128,13 +128,7 @@ func (p plan) stored() *v1alpha1.ProtectionPlan {
 
 func (p plan) awaits(check func(*assert.CollectT, *v1alpha1.ProtectionPlan)) *v1alpha1.ProtectionPlan {
 	p.t.Helper()
-	var latest *v1alpha1.ProtectionPlan
-	eventually(p.t, func(c *assert.CollectT) {
-		latest = &v1alpha1.ProtectionPlan{}
-		require.NoError(c, admin.Get(p.t.Context(), client.ObjectKey{Namespace: home, Name: p.name}, latest))
-		check(c, latest)
-	})
-	return latest
+	return awaitsObject(p.t, p.name, &v1alpha1.ProtectionPlanList{}, check)
 }
 
 // settles waits until the controllers have caught up with the plan, in the given phase.

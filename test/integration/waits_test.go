@@ -1,19 +1,69 @@
 package integration
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // These waits use the Go client, because starting kubectl for each try would take much of the machine.
+
+// awaitsObject waits until one of Telark's objects passes check. It reads the object once and then watches it,
+// which costs kube-apiserver far less than polling.
+func awaitsObject[T any, P interface {
+	*T
+	client.Object
+}](t *testing.T, name string, list client.ObjectList, check func(*assert.CollectT, P)) (latest P) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var (
+		events watch.Interface
+		tried  bool
+	)
+	// next returns the object's next version. After a quiet second, or an outage, it returns false.
+	next := func() (obj P, ok bool) {
+		if events == nil {
+			events, _ = admin.Watch(ctx, list, client.InNamespace(home), client.MatchingFields{"metadata.name": name})
+		}
+		var results <-chan watch.Event
+		if events != nil {
+			results = events.ResultChan()
+		}
+		select {
+		case event := <-results:
+			if obj, ok = event.Object.(P); !ok {
+				events.Stop()
+				events = nil
+			}
+			return obj, ok && event.Type != watch.Deleted
+		case <-time.After(time.Second):
+			return nil, false
+		}
+	}
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		watched := false
+		if tried {
+			latest, watched = next()
+		}
+		if tried = true; !watched {
+			latest = new(T)
+			require.NoError(c, admin.Get(ctx, client.ObjectKey{Namespace: home, Name: name}, latest))
+		}
+		check(c, latest)
+	}, patience, 10*time.Millisecond)
+	return latest
+}
 
 func awaitsDeletion(t *testing.T, kind client.Object, namespace, name string) {
 	t.Helper()

@@ -14,6 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
+// skipOpenAPI saves most of Helm's time. A test validates the charts against kube-apiserver.
+const skipOpenAPI = "--disable-openapi-validation"
+
 // Install installs or upgrades both charts with Helm, with the given values file, if any.
 // The API server and the controllers keep their arguments; the Capability operator follows the chart.
 func (s *Sandbox) Install(ctx context.Context, values string) error {
@@ -33,12 +36,12 @@ func (s *Sandbox) installCharts(ctx context.Context, values string) error {
 		overrides = append(overrides, "--values", values)
 	}
 	if !s.hasCRDs { // No value changes them.
-		if err := s.helm(ctx, "upgrade", "--install", "telark-crds", filepath.Join(s.Root, "charts", "telark-crds")); err != nil {
+		if err := s.helm(ctx, "upgrade", "--install", skipOpenAPI, "telark-crds", filepath.Join(s.Root, "charts", "telark-crds")); err != nil {
 			return err
 		}
 		s.hasCRDs = true
 	}
-	return s.helm(ctx, append([]string{"upgrade", "--install", "--reset-values", "telark", filepath.Join(s.Root, "charts", "telark")}, overrides...)...)
+	return s.helm(ctx, append([]string{"upgrade", "--install", skipOpenAPI, "--reset-values", "telark", filepath.Join(s.Root, "charts", "telark")}, overrides...)...)
 }
 
 // LoopbackValues keeps kube-apiserver from dialling the chart's Services: nothing listens on a ClusterIP here.
