@@ -1,4 +1,4 @@
-# Once approved, this plan refuses updates and deletions in the namespace shop until someone cancels it.
+# Once approved, this plan refuses every change in the namespace shop until someone cancels it.
 # To freeze for a fixed period instead, set timeMode: time_range and add, for example:
 #   timeRange: {startAt: "2026-12-24T18:00+01:00", endAt: "2027-01-04T08:00+01:00"}
 apiVersion: telark.io/v1beta1
@@ -13,7 +13,6 @@ spec:
     type: namespaces
     namespaces: [shop]
   policies:
-    - templateID: block-update
-    - templateID: block-delete
+    - templateID: block-all
   mode: enforce
   timeMode: permanent

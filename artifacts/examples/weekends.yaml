@@ -9,7 +9,7 @@ spec:
     type: namespaces
     namespaces: [billing]
   policies:
-    - templateID: block-update
+    - templateID: block-all
   mode: enforce
   timeMode: recurring
   recurrence:

@@ -31,18 +31,77 @@ approval:
 
 exemptions:
   # Operators that keep workloads running, and the resources that each may write during a freeze.
-  # Write a service account as namespace/name. Write a resource as resource[.group][/subresource],
-  # where resource can be *. To remove a default entry, set it to null.
+  # An entry has serviceAccounts, each as namespace/name, or plain users, or both.
+  # Write a resource as resource[.group], where resource can be *. One of these suffixes narrows it:
+  #   /SUBRESOURCE   that subresource
+  #   /metadata      updates that change only metadata, such as labels and annotations
+  #   /replicas      updates that change nothing in the spec but replicas
+  #   :NAME          the object with that name
+  # To remove a default entry, set it to null.
   operators:
     cert-manager:
       serviceAccounts: [cert-manager/cert-manager, cert-manager/cert-manager-cainjector]
       resources: [secrets, pods, services, ingresses.networking.k8s.io, httproutes.gateway.networking.k8s.io, "*.cert-manager.io", "*.acme.cert-manager.io"]
     keda:
-      serviceAccounts: [keda/keda-operator]
+      serviceAccounts: [keda/keda-operator, kube-system/keda-operator]
       resources: ["*.apps/scale", rollouts.argoproj.io/scale, horizontalpodautoscalers.autoscaling, jobs.batch, "*.keda.sh"]
     argo-rollouts:
       serviceAccounts: [argo-rollouts/argo-rollouts]
-      resources: [replicasets.apps, pods, services, jobs.batch, ingresses.networking.k8s.io, analysisruns.argoproj.io, experiments.argoproj.io]
+      resources:
+        - replicasets.apps
+        - pods
+        - services
+        - jobs.batch
+        - analysisruns.argoproj.io
+        - experiments.argoproj.io
+        - rollouts.argoproj.io/metadata
+        - deployments.apps/replicas
+        # The routes on which it shifts a canary's traffic.
+        - ingresses.networking.k8s.io
+        - virtualservices.networking.istio.io
+        - destinationrules.networking.istio.io
+        - httproutes.gateway.networking.k8s.io
+        - grpcroutes.gateway.networking.k8s.io
+        - tcproutes.gateway.networking.k8s.io
+        - traefikservices.traefik.io
+        - traefikservices.traefik.containo.us
+        - trafficsplits.split.smi-spec.io
+        - mappings.getambassador.io
+        - ambassadormappings.x.getambassador.io
+        - virtualnodes.appmesh.k8s.aws
+        - virtualrouters.appmesh.k8s.aws
+    # It rebuilds a lost instance with a Job.
+    cloudnative-pg:
+      serviceAccounts: [cnpg-system/cnpg-manager, cnpg-system/cnpg-cloudnative-pg]
+      resources: [pods, persistentvolumeclaims, jobs.batch]
+    strimzi:
+      serviceAccounts: [kafka/strimzi-cluster-operator, strimzi/strimzi-cluster-operator]
+      resources: [pods, persistentvolumeclaims]
+    external-secrets:
+      serviceAccounts: [external-secrets/external-secrets]
+      resources: [secrets]
+    velero:
+      serviceAccounts: [velero/velero, velero/velero-server]
+      resources: [volumesnapshots.snapshot.storage.k8s.io]
+    istio:
+      serviceAccounts: [istio-system/istiod]
+      resources: ["configmaps:istio-ca-root-cert"]
+    aws-load-balancer-controller:
+      serviceAccounts: [kube-system/aws-load-balancer-controller]
+      resources: [targetgroupbindings.elbv2.k8s.aws/metadata]
+    aws-vpc-resource-controller:
+      serviceAccounts: [kube-system/eks-vpc-resource-controller]
+      users: ["eks:vpc-resource-controller"]
+      resources: [pods/metadata]
+    metallb:
+      serviceAccounts: [metallb-system/controller, metallb-system/metallb-controller]
+      resources: [services/status]
+    multus:
+      serviceAccounts: [kube-system/multus]
+      resources: [pods/metadata]
+    openshift-pull-secrets:
+      serviceAccounts: [openshift-infra/serviceaccount-pull-secrets-controller]
+      resources: [secrets, serviceaccounts]
     karpenter:
       serviceAccounts: [karpenter/karpenter, kube-system/karpenter]
       resources: [pods]
@@ -55,6 +114,7 @@ exemptions:
         - operatorgroups.operators.coreos.com
         - subscriptions.operators.coreos.com
         - configmaps
+        - namespaces/metadata
         - pods
         - secrets
         - serviceaccounts
@@ -81,6 +141,12 @@ exemptions:
         - kube-system/efs-csi-controller-sa
         - kube-system/snapshot-controller
       resources: [persistentvolumeclaims, volumesnapshots.snapshot.storage.k8s.io]
+
+observer:
+  # The API groups whose refused writes Telark records in frozen namespaces, besides the kinds that make up
+  # applications. GKE Autopilot refuses the wildcard, so list the groups there, with "" for the core group.
+  # Plans refuse writes to every group, whatever this says.
+  apiGroups: ["*"]
 
 exceptions:
   # The longest break-glass exception that an approver can grant.

@@ -53,7 +53,7 @@ The telark chart runs it.`,
 	flags.StringVar(&o.approvalSelector, "approval-namespace-selector", "telark.io/approval=required",
 		"A plan that covers a namespace with these labels needs approval. Empty selects none.")
 	flags.StringArrayVar(&o.operators, "exempt-operator", nil,
-		"USER=RESOURCE[,RESOURCE...]: let an operator write resources, each as resource[.group][/subresource], during a freeze. May be repeated.")
+		"USER=RESOURCE[,RESOURCE...]: let an operator write resources, each as resource[.group][/subresource|:name], during a freeze. May be repeated.")
 	flags.DurationVar(&o.retention, "application-retention", 7*24*time.Hour, "How long an application and its snapshots are kept after its last workload has gone.")
 	flags.DurationVar(&o.reportRetention, "report-retention", 90*24*time.Hour, "How long a plan's reports are kept after it has been deleted.")
 	flags.StringVar(&o.eventsAddress, "events-addr", "", "The URL of Flux's notification-controller, to which Events are posted too.")

@@ -18,6 +18,9 @@ import (
 // HelmReleaseType is the type of the Secrets in which Helm keeps its releases.
 const HelmReleaseType = "helm.sh/release.v1"
 
+// openShiftPullSecret marks the Secret that OpenShift generates for each ServiceAccount, and rewrites every 36 minutes.
+const openShiftPullSecret = "openshift.io/internal-registry-auth-token.service-account"
+
 // describe sets what depends on the kind.
 func (o *Object) describe(obj runtime.Object) {
 	switch typed := obj.(type) {
@@ -25,6 +28,7 @@ func (o *Object) describe(obj runtime.Object) {
 		o.describePods(&typed.Spec.Template, typed.Spec.Selector).deployment(typed)
 	case *appsv1.StatefulSet:
 		o.describePods(&typed.Spec.Template, typed.Spec.Selector).statefulSet(typed)
+		o.need(Service, typed.Spec.ServiceName)
 	case *appsv1.DaemonSet:
 		o.describePods(&typed.Spec.Template, typed.Spec.Selector).daemonSet(typed)
 	case *batchv1.CronJob:
@@ -35,9 +39,12 @@ func (o *Object) describe(obj runtime.Object) {
 	case *corev1.ConfigMap:
 		o.LeftOut = typed.Name == "kube-root-ca.crt"
 	case *corev1.Secret:
-		o.LeftOut = typed.Type == HelmReleaseType
+		o.LeftOut = typed.Type == HelmReleaseType || typed.Type == corev1.SecretTypeDockercfg && typed.Annotations[openShiftPullSecret] != ""
 	case *corev1.ServiceAccount:
 		o.LeftOut = typed.Name == "default"
+		for _, secret := range typed.ImagePullSecrets {
+			o.need(Secret, secret.Name)
+		}
 	case *corev1.Service:
 		o.Selector = typed.Spec.Selector
 		for _, port := range typed.Spec.Ports {
@@ -65,6 +72,9 @@ func (o *Object) describeIngress(ingress *networkingv1.Ingress) {
 			o.Follows = append(o.Follows, Local{Service, backend.Service.Name})
 			o.Routes = append(o.Routes, cmp.Or(host, "*")+":"+cmp.Or(path, "/")+":"+backend.Service.Name)
 		}
+	}
+	for _, tls := range ingress.Spec.TLS {
+		o.need(Secret, tls.SecretName)
 	}
 	route("", "", ingress.Spec.DefaultBackend)
 	for _, rule := range ingress.Spec.Rules {

@@ -40,6 +40,8 @@ type Object struct {
 	Owner *Owner
 	// Reads lists the objects from which a custom resource's operator reads its spec.
 	Reads []Local
+	// Needs lists the other objects that it refers to. They do not join its application for that.
+	Needs []Local
 	// Selector is a Service's pod selector.
 	// Unless a label names its application, the Service joins the applications of those pods.
 	Selector map[string]string

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -44,11 +45,13 @@ func (o *Object) describePods(template *corev1.PodTemplateSpec, selector *metav1
 	}
 	pod := &template.Spec
 	w.use(ServiceAccount, pod.ServiceAccountName)
+	o.need(ServiceAccount, cmp.Or(pod.ServiceAccountName, "default"))
 	for _, secret := range pod.ImagePullSecrets {
 		w.use(Secret, secret.Name)
 	}
 	for _, volume := range pod.Volumes {
 		w.useVolume(volume.VolumeSource)
+		o.need(Secret, orZero(orZero(volume.CSI).NodePublishSecretRef).Name)
 	}
 	for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
 		w.Images = append(w.Images, container.Image)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/telark/apiserver/internal/freeze/category"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -24,8 +25,8 @@ type Cluster struct {
 func Plan(spec *v1alpha1.ProtectionPlanSpec, cluster Cluster) field.ErrorList {
 	path := field.NewPath("spec")
 	errs := scope(path.Child("scope"), spec.Scope, cluster)
-	for i, policy := range spec.Policies {
-		errs = append(errs, params(path.Child("policies").Index(i).Child("params"), policy)...)
+	for i, listed := range spec.Policies {
+		errs = append(errs, params(path.Child("policies").Index(i).Child("params"), listed)...)
 	}
 	if spec.TimeRange != nil {
 		errs = append(errs, timeRange(path.Child("timeRange"), *spec.TimeRange)...)
@@ -45,6 +46,11 @@ func Plan(spec *v1alpha1.ProtectionPlanSpec, cluster Cluster) field.ErrorList {
 	}
 	if spec.Exemptions != nil {
 		errs = append(errs, serviceAccounts(path.Child("exemptions", "serviceAccounts"), spec.Exemptions.ServiceAccounts)...)
+	}
+	if len(errs) == 0 {
+		if err := policy.CheckRenderable(spec); err != nil {
+			errs = append(errs, field.Forbidden(path, err.Error()))
+		}
 	}
 	return errs
 }

@@ -11,6 +11,7 @@ import (
 var templateIDs = []v1alpha1.TemplateID{
 	v1alpha1.BlockCreate, v1alpha1.BlockUpdate, v1alpha1.BlockDelete, v1alpha1.BlockImageTypes, v1alpha1.BlockImageTags, v1alpha1.BlockReplicaScaling,
 	v1alpha1.BlockStorageChanges, v1alpha1.BlockConfigSecretResourceChanges, v1alpha1.BlockWorkloadConfigMountChanges, v1alpha1.BlockOperatorUpgrades,
+	v1alpha1.BlockAll,
 }
 
 // addPlans gives each feature a plan whatever the seed, and leaves the rest of that plan to chance.

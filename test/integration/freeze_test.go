@@ -207,6 +207,11 @@ func TestOnlyTheExemptPass(t *testing.T) {
 		{sa + "cert-manager:cert-manager", "", setImage, false},
 		{sa + "keda:keda-operator", "", scaleUp, true},
 		{sa + "keda:keda-operator", "", setImage, false},
+		{"eks:vpc-resource-controller", "", "annotate pod bare vpc.amazonaws.com/pod-eni=x", true},
+		{"eks:vpc-resource-controller", "", "set image pod/bare server=bare:v2", false},
+		{sa + "argo-rollouts:argo-rollouts", "", `patch deploy web -p '{"spec":{"replicas":0}}'`, true},
+		{sa + "argo-rollouts:argo-rollouts", "", setImage, false},
+		{sa + "istio-system:istiod", "", editConfig, false},
 	} {
 		caller := w
 		if caller.shell = w.asPrivileged(c.user); c.group != "" {

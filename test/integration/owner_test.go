@@ -82,7 +82,7 @@ func TestAnOwnerThatCannotBeReadIsSaidAndNeedsNoRestart(t *testing.T) {
 	a.do("create clusterrolebinding queues --clusterrole=queues --user=" + controllers)
 	require.EqualValues(t, 2, a.hasReason(v1alpha1.ConditionOwnerTracked, "Tracked").Status.ResourceCount)
 
-	a.do("delete crd queues.operators.example.com")
+	a.by(controllers).do("delete crd queues.operators.example.com") // Other tests' freezes refuse that to a person.
 	a.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
 		assert.Zero(c, status.ResourceSummary["Queue"])
 	})

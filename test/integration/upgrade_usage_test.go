@@ -63,7 +63,7 @@ func (u usage) apps() []app { return []app{u.app, u.heldFromArgoCD, u.heldFromFl
 
 // mayChange lists the fields that a new release may rewrite, since they describe the cluster as it is now.
 var mayChange = map[string][]string{
-	"ProtectionPlan": {"status.conditions", "status.renderedPolicies", "status.healthDetail", "status.healthCheckedAt"},
+	"ProtectionPlan": {"status.conditions", "status.covered", "status.renderedPolicies", "status.healthDetail", "status.healthCheckedAt"},
 	"Application":    {"status.conditions", "status.lastUpdated", "status.lastForceSync"},
 	"TelarkConfig":   {"status"},
 }

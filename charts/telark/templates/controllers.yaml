@@ -21,6 +21,9 @@
             {{- end }}
             {{- end }}
             {{- range $operator := .Values.exemptions.operators }}
+            {{- range ($operator | default dict).users }}
+            - {{ printf "--exempt-operator=%s=%s" . (join "," $operator.resources) | quote }}
+            {{- end }}
             {{- range ($operator | default dict).serviceAccounts }}
             - {{ printf "--exempt-operator=system:serviceaccount:%s=%s" (replace "/" ":" .) (join "," $operator.resources) | quote }}
             {{- end }}

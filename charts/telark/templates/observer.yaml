@@ -6,13 +6,16 @@
     timeoutSeconds: 2
     sideEffects: NoneOnDryRun
 {{- end }}
-{{- $unwanted := list "/events" "events.k8s.io/events" "/bindings" "coordination.k8s.io/leases" -}}
+{{- $seenAbove := list -}}
 {{ include "telark.service" (list . "telark-observer" "controllers" "observer" .Values.controllers.observerPort) }}
 ---
 # The controllers set the CA bundle and the path.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 {{ include "telark.clusterMetadata" (list . "telark-observer") }}
+  annotations:
+    # Otherwise AKS takes over the namespace selectors, and Helm's next upgrade conflicts with it.
+    admissions.enforcer/disabled: "true"
 webhooks:
   - name: observer.telark.io
     {{- include "telark.observerCall" . }}
@@ -29,11 +32,12 @@ webhooks:
           "system:serviceaccount:kube-system:deployment-controller",
           "system:serviceaccount:kube-system:root-ca-cert-publisher"])
       - name: not-a-helm-release
-        expression: request.resource.resource != "secrets" || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
+        expression: >-
+          !(request.resource.resource in ["secrets", "configmaps"]) || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
     rules:
       {{- range include "telark.applicationRules" (list . "[]") | fromYamlArray }}
       {{- $group := first .apiGroups }}
-      {{- range .resources }}{{ $unwanted = append $unwanted (print $group "/" .) }}{{ end }}
+      {{- range .resources }}{{ $seenAbove = append $seenAbove (print $group "/" .) }}{{ end }}
       - apiGroups: [{{ quote $group }}]
         apiVersions: [{{ eq $group "autoscaling" | ternary "v2" "*" | quote }}]
         resources: {{ concat .resources (eq $group "apps" | ternary (list "deployments/scale" "statefulsets/scale") list) | toJson }}
@@ -45,8 +49,20 @@ webhooks:
   - name: violations.telark.io
     {{- include "telark.observerCall" . }}
     matchConditions:
-      - name: not-seen-above-or-never-refused
-        expression: {{ printf `request.resource.group != "authorization.k8s.io" && !(request.resource.group + "/" + request.resource.resource in %s && (request.resource.group == "apps" || request.?subResource.orValue("") == ""))` (toJson $unwanted) | quote }}
+      - name: can-be-refused
+        expression: >-
+          request.resource.group != "authorization.k8s.io" &&
+          !(request.resource.group + "/" + request.resource.resource in ["/events", "events.k8s.io/events", "coordination.k8s.io/leases"]) &&
+          !(request.kind.kind == "Binding" && request.userInfo.username.startsWith("system:"))
+      - name: not-seen-above
+        expression: >-
+          request.?namespace.orValue("") == "kube-system" ||
+          !(request.resource.group + "/" + request.resource.resource in {{ toJson $seenAbove }}) ||
+          !(request.?subResource.orValue("") in (request.resource.group == "apps" ? ["", "scale"] : [""]))
+      - name: not-only-a-status
+        expression: >-
+          request.?subResource.orValue("") != "status" || ["labels", "annotations", "finalizers", "ownerReferences"].exists(field,
+          dyn(object).metadata[?field] != dyn(oldObject).metadata[?field])
       - name: not-a-dry-run
         expression: "!request.?dryRun.orValue(false)"
       - name: not-a-busy-part-of-kubernetes
@@ -54,5 +70,11 @@ webhooks:
           !("system:nodes" in request.userInfo.?groups.orValue([])) && !request.userInfo.username.matches(
           "^system:serviceaccount:kube-system:(daemon-set|deployment|endpoint|endpointslice|job|namespace|replicaset|statefulset)-controller$")
     rules:
-      - {apiGroups: ["*"], apiVersions: ["*"], resources: ["*", "*/scale", pods/resize, pods/ephemeralcontainers], operations: [CREATE, UPDATE, DELETE], scope: Namespaced}
-      - {apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [DELETE], scope: Cluster}
+      {{- with .Values.observer.apiGroups }}
+      - {apiGroups: {{ toJson . }}, apiVersions: ["*"], resources: ["*", "*/scale"], operations: [CREATE, UPDATE, DELETE], scope: Namespaced}
+      {{- end }}
+      - {apiGroups: [""], apiVersions: [v1], resources: [pods/resize, pods/ephemeralcontainers, pods/binding], operations: [CREATE, UPDATE], scope: Namespaced}
+      # A custom resource's /status ignores metadata.
+      - {apiGroups: ["", apps, autoscaling, batch, networking.k8s.io, policy], apiVersions: ["*"], resources: ["*/status"], operations: [UPDATE], scope: Namespaced}
+      - {apiGroups: [""], apiVersions: [v1], resources: [namespaces, namespaces/status, namespaces/finalize], operations: [UPDATE, DELETE], scope: Cluster}
+      - {apiGroups: ["", apiextensions.k8s.io], apiVersions: [v1], resources: [persistentvolumes, customresourcedefinitions], operations: [DELETE], scope: Cluster}

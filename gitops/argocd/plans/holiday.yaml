@@ -10,9 +10,7 @@ spec:
     type: namespaces
     namespaces: [shop]
   policies:
-    - templateID: block-create
-    - templateID: block-update
-    - templateID: block-delete
+    - templateID: block-all
   allowRollback: true
   mode: enforce
   timeMode: time_range

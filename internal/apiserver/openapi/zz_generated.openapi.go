@@ -38,6 +38,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.ChangeMetrics{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_ChangeMetrics(ref),
 		v1alpha1.ClusterExemptions{}.OpenAPIModelName():      schema_pkg_apis_telark_v1alpha1_ClusterExemptions(ref),
 		v1alpha1.ClusterStatus{}.OpenAPIModelName():          schema_pkg_apis_telark_v1alpha1_ClusterStatus(ref),
+		v1alpha1.Connections{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_Connections(ref),
 		v1alpha1.CoveredApplication{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_CoveredApplication(ref),
 		v1alpha1.DeviceMetadata{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_DeviceMetadata(ref),
 		v1alpha1.Exception{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_Exception(ref),
@@ -49,6 +50,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.HeldObject{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_HeldObject(ref),
 		v1alpha1.Hold{}.OpenAPIModelName():                   schema_pkg_apis_telark_v1alpha1_Hold(ref),
 		v1alpha1.Identity{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_Identity(ref),
+		v1alpha1.LabelSet{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_LabelSet(ref),
 		v1alpha1.Managed{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Managed(ref),
 		v1alpha1.NamespaceCount{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_NamespaceCount(ref),
 		v1alpha1.NamespaceSummary{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_NamespaceSummary(ref),
@@ -1093,11 +1095,18 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 							Ref:         ref(v1alpha1.Hold{}.OpenAPIModelName()),
 						},
 					},
+					"connections": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Connections describes how objects outside the application can affect it.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1alpha1.Connections{}.OpenAPIModelName()),
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.ApplicationHealth{}.OpenAPIModelName(), v1alpha1.ApplicationHistory{}.OpenAPIModelName(), v1alpha1.ApplicationMetrics{}.OpenAPIModelName(), v1alpha1.ForceSync{}.OpenAPIModelName(), v1alpha1.Hold{}.OpenAPIModelName(), v1alpha1.NamespaceSummary{}.OpenAPIModelName(), v1alpha1.ResourceRef{}.OpenAPIModelName(), v1alpha1.RollbackRecord{}.OpenAPIModelName(), v1alpha1.SnapshotRef{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.ApplicationHealth{}.OpenAPIModelName(), v1alpha1.ApplicationHistory{}.OpenAPIModelName(), v1alpha1.ApplicationMetrics{}.OpenAPIModelName(), v1alpha1.Connections{}.OpenAPIModelName(), v1alpha1.ForceSync{}.OpenAPIModelName(), v1alpha1.Hold{}.OpenAPIModelName(), v1alpha1.NamespaceSummary{}.OpenAPIModelName(), v1alpha1.ResourceRef{}.OpenAPIModelName(), v1alpha1.RollbackRecord{}.OpenAPIModelName(), v1alpha1.SnapshotRef{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -1703,6 +1712,75 @@ func schema_pkg_apis_telark_v1alpha1_ClusterStatus(ref common.ReferenceCallback)
 	}
 }
 
+func schema_pkg_apis_telark_v1alpha1_Connections(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Connections describes how objects outside an application can affect it. A plan for the application covers them too.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"references": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "References lists the objects that the application refers to, but that are not part of it. They may belong to another application, or not exist.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.ResourceRef{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"podLabels": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "PodLabels has the labels in each workload's pod template.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.LabelSet{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"serviceSelectors": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "ServiceSelectors has the selector of each Service.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.LabelSet{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.LabelSet{}.OpenAPIModelName(), v1alpha1.ResourceRef{}.OpenAPIModelName()},
+	}
+}
+
 func schema_pkg_apis_telark_v1alpha1_CoveredApplication(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -1736,9 +1814,47 @@ func schema_pkg_apis_telark_v1alpha1_CoveredApplication(ref common.ReferenceCall
 							},
 						},
 					},
+					"podLabels": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "PodLabels has the labels of the application's pods. The plan covers every object that selects them.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.LabelSet{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"serviceSelectors": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "ServiceSelectors has the selectors of its Services. The plan covers every pod and workload that they select.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.LabelSet{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},
+		Dependencies: []string{
+			v1alpha1.LabelSet{}.OpenAPIModelName()},
 	}
 }
 
@@ -2371,6 +2487,43 @@ func schema_pkg_apis_telark_v1alpha1_Identity(ref common.ReferenceCallback) comm
 	}
 }
 
+func schema_pkg_apis_telark_v1alpha1_LabelSet(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "LabelSet is a set of labels in one namespace.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is where the labels apply.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"labels": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Labels maps each key to its value.",
+							Type:        []string{"object"},
+							AdditionalProperties: &spec.SchemaOrBool{
+								Allows: true,
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+				},
+				Required: []string{"namespace"},
+			},
+		},
+	}
+}
+
 func schema_pkg_apis_telark_v1alpha1_Managed(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
@@ -2539,7 +2692,7 @@ func schema_pkg_apis_telark_v1alpha1_OperatorExemption(ref common.ReferenceCallb
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Resources are written as resource[.group][/subresource], where the resource may be *.",
+							Description: "Resources are written as in the chart value exemptions.operators.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3009,10 +3162,10 @@ func schema_pkg_apis_telark_v1alpha1_PlanPolicy(ref common.ReferenceCallback) co
 				Properties: map[string]spec.Schema{
 					"templateID": {
 						SchemaProps: spec.SchemaProps{
-							Description: "TemplateID names the template.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Description: "TemplateID names the template.\n\nPossible enum values:\n - `\"block-all\"`\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
+							Enum:        []interface{}{"block-all", "block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
 						},
 					},
 					"params": {
@@ -5650,11 +5803,11 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 					},
 					"rule": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Rule is the first of the plan's templates that forbids the write.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Description: "Rule is the first of the plan's templates that forbids the write.\n\nPossible enum values:\n - `\"block-all\"`\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
+							Enum:        []interface{}{"block-all", "block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
 						},
 					},
 					"outcome": {
@@ -7968,11 +8121,11 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					},
 					"rule": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Rule is the first of the plan's templates that forbids the write.\n\nPossible enum values:\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
+							Description: "Rule is the first of the plan's templates that forbids the write.\n\nPossible enum values:\n - `\"block-all\"`\n - `\"block-config-secret-resource-changes\"`\n - `\"block-create\"`\n - `\"block-delete\"`\n - `\"block-image-tags\"`\n - `\"block-image-types\"`\n - `\"block-operator-upgrades\"`\n - `\"block-replica-scaling\"`\n - `\"block-storage-changes\"`\n - `\"block-update\"`\n - `\"block-workload-config-mount-changes\"`",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
+							Enum:        []interface{}{"block-all", "block-config-secret-resource-changes", "block-create", "block-delete", "block-image-tags", "block-image-types", "block-operator-upgrades", "block-replica-scaling", "block-storage-changes", "block-update", "block-workload-config-mount-changes"},
 						},
 					},
 					"outcome": {

@@ -22,6 +22,7 @@ func (r *reconciler) summarise(ctx context.Context, rs *reconcileState) {
 	for _, o := range rs.objects {
 		include(s, o)
 	}
+	s.Connections = inventory.ConnectionsOf(rs.objects)
 	s.Namespaces.Total, s.Ports = int32(len(s.Namespaces.Items)), distinct(s.Ports)
 	for _, list := range []*[]string{&s.Images, &s.EnvVarKeys, &s.ConfigMapRefs, &s.SecretRefs, &s.ServiceMappings, &s.IngressRules} {
 		for i, text := range *list {

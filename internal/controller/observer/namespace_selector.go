@@ -6,6 +6,7 @@ import (
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
@@ -53,13 +54,32 @@ func updateNamespaceSelector(ctx context.Context, mgr ctrl.Manager) error {
 	if err := mgr.GetAPIReader().Get(ctx, client.ObjectKey{Name: Name}, &configuration); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	wanted := selectorFor(plans.Items)
 	i := slices.IndexFunc(configuration.Webhooks, func(w admissionv1.MutatingWebhook) bool { return w.Name == violationsWebhook })
-	if i < 0 || equality.Semantic.DeepEqual(configuration.Webhooks[i].NamespaceSelector, wanted) {
+	if i < 0 {
+		return nil
+	}
+	current := configuration.Webhooks[i].NamespaceSelector
+	wanted := keepingOthers(selectorFor(plans.Items), current)
+	if equality.Semantic.DeepEqual(current, wanted) {
 		return nil
 	}
 	configuration.Webhooks[i].NamespaceSelector = wanted
 	return mgr.GetClient().Update(ctx, &configuration)
+}
+
+// keepingOthers adds to Telark's selector what someone else has put into the current one. AKS adds its own
+// expressions to every webhook, and would put them back.
+func keepingOthers(ours, current *metav1.LabelSelector) *metav1.LabelSelector {
+	if current == nil {
+		return ours
+	}
+	ours.MatchLabels = current.MatchLabels
+	for _, expression := range current.MatchExpressions {
+		if expression.Key != corev1.LabelMetadataName || expression.Operator == metav1.LabelSelectorOpNotIn {
+			ours.MatchExpressions = append(ours.MatchExpressions, expression)
+		}
+	}
+	return ours
 }
 
 func selectorFor(plans []v1alpha1.ProtectionPlan) *metav1.LabelSelector {

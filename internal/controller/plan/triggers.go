@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -32,7 +33,8 @@ func namesApplication(s v1alpha1.PlanScope, name string) bool {
 }
 
 func membersChanged(e event.UpdateEvent) bool {
-	return !slices.Equal(e.ObjectOld.(*v1alpha1.Application).Status.Resources, e.ObjectNew.(*v1alpha1.Application).Status.Resources)
+	before, after := &e.ObjectOld.(*v1alpha1.Application).Status, &e.ObjectNew.(*v1alpha1.Application).Status
+	return !slices.Equal(before.Resources, after.Resources) || !equality.Semantic.DeepEqual(before.Connections, after.Connections)
 }
 
 // plansThat queues the plans whose scope, as requested or as in force, concerns an object.

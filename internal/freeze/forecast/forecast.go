@@ -37,9 +37,9 @@ type Forecast struct {
 // New returns the forecast for a user.
 func New(cluster Cluster, who user.Info) *Forecast {
 	f := &Forecast{now: cluster.ReadAt, user: who, compiler: policy.NewCompiler(policy.Published(cluster.Config)), open: map[time.Time][]opening{}}
-	applications := scope.Resolved{Members: map[string][]string{}}
+	var applications scope.Resolved
 	for _, app := range cluster.Applications {
-		applications.Members[app.Name] = scope.MembersOf(&app)
+		applications.Add(app.Name, &app)
 	}
 	for i := range cluster.Plans {
 		f.freezes = append(f.freezes, f.freezesOf(&cluster.Plans[i], applications)...)

@@ -79,7 +79,7 @@ func (f *Forecast) rulesetOf(plan policy.Plan) *ruleset {
 // brokenBy returns the rules that forbid a write.
 func (r *ruleset) brokenBy(ctx context.Context, write admission.Attributes) ([]v1alpha1.TemplateID, error) {
 	rules, known := r.broken[write]
-	if known || !r.Scope.Reaches(write.GetNamespace()) {
+	if known || !r.Scope.Concerns(write.GetNamespace()) {
 		return rules, nil
 	}
 	policies, err := r.policies()

@@ -10,58 +10,116 @@ import (
 	"github.com/telark/apiserver/internal/inventory"
 )
 
-// maxListLength keeps an expression well within the 100,000 characters that CEL parses.
-const maxListLength = 40_000
+// One policy takes at most this much of a scope. The length keeps an expression well within what CEL parses.
+const (
+	maxListLength = 45_000
+	maxMembers    = 2000
+	// maxLabelSets keeps the matching of selectors within CEL's cost limit.
+	maxLabelSets = 100
+)
 
 // scopeVariables returns the CEL variables that define "covered".
 // It returns one set for each policy, because a large scope is split over several policies.
 func scopeVariables(scope Scope) [][]admissionv1.Variable {
 	if scope.WholeNamespaces() {
-		return [][]admissionv1.Variable{{{Name: "covered", Expression: "true"}}}
+		// A policy cannot see where a CRD has objects, so it covers every CRD of a namespaced kind.
+		return [][]admissionv1.Variable{{{Name: "covered", Expression: choose("true",
+			branch{isCRD, isNamespacedCRD},
+			branch{isVolume, allOf(isBound, `variables.target.?spec.?claimRef.?namespace.orValue("") in `+list(scope.namespaces))},
+		)}}}
 	}
-	var all [][]admissionv1.Variable
-	for i, members := range split(scope.members) {
-		variables := slices.Clone(identity)
-		covered := "variables.related.exists(ref, ref in " + list(members) + ")"
+	members := split(scope.members, maxMembers)
+	podLabels, selectors := split(labelSets(scope.podLabels), maxLabelSets), split(labelSets(scope.serviceSelectors), maxLabelSets)
+	all := make([][]admissionv1.Variable, max(len(members), len(podLabels), len(selectors)))
+	for i := range all {
+		part := partOf(members, i)
+		covering := []admissionv1.Variable{{Name: "member", Expression: isMember(part)}, refersToMember}
 		if i == 0 {
 			// Match labels too, to cover new objects and objects that discovery has not seen yet.
-			variables = append(variables, admissionv1.Variable{Name: "labelled", Expression: labelled(scope.applications)})
-			covered = anyOf(isResource("", "namespaces"), covered, "variables.labelled")
+			covering = append(covering, admissionv1.Variable{Name: "labelled", Expression: anyOf(isNamespace, labelled(scope.applications))})
 		}
-		all = append(all, append(variables, admissionv1.Variable{Name: "covered", Expression: covered}))
+		all[i] = slices.Concat(identity, relatives, []admissionv1.Variable{{Name: "members", Expression: set(part)}})
+		if sets := partOf(podLabels, i); len(sets) > 0 {
+			all[i] = append(all[i], inThisNamespace("podLabels", sets), selector)
+			covering = append(covering, selectsPods, isOwnHook)
+		}
+		if sets := partOf(selectors, i); len(sets) > 0 {
+			all[i] = append(all[i], inThisNamespace("serviceSelectors", sets))
+			covering = append(covering, selectedByService)
+		}
+		var names []string
+		for _, variable := range covering {
+			names = append(names, "variables."+variable.Name)
+		}
+		all[i] = append(slices.Concat(all[i], covering), admissionv1.Variable{Name: "covered", Expression: anyOf(names...)})
 	}
 	return all
 }
 
-func split(members []string) [][]string {
+const (
+	isNamespacedCRD = `variables.target.spec.scope == "Namespaced"`
+	isBound         = `variables.target.?status.?phase.orValue("") == "Bound"`
+)
+
+// split divides texts into parts that each fit into one expression.
+func split(texts []string, maxCount int) [][]string {
 	parts, length := [][]string{nil}, 0
-	for _, member := range members {
-		if length += len(member) + len(`"", `); length > maxListLength {
-			parts, length = append(parts, nil), len(member)
+	for _, text := range texts {
+		size := len(quote(text)) + len(": true, ")
+		if length += size; length > maxListLength || len(parts[len(parts)-1]) == maxCount {
+			parts, length = append(parts, nil), size
 		}
-		parts[len(parts)-1] = append(parts[len(parts)-1], member)
+		parts[len(parts)-1] = append(parts[len(parts)-1], text)
 	}
 	return parts
 }
 
-// identity defines the CEL variables "self" and "related". Self is the request's object, as namespace/Kind/name.
-// Related adds the object's owners and, for an autoscaler, its target.
-// An Application lists only the workload, but the plan must also cover its ReplicaSets, Jobs and pods.
+func partOf(parts [][]string, i int) []string {
+	if i < len(parts) {
+		return parts[i]
+	}
+	return nil
+}
+
+// identity defines the CEL variable "self": the request's object, as namespace/Kind/name.
 var identity = []admissionv1.Variable{
-	{Name: "sides", Expression: "[dyn(object), dyn(oldObject)].filter(side, side != null)"},
 	// A request to /scale has the kind Scale and no labels, so derive the workload's kind from the resource.
-	{Name: "kind", Expression: subresource + ` != "scale" ? string(request.kind.kind) :
-{"deployments": "Deployment", "statefulsets": "StatefulSet", "replicasets": "ReplicaSet"}[?request.resource.resource].orValue("")`},
+	{Name: "kind", Expression: choose("string(request.kind.kind)",
+		branch{subresource + ` == "scale"`, `{"deployments": "Deployment", "statefulsets": "StatefulSet", "replicasets": "ReplicaSet", "rollouts": "Rollout",
+"clusters": "Cluster"}[?request.resource.resource].orValue("")`},
+		branch{isBinding, `"Pod"`},
+	)},
 	{Name: "prefix", Expression: `request.?namespace.orValue("") + "/"`},
-	{Name: "self", Expression: `variables.prefix + variables.kind + "/" + variables.target.metadata.?name.orValue("")`},
+	// Some kinds have no limit on the length of a name, and no member has a longer one.
+	{Name: "self", Expression: `variables.prefix + variables.kind + "/" +
+[variables.target.metadata.?name.orValue("")].map(name, size(name) > 253 ? "" : name)[0]`},
+}
+
+// relatives defines "related": the object and its owners, before and after the write.
+// An Application lists only the workload, but the plan must also cover its ReplicaSets, Jobs and pods.
+var relatives = []admissionv1.Variable{
+	{Name: "sides", Expression: "[dyn(object), dyn(oldObject)].filter(side, side != null)"},
+	{Name: "owners", Expression: `variables.target.metadata.?ownerReferences.orValue([]) +
+(oldObject == null ? [] : dyn(oldObject).metadata.?ownerReferences.orValue([]))`},
 	{Name: "parents", Expression: `[variables.self] +
-variables.target.metadata.?ownerReferences.orValue([]).map(o, variables.prefix + o.kind + "/" + o.name) +
-(oldObject == null ? [] : dyn(oldObject).metadata.?ownerReferences.orValue([]).map(o, variables.prefix + o.kind + "/" + o.name)) +
-(request.resource.group in ["autoscaling", "keda.sh"] ? variables.sides.filter(s, s.?spec.?scaleTargetRef.?name.hasValue()).map(s,
-  variables.prefix + s.spec.scaleTargetRef.?kind.orValue("Deployment") + "/" + s.spec.scaleTargetRef.name) : [])`},
+variables.owners.filter(o, size(o.kind) + size(o.name) <= 320).map(o, variables.prefix + o.kind + "/" + o.name)`},
 	// A ReplicaSet's name is its Deployment's name plus one suffix. The same is true of a Job and its CronJob.
 	{Name: "related", Expression: `variables.parents + variables.parents.filter(ref, ref.matches("/(ReplicaSet/.+-[^-]+|Job/.+-[0-9]+)$")).map(ref,
   ref.substring(0, ref.lastIndexOf("-")).replace("/ReplicaSet/", "/Deployment/").replace("/Job/", "/CronJob/"))`},
+}
+
+func isMember(members []string) string {
+	var kinds []string
+	for _, member := range members {
+		_, rest, _ := strings.Cut(member, "/")
+		kind, _, _ := strings.Cut(rest, "/")
+		kinds = append(kinds, kind)
+	}
+	return choose("size(variables.owners) > 1000 || variables.related.exists(ref, ref in variables.members)",
+		branch{isCRD, allOf(isNamespacedCRD, "variables.target.spec.names.kind in "+list(sortedSet(kinds)))},
+		branch{isVolume, allOf(isBound, `variables.target.?spec.?claimRef.?namespace.orValue("") + "/PersistentVolumeClaim/" +
+variables.target.?spec.?claimRef.?name.orValue("") in variables.members`)},
+	)
 }
 
 // labelled returns CEL that is true if the old or the new object belongs to one of the applications. Like package

@@ -26,9 +26,11 @@ type draft struct {
 	scope               Scope
 	template            template
 	// coverage defines the CEL variable "covered".
-	coverage         []admissionv1.Variable
-	exempt, excluded string
-	message          string
+	coverage []admissionv1.Variable
+	// exempt lists the expressions for the users to whom the policy does not apply.
+	exempt   []string
+	excluded string
+	message  string
 }
 
 func (d draft) render() Rendered {
@@ -54,7 +56,6 @@ func (d draft) spec(hash string) admissionv1.ValidatingAdmissionPolicySpec {
 	if d.mode == v1alpha1.ModeAudit {
 		failurePolicy = admissionv1.Ignore
 	}
-	ownProbe := allOf(isDryRun, fmt.Sprintf(`dyn(object).metadata.?annotations[?%s].orValue("") == %s`, quote(ProbeAnnotation), quote(hash)))
 	return admissionv1.ValidatingAdmissionPolicySpec{
 		FailurePolicy: &failurePolicy,
 		MatchConstraints: &admissionv1.MatchResources{
@@ -65,17 +66,44 @@ func (d draft) spec(hash string) admissionv1.ValidatingAdmissionPolicySpec {
 			ResourceRules:        append(slices.Clip(d.template.rules), onCluster(stores, rbacv1.GroupName, "clusterroles", ProbeName(hash))),
 			ExcludeResourceRules: neverMatched,
 		},
-		MatchConditions: []admissionv1.MatchCondition{{Name: "not-exempt", Expression: isProbe + " ?\n" + ownProbe + " :\n!" + d.exempt}},
-		Variables: slices.Concat([]admissionv1.Variable{target}, d.coverage, d.template.variables, []admissionv1.Variable{
+		MatchConditions: d.matchConditions(hash),
+		Variables: slices.Concat([]admissionv1.Variable{target, hook}, d.coverage, d.template.variables, []admissionv1.Variable{
 			{Name: "excluded", Expression: d.excluded},
 			{Name: "forbidden", Expression: d.template.forbidden},
 		}),
-		Validations: []admissionv1.Validation{{
-			Expression: "!" + isProbe + " && (!variables.covered || variables.excluded || !variables.forbidden)",
-			Message:    d.message,
-			// The default reason is Invalid. Clients that run with a force option react to it by deleting the object.
-			Reason: new(metav1.StatusReasonForbidden),
-		}},
+		Validations: d.validations(),
+	}
+}
+
+// matchConditions has one condition for each list of users, because CEL limits the length of an expression.
+func (d draft) matchConditions(hash string) []admissionv1.MatchCondition {
+	conditions := []admissionv1.MatchCondition{{
+		Name: "not-another-probe", Expression: anyOf("!"+isProbe, allOf(isDryRun, annotation("object", ProbeAnnotation)+" == "+quote(hash))),
+	}}
+	for i, exempt := range d.exempt {
+		conditions = append(conditions, admissionv1.MatchCondition{Name: fmt.Sprint("not-exempt-", i+1), Expression: anyOf(isProbe, "!("+exempt+")")})
+	}
+	return conditions
+}
+
+func (d draft) validations() []admissionv1.Validation {
+	const inScope = "variables.covered && !variables.excluded"
+	refuse := func(when, message string) admissionv1.Validation {
+		// The default reason is Invalid. Clients that run with a force option react to it by deleting the object.
+		return admissionv1.Validation{Expression: "!" + when, Message: message, Reason: new(metav1.StatusReasonForbidden)}
+	}
+	refused := []string{isProbe, allOf(inScope, "variables.forbidden")}
+	if d.template.preventsDeletions {
+		refused = append(refused, beginsUninstall)
+	}
+	if d.template.tooLarge == "" {
+		return []admissionv1.Validation{refuse(anyOf(refused...), d.message)}
+	}
+	// kube-apiserver evaluates every validation, so the second must skip what the first refuses.
+	refused[1] = allOf(inScope, "!"+d.template.tooLarge, "variables.forbidden")
+	return []admissionv1.Validation{
+		refuse(allOf("!"+isProbe, inScope, d.template.tooLarge), "This object has too many or too long images to check. "+d.message),
+		refuse(anyOf(refused...), d.message),
 	}
 }
 

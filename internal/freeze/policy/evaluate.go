@@ -2,6 +2,7 @@ package policy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -38,13 +39,22 @@ func compile(rendered Rendered) (*Compiled, error) {
 			return nil, fmt.Errorf("compiling %s of %s: %w", v.Name, rendered.Policy.Name, result.Error)
 		}
 	}
-	condition := compiler.CompileCondition([]cel.ExpressionAccessor{(*matchconditions.MatchCondition)(&spec.MatchConditions[0])}, none, mode)
-	rule := spec.Validations[0]
+	var conditions, validations []cel.ExpressionAccessor
+	for i := range spec.MatchConditions {
+		conditions = append(conditions, (*matchconditions.MatchCondition)(&spec.MatchConditions[i]))
+	}
+	for _, v := range spec.Validations {
+		validations = append(validations, &validating.ValidationCondition{Expression: v.Expression, Message: v.Message})
+	}
+	matching, validation := compiler.CompileCondition(conditions, none, mode), compiler.CompileCondition(validations, none, mode)
+	if err := errors.Join(slices.Concat(matching.CompilationErrors(), validation.CompilationErrors())...); err != nil {
+		return nil, fmt.Errorf("compiling %s: %w", rendered.Policy.Name, err)
+	}
 	return &Compiled{Rendered: rendered, validator: validating.NewValidator(
-		compiler.CompileCondition([]cel.ExpressionAccessor{&validating.ValidationCondition{Expression: rule.Expression, Message: rule.Message}}, none, mode),
-		matchconditions.NewMatcher(condition, spec.FailurePolicy, "policy", "validate", rendered.Policy.Name),
+		validation,
+		matchconditions.NewMatcher(matching, spec.FailurePolicy, "policy", "validate", rendered.Policy.Name),
 		compiler.CompileCondition(nil, none, mode),
-		compiler.CompileCondition([]cel.ExpressionAccessor{nil}, none, mode),
+		compiler.CompileCondition(make([]cel.ExpressionAccessor, len(validations)), none, mode),
 		spec.FailurePolicy, nil,
 	)}, nil
 }
@@ -55,7 +65,7 @@ func (c *Compiled) Forbids(ctx context.Context, write admission.Attributes) (mes
 	matches := func(r admissionv1.NamedRuleWithOperations) bool {
 		return (&rules.Matcher{Rule: r.RuleWithOperations, Attr: write}).Matches() && (r.ResourceNames == nil || slices.Contains(r.ResourceNames, write.GetName()))
 	}
-	if !c.Scope.Reaches(write.GetNamespace()) ||
+	if !c.Scope.Concerns(write.GetNamespace()) ||
 		!slices.ContainsFunc(constraints.ResourceRules, matches) || slices.ContainsFunc(constraints.ExcludeResourceRules, matches) {
 		return "", false
 	}

@@ -4,23 +4,25 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// helmRelease matches the Secrets in which Helm records its releases. No plan covers them.
-// Otherwise Helm could not record that an upgrade was refused, and the release would stay pending for ever.
-var helmRelease = allOf(
-	isResource("", "secrets"),
-	`variables.target.?type.orValue("") == `+quote(inventory.HelmReleaseType),
-	`variables.target.metadata.?name.orValue("").startsWith("sh.helm.release.v1.")`,
+var (
+	isBinding = allOf(`request.kind.kind == "Binding"`, `request.resource.group == ""`)
+	// bySchedulers is true if a component binds a pod to a node. A custom scheduler can have any service account.
+	bySchedulers = allOf(isBinding, user+`.startsWith("system:")`)
 )
 
-// excluded is true for the objects that a scope leaves out.
+// excluded is true for the writes that a plan leaves alone, whatever its template.
 func excluded(exclusions *v1alpha1.ScopeExclusions) string {
-	cases := []string{helmRelease}
+	cases := []string{isHelmRecord, bySchedulers, createsOwnLock, relabelsItself}
 	if exclusions != nil && len(exclusions.Kinds) > 0 {
-		cases = append(cases, "request.resource.resource in "+list(resourcesOf(exclusions.Kinds)), "request.kind.kind in "+list(exclusions.Kinds))
+		kinds := list(exclusions.Kinds)
+		cases = append(cases,
+			"request.resource.resource in "+list(resourcesOf(exclusions.Kinds)),
+			"request.kind.kind in "+kinds,
+			allOf(isCRD, "variables.target.spec.names.kind in "+kinds),
+		)
 	}
 	if exclusions != nil && len(exclusions.Resources) > 0 {
 		var refs []string
@@ -33,7 +35,7 @@ func excluded(exclusions *v1alpha1.ScopeExclusions) string {
 }
 
 // resourcesOf guesses the resource name of each kind.
-// Only requests to /scale need it, because their kind is always Scale.
+// Only subresources need it, such as /scale, whose kind is always Scale.
 func resourcesOf(kinds []string) []string {
 	resources := make([]string, len(kinds))
 	for i, kind := range kinds {

@@ -52,24 +52,37 @@ func ParseOperator(text string) (v1alpha1.OperatorExemption, error) {
 	return v1alpha1.OperatorExemption{User: text[:i], Resources: strings.Split(text[i+1:], ",")}, nil
 }
 
-// withinRemit is true if an operator writes one of the resources that its exemption lists.
-func withinRemit(operators []v1alpha1.OperatorExemption) string {
-	remits := map[string][]string{}
+// listedForOperator is true if an operator writes a resource that its exemption lists. Each entry has the form
+// group/resource, followed by nothing, by /subresource, or by :name. Two subresources are not Kubernetes' own:
+// "metadata" and "replicas" stand for an update that changes nothing else.
+func listedForOperator(operators []v1alpha1.OperatorExemption) string {
+	// Several accounts usually share one list of resources.
+	usersOf := map[string][]string{}
 	for _, operator := range operators {
+		var entries []string
 		for _, text := range operator.Resources {
-			qualified, sub, _ := strings.Cut(text, "/")
-			resource, group, _ := strings.Cut(qualified, ".")
-			remits[operator.User] = append(remits[operator.User], strings.TrimSuffix(group+"/"+resource+"/"+sub, "/"))
+			end := strings.IndexAny(text+"/", "/:")
+			resource, group, _ := strings.Cut(text[:end], ".")
+			entries = append(entries, group+"/"+resource+text[end:])
 		}
+		usersOf[list(entries)] = append(usersOf[list(entries)], operator.User)
 	}
-	var entries []string
-	for _, name := range slices.Sorted(maps.Keys(remits)) {
-		entries = append(entries, quote(name)+": "+list(remits[name]))
+	var pairs []string
+	for _, entries := range slices.Sorted(maps.Keys(usersOf)) {
+		pairs = append(pairs, "["+list(usersOf[entries])+", "+entries+"]")
 	}
-	return "{" + strings.Join(entries, ",\n") + "}[?" + user + `].orValue([]).exists(remit,
-  [request.resource.resource, "*"].exists(resource, ["", "/" + ` + subresource + `].exists(sub,
-    remit == request.resource.group + "/" + resource + sub)))`
+	return "[" + strings.Join(pairs, ",\n") + "].exists(operator, " + user + ` in operator[0] &&
+[request.resource.resource, "*"].map(resource, request.resource.group + "/" + resource).exists(resource, ` + anyOf(
+		"resource in operator[1]",
+		`resource + "/" + `+subresource+" in operator[1]",
+		`resource + ":" + request.?name.orValue("") in operator[1]`,
+		allOf(`resource + "/metadata" in operator[1]`, changesOnlyMetadata),
+		allOf(`resource + "/replicas" in operator[1]`, isUpdate, "!"+keysDiffer("dyn(%s).?spec.orValue({})", `["replicas"]`)),
+	) + "))"
 }
+
+// byNetworkAgents is true when Multus or OVN-Kubernetes annotates a pod. Each has one user for each node.
+var byNetworkAgents = allOf(isResource("", "pods"), `["system:multus", "system:ovn-nodes"].exists(g, g in `+groups+")", changesOnlyMetadata)
 
 // selfHealing is true for Kubernetes' own controllers, for kubelets, and for operators that write a resource which
 // their exemption lists.
@@ -79,9 +92,10 @@ func selfHealing(operators []v1alpha1.OperatorExemption, operatorsOnlyIf string)
 		fmt.Sprintf("(%[1]s.startsWith(%[2]s) && %[1]s.substring(%[3]d) in %[4]s)",
 			user, quote(kubeSystemPrefix), len(kubeSystemPrefix), list(controllerAccounts)),
 		`"system:nodes" in ` + groups,
+		byNetworkAgents,
 	}
 	if len(operators) > 0 {
-		exempt := withinRemit(operators)
+		exempt := listedForOperator(operators)
 		if operatorsOnlyIf != "" {
 			exempt = allOf(operatorsOnlyIf, exempt)
 		}
@@ -96,7 +110,7 @@ func listedIn(exemptions *v1alpha1.PlanExemptions) []string {
 		return nil
 	}
 	var expressions []string
-	users := append([]string(nil), exemptions.Users...)
+	users := slices.Clone(exemptions.Users)
 	for _, account := range exemptions.ServiceAccounts {
 		users = append(users, serviceAccountPrefix+strings.Replace(account, "/", ":", 1))
 	}

@@ -38,12 +38,13 @@ func TestTheClusterKeepsRunningUnderAFullFreeze(t *testing.T) {
 	assertAllowed(t, policies, requests{
 		"a kubelet":            remove("Pod", "").by("system:node:a", "system:nodes"),
 		"Telark's controllers": edit("Deployment").by("system:serviceaccount:telark:telark-controllers"),
-		"a status":             edit("Deployment/status"),
+		"a status":             update("Deployment/status", "status: {replicas: 1}", "status: {replicas: 2}"),
+		"Multus":               update("Pod/status", "", "metadata: {annotations: {network-status: up}}").by("system:multus:a", "system:multus"),
 		"an Event":             create("Event", ""),
 		"a Lease":              edit("Lease"),
 		"an eviction":          create("Pod/eviction", ""),
-		"a pod's binding":      create("Pod/binding", ""),
-		"a Binding":            create("Binding", ""),
+		"a pod's binding":      create("Pod/binding", "").by("system:serviceaccount:volcano:scheduler"),
+		"a Binding":            create("Binding", "").by("system:serviceaccount:volcano:scheduler"),
 		"a token":              create("ServiceAccount/token", ""),
 		"an access review":     create("LocalSubjectAccessReview", ""),
 		"a ClusterRole":        create("ClusterRole", "").in(""),
@@ -62,6 +63,7 @@ func TestOnlyHelmsReleaseSecretsPass(t *testing.T) {
 		"a new release":  create("Secret", ofHelm).named(release),
 		"its new status": update("Secret", ofHelm, ofHelm+", data: {release: a}").named(release),
 		"an old release": remove("Secret", ofHelm).named(release),
+		"in a ConfigMap": update("ConfigMap", withLabels("owner: helm"), withLabels("owner: helm, status: failed")).named(release),
 	})
 	assertRefused(t, fullFreeze(t), requests{
 		"only the name": create("Secret", "type: Opaque").named(release),
@@ -75,9 +77,16 @@ func TestAnOperatorWritesOnlyTheResourcesListedForIt(t *testing.T) {
 		"a listed resource":    create("Secret", "").by(certs),
 		"a listed group":       edit("Certificate").by(certs),
 		"a listed subresource": edit("StatefulSet/scale").by(keda),
+		"a listed name":        edit("ConfigMap").named("root-cert").by(narrow),
+		"only metadata":        update("Pod", "spec: {}", "spec: {}, "+withLabels("role: primary")).by(narrow),
+		"only replicas":        edit("Deployment").by(narrow),
 	})
 	assertRefused(t, fullFreeze(t), requests{
 		"another resource":             create("ConfigMap", "").by(certs),
+		"another name":                 edit("ConfigMap").by(narrow),
+		"more than metadata":           edit("Pod").by(narrow),
+		"a new pod":                    create("Pod", "").by(narrow),
+		"more than replicas":           updatePod("Deployment", "", "hostNetwork: true").by(narrow),
 		"another group":                edit("Database").by(certs),
 		"another operator's resource":  create("Secret", "").by(keda),
 		"the subresource's own object": edit("StatefulSet").by(keda),

@@ -25,6 +25,8 @@ const (
 	autoscaler = "system:serviceaccount:kube-system:horizontal-pod-autoscaler"
 	certs      = "system:serviceaccount:cert-manager:cert-manager"
 	keda       = "system:serviceaccount:keda:keda-operator"
+	narrow     = "eks:narrow"
+	collector  = "system:serviceaccount:kube-system:generic-garbage-collector"
 	olm        = "system:serviceaccount:olm:olm-operator-serviceaccount"
 )
 
@@ -34,6 +36,7 @@ var (
 	platform = Platform{Controller: ControllerIn("telark"), ArgoCD: []string{argoCD}, Operators: []v1alpha1.OperatorExemption{
 		{User: certs, Resources: []string{"secrets", "*.cert-manager.io"}},
 		{User: keda, Resources: []string{"*.apps/scale"}},
+		{User: narrow, Resources: []string{"configmaps:root-cert", "pods/metadata", "deployments.apps/replicas"}},
 		{User: olm, Resources: []string{"*.operators.coreos.com"}},
 	}}
 	// The tests share a compiler, because compiling takes most of their time.
@@ -119,6 +122,10 @@ var apiVersions = map[string]string{
 	"Deployment": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1", "ReplicaSet": "apps/v1",
 	"Job": "batch/v1", "CronJob": "batch/v1", "HorizontalPodAutoscaler": "autoscaling/v2", "ScaledObject": "keda.sh/v1alpha1",
 	"Lease": "coordination.k8s.io/v1", "LocalSubjectAccessReview": "authorization.k8s.io/v1", "ClusterRole": "rbac.authorization.k8s.io/v1",
+	"Rollout": "argoproj.io/v1alpha1", "Experiment": "argoproj.io/v1alpha1", "ScaledJob": "keda.sh/v1alpha1", "Cluster": "postgresql.cnpg.io/v1",
+	"CustomResourceDefinition": "apiextensions.k8s.io/v1", "Role": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1",
+	"NetworkPolicy": "networking.k8s.io/v1", "Ingress": "networking.k8s.io/v1", "PodDisruptionBudget": "policy/v1",
+	"EndpointSlice": "discovery.k8s.io/v1", "HTTPRoute": "gateway.networking.k8s.io/v1", "ExternalSecret": "external-secrets.io/v1",
 	"Certificate": "cert-manager.io/v1", "Database": "example.com/v1",
 	"InstallPlan": "operators.coreos.com/v1alpha1", "Subscription": "operators.coreos.com/v1alpha1", "OperatorGroup": "operators.coreos.com/v1",
 	"CatalogSource": "operators.coreos.com/v1alpha1", "ClusterServiceVersion": "operators.coreos.com/v1alpha1",
@@ -133,6 +140,9 @@ func (r request) attributes(t *testing.T) admission.Attributes {
 	resource, _ := meta.UnsafeGuessKindToResource(kind)
 	if r.subresource == "scale" {
 		kind = schema.GroupVersionKind{Group: "autoscaling", Version: "v1", Kind: "Scale"}
+	}
+	if r.subresource == "binding" {
+		kind.Kind = "Binding"
 	}
 	decode := func(fields string, absentOn admission.Operation) runtime.Object {
 		if r.operation == absentOn {
@@ -167,7 +177,7 @@ func refusalOf(t *testing.T, policies []*Compiled, r request) string {
 func assertRefused(t *testing.T, policies []*Compiled, all requests) {
 	t.Helper()
 	for name, r := range all {
-		assert.Regexp(t, "^Telark ", refusalOf(t, policies, r), "should be refused: %s", name)
+		assert.Regexp(t, `^(This object has .* to check\. )?Telark `, refusalOf(t, policies, r), "should be refused: %s", name)
 	}
 }
 
@@ -178,7 +188,7 @@ func assertAllowed(t *testing.T, policies []*Compiled, all requests) {
 	}
 }
 
-var workloadKinds = []string{"Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "ReplicaSet", "ReplicationController", "Pod"}
+var workloadKinds = []string{"Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "ReplicaSet", "ReplicationController", "Pod", "Rollout"}
 
 // withPod returns a workload whose pods have the given spec.
 func withPod(kind, pod string) string {

@@ -53,8 +53,8 @@ func FuzzAGlobMatchesWhatItSays(f *testing.F) {
 	f.Add(`docker.io/*:v?`, "docker.io/a/b:v1")
 	f.Add(`\*[a]|\`, `\x[a]|\`)
 	f.Fuzz(func(t *testing.T, glob, image string) {
-		if utf8.ValidString(glob) && utf8.ValidString(image) && len(glob) <= 255 {
-			require.Equal(t, globMatches([]rune(glob), []rune(image)), regexp.MustCompile(globsRegexp([]string{glob})).MatchString(image))
+		if utf8.ValidString(glob) && utf8.ValidString(image) && len(glob) <= 255 && !strings.Contains(glob+image, "\n") {
+			require.Equal(t, globMatches([]rune(glob), []rune(image)), regexp.MustCompile(anyLine(globPatterns([]string{glob}))).MatchString(image))
 		}
 	})
 }
@@ -73,6 +73,6 @@ func FuzzATagIsFoundWhereARuntimeFindsIt(f *testing.F) {
 		if !tagged && !pinned {
 			tag = "latest"
 		}
-		require.Equal(t, tag == listed, regexp.MustCompile(tagsRegexp([]string{listed})).MatchString(image))
+		require.Equal(t, tag == listed, regexp.MustCompile(anyLine(tagPatterns([]string{listed}))).MatchString(image))
 	})
 }

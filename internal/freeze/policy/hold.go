@@ -31,13 +31,13 @@ func (p Platform) RenderHold(application string, objects []v1alpha1.ResourceRef)
 	}
 	scope := ScopeOf(v1alpha1.PlanScope{Type: v1alpha1.ScopeApplications}, members...)
 	var rendered []Rendered
-	for _, part := range split(scope.members) {
+	for _, part := range split(scope.members, maxMembers) {
 		rendered = append(rendered, draft{
 			stem: "hold", labels: HoldLabels(application), annotations: map[string]string{HoldAnnotation: application},
 			mode: v1alpha1.ModeEnforce, scope: scope,
-			template: template{rules: []rule{on(alters, "*", "*")}, variables: []admissionv1.Variable{changed}, forbidden: "variables.changed"},
-			coverage: append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "variables.self in " + list(part)}),
-			exempt:   anyOf(isDryRun, "!("+user+" in "+list(p.ArgoCD)+")"), excluded: "false",
+			template: template{rules: []rule{on(alters, "*", "*")}, variables: changed, forbidden: "variables.changed"},
+			coverage: append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "variables.self in " + set(part)}),
+			exempt:   []string{anyOf(isDryRun, "!("+user+" in "+list(p.ArgoCD)+")")}, excluded: "false",
 			message: fmt.Sprintf("Telark holds a rollback of the application %q until someone hands control back with its subresource resume", application),
 		}.render())
 	}

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/freeze/refusal"
@@ -74,11 +76,12 @@ func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 			rendered = append(rendered, draft{
 				stem:        plan.Name + "-" + t.code,
 				labels:      map[string]string{PlanLabel: plan.Name, templateLabel: string(listed.TemplateID)},
-				annotations: map[string]string{"telark.io/plan-name": plan.Spec.Name, "telark.io/created-by": plan.Spec.CreatedBy},
+				annotations: map[string]string{"telark.io/plan-name": plan.Spec.Name, "telark.io/created-by": fmt.Sprintf("%.256s", plan.Spec.CreatedBy)},
 				mode:        plan.Spec.Mode, scope: plan.Scope, template: t, coverage: coverage,
 				exempt: p.exempt(plan, t, at), excluded: excluded(plan.Spec.Scope.Exclusions),
 				message: refusal.Message{
 					Plan: plan.Name, Rule: listed.TemplateID, Refuses: t.refuses, Until: until, Audit: plan.Spec.Mode == v1alpha1.ModeAudit,
+					Description: ptr.Deref(plan.Spec.Description, ""),
 				}.String(),
 			}.render())
 		}
@@ -94,16 +97,35 @@ func (t template) coverages(scope Scope) [][]admissionv1.Variable {
 	return scopeVariables(scope)
 }
 
-func (p Platform) exempt(plan Plan, t template, at time.Time) string {
+func (p Platform) exempt(plan Plan, t template, at time.Time) []string {
 	healing := selfHealing(p.Operators, t.operatorsOnlyIf)
-	if t.steadiesAutoscalers {
+	if t.preventsDeletions {
+		healing = allOf("!"+deletesAtSecondHand, healing)
+	}
+	if t.stopsAutoscalers {
 		healing = allOf(subresource+` != "scale"`, healing)
 	}
 	exempt := []string{healing, user + " == " + quote(p.Controller)}
 	if len(p.ArgoCD) > 0 {
 		exempt = append(exempt, allOf(isDryRun, user+" in "+list(p.ArgoCD)))
 	}
-	return anyOf(slices.Concat(exempt, listedIn(plan.Spec.Exemptions), listedIn(exception.Holders(plan.Exceptions, at)))...)
+	return slices.Concat([]string{anyOf(exempt...)}, listedIn(plan.Spec.Exemptions), listedIn(exception.Holders(plan.Exceptions, at)))
+}
+
+// maxExpression is just below the 100,000 characters that CEL parses.
+const maxExpression = 99_000
+
+// CheckRenderable returns an error if kube-apiserver would refuse the policies of a spec. The objects of its
+// applications do not matter, because Render spreads them over as many policies as they need.
+func CheckRenderable(spec *v1alpha1.ProtectionPlanSpec) error {
+	// Escapes can make these lists ten times as long as they look. The schema's limits keep all others short enough.
+	for _, expression := range append(listedIn(spec.Exemptions), excluded(spec.Scope.Exclusions)) {
+		if length := utf8.RuneCountInString(expression); length > maxExpression {
+			return fmt.Errorf("its exemptions or exclusions take %d characters in an admission policy, where the limit is %d; list fewer, or shorter names",
+				length, maxExpression)
+		}
+	}
+	return nil
 }
 
 // untilWhen formats the end of the window in the plan's own time zone. It adds the UTC time if that differs.

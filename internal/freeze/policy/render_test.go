@@ -64,7 +64,7 @@ func TestARefusalNamesThePlanTheRuleAndTheEnd(t *testing.T) {
 	} {
 		plan := planOf(v1alpha1.BlockCreate)
 		schedule(plan.Spec)
-		assert.Equal(t, `Telark protection plan "holiday" refuses creating objects (rule block-create) until `+until,
+		assert.Equal(t, `Telark protection plan "holiday" refuses creating objects (rule block-create) until `+until+". For details, run: kubectl telark status",
 			refusalOf(t, policiesOf(t, plan), create("Pod", "")))
 	}
 }
@@ -99,18 +99,14 @@ func TestAPolicyObjectsOnlyToItsOwnProbe(t *testing.T) {
 	probe := func(annotated string) request {
 		return create("ClusterRole", fmt.Sprintf("metadata: {annotations: {%s: %q}}", ProbeAnnotation, annotated)).in("").named(ProbeName(hash)).by(platform.Controller)
 	}
-	// Forbids looks only inside the scope, and a probe has no namespace.
-	everywhere := *policies[0]
-	everywhere.Scope = ScopeOf(v1alpha1.PlanScope{Namespaces: []string{""}})
-
-	assertRefused(t, []*Compiled{&everywhere}, requests{"its own": probe(hash).dry()})
-	assertAllowed(t, []*Compiled{&everywhere}, requests{"another's": probe(hash + "0").dry(), "a real write": probe(hash)})
+	assertRefused(t, policies, requests{"its own": probe(hash).dry()})
+	assertAllowed(t, policies, requests{"another's": probe(hash + "0").dry(), "a real write": probe(hash)})
 }
 
 func TestAPlanThatCannotBeRenderedSaysWhy(t *testing.T) {
 	timeless := planOf(v1alpha1.BlockCreate)
 	timeless.Spec.TimeMode = v1alpha1.TimeModeTimeRange
-	for cause, plan := range map[string]Plan{`unknown template "block-all"`: planOf("block-all"), "spec.timeRange is missing": timeless} {
+	for cause, plan := range map[string]Plan{`unknown template "block-some"`: planOf("block-some"), "spec.timeRange is missing": timeless} {
 		_, err := sharedCompiler.CompileWithoutExceptions(plan, now)
 		assert.ErrorContains(t, err, cause)
 	}

@@ -17,7 +17,7 @@ var (
 )
 
 // on matches namespaced resources. A subresource matches only if it is listed.
-// So status, eviction, binding, token, exec and similar subresources are always allowed.
+// So evictions, token requests and exec are always allowed.
 func on(ops operations, group string, resources ...string) rule {
 	return rule{RuleWithOperations: admissionv1.RuleWithOperations{
 		Operations: ops,
@@ -34,13 +34,11 @@ func onCluster(ops operations, group, resource string, names ...string) rule {
 	return r
 }
 
-func onWorkloads(ops operations) []rule {
-	return []rule{
-		on(ops, "apps", "deployments", "statefulsets", "daemonsets", "replicasets"),
-		on(ops, "batch", "jobs", "cronjobs"),
-		on(ops, "", "pods", "pods/ephemeralcontainers", "replicationcontrollers"),
-	}
-}
+var onNamespaceUpdate = func() rule {
+	r := onCluster(updates, "", "namespaces")
+	r.Resources = append(r.Resources, "namespaces/status", "namespaces/finalize")
+	return r
+}()
 
 // onAutoscalers matches version v2, because v1 keeps part of an autoscaler's spec in annotations.
 func onAutoscalers() rule {
@@ -49,13 +47,9 @@ func onAutoscalers() rule {
 	return r
 }
 
-// onNamespaceDeletion matches the deletion of a namespace.
-// Otherwise a user could delete frozen objects through the namespace controller, which is exempt.
-var onNamespaceDeletion = onCluster(deletes, "", "namespaces")
-
 // neverMatched are the resources that a running cluster must be able to write during any freeze.
 var neverMatched = []rule{
-	on(writes, "", "events", "bindings"),
+	on(writes, "", "events"),
 	on(writes, "events.k8s.io", "events"),
 	on(writes, "coordination.k8s.io", "leases"),
 	on(writes, "authorization.k8s.io", "*"),

@@ -19,6 +19,8 @@ type Scope struct {
 	byApplication bool
 	applications  []string
 	members       []string
+	// podLabels and serviceSelectors are those of the applications' workloads and Services.
+	podLabels, serviceSelectors []v1alpha1.LabelSet
 }
 
 // ScopeOf returns the scope that a spec describes. Members lists the objects of its applications,
@@ -35,6 +37,13 @@ func ScopeOf(spec v1alpha1.PlanScope, members ...string) Scope {
 		applications:  spec.ApplicationRefs,
 		members:       sortedSet(members),
 	}
+}
+
+// Selecting widens a scope of applications to the objects that select pods with one of podLabels, and to the pods
+// that one of serviceSelectors selects.
+func (s Scope) Selecting(podLabels, serviceSelectors []v1alpha1.LabelSet) Scope {
+	s.podLabels, s.serviceSelectors = podLabels, serviceSelectors
+	return s
 }
 
 // Union returns a scope that covers every object in every namespace that one of the scopes reaches.
@@ -61,6 +70,12 @@ func (s Scope) Empty() bool { return len(s.namespaces) == 0 }
 func (s Scope) Reaches(namespace string) bool {
 	_, found := slices.BinarySearch(s.namespaces, namespace)
 	return found
+}
+
+// Concerns reports whether a write in a namespace can affect the scope. A cluster-scoped write, whose namespace
+// is empty, can: deleting a CRD deletes its objects everywhere.
+func (s Scope) Concerns(namespace string) bool {
+	return s.Reaches(namespace) || namespace == "" && !s.Empty()
 }
 
 // WholeNamespaces reports whether the scope covers every object in the namespaces that it reaches.

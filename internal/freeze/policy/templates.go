@@ -2,9 +2,11 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -17,8 +19,12 @@ type template struct {
 	rules     []rule
 	variables []admissionv1.Variable
 	forbidden string
-	// steadiesAutoscalers makes the policy apply to /scale even for Kubernetes' controllers and exempt operators.
-	steadiesAutoscalers bool
+	// tooLarge, if set, is true for an object on which forbidden would exceed CEL's cost limit. Such a write is refused.
+	tooLarge string
+	// preventsDeletions makes the policy also refuse the writes that would delete an object at second hand.
+	preventsDeletions bool
+	// stopsAutoscalers makes the policy apply to /scale even for Kubernetes' controllers and exempt operators.
+	stopsAutoscalers bool
 	// operatorsOnlyIf, if set, narrows the operators' exemptions to the requests for which it is true.
 	operatorsOnlyIf string
 	// wholeNamespaces widens a scope of applications to the namespaces where they run.
@@ -26,11 +32,10 @@ type template struct {
 }
 
 func templateFor(policy v1alpha1.PlanPolicy) (template, error) {
-	var params v1alpha1.PolicyParams
-	if policy.Params != nil {
-		params = *policy.Params
-	}
+	params := ptr.Deref(policy.Params, v1alpha1.PolicyParams{})
 	switch policy.TemplateID {
+	case v1alpha1.BlockAll:
+		return blockAll(), nil
 	case v1alpha1.BlockCreate:
 		return template{code: "bc", refuses: "creating objects", rules: []rule{on(creates, "*", "*")}, forbidden: "true"}, nil
 	case v1alpha1.BlockUpdate:
@@ -38,11 +43,11 @@ func templateFor(policy v1alpha1.PlanPolicy) (template, error) {
 	case v1alpha1.BlockDelete:
 		return blockDelete(), nil
 	case v1alpha1.BlockImageTypes:
-		return blockImages("bit", "images that match "+mention(params.ImagePatterns, "its patterns"), globsRegexp(params.ImagePatterns)), nil
+		return blockImages("bit", "images that match "+mention(params.ImagePatterns, "its patterns"), imageSpellings, globPatterns(params.ImagePatterns)), nil
 	case v1alpha1.BlockImageTags:
-		return blockImages("bitg", "images tagged "+mention(params.Tags, "with a tag that it lists"), tagsRegexp(params.Tags)), nil
+		return blockImages("bitg", "images tagged "+mention(params.Tags, "with a tag that it lists"), imageLines, tagPatterns(params.Tags)), nil
 	case v1alpha1.BlockReplicaScaling:
-		return blockReplicaScaling(params.IncludeAutoscalers != nil && *params.IncludeAutoscalers), nil
+		return blockReplicaScaling(ptr.Deref(params.IncludeAutoscalers, false)), nil
 	case v1alpha1.BlockStorageChanges:
 		return blockStorageChanges(), nil
 	case v1alpha1.BlockConfigSecretResourceChanges:
@@ -56,46 +61,48 @@ func templateFor(policy v1alpha1.PlanPolicy) (template, error) {
 	}
 }
 
-func blockUpdate() template {
+// Every subresource can carry a change: /status of a built-in kind also stores metadata, and a binding's
+// labels and annotations are copied to its pod.
+var (
+	onAnyUpdate   = []rule{on(updates, "*", "*/*"), on(creates, "", "pods/binding"), onNamespaceUpdate}
+	onAnyDeletion = []rule{on(deletes, "*", "*"), onNamespaceDeletion, onVolumeDeletion, onCRDDeletion}
+)
+
+func blockAll() template {
 	return template{
-		code:    "bu",
-		refuses: "changing objects",
-		rules: []rule{
-			on(updates, "*", "*", "*/scale"),
-			on(updates, "", "pods/resize", "pods/ephemeralcontainers"),
-		},
-		variables: []admissionv1.Variable{changed},
-		forbidden: "variables.changed",
+		code:              "ba",
+		refuses:           "creating, changing or deleting objects",
+		rules:             slices.Concat([]rule{on(creates, "*", "*")}, onAnyUpdate, onAnyDeletion),
+		variables:         changed,
+		forbidden:         "variables.changed",
+		preventsDeletions: true,
 	}
 }
 
-// claimRetention is the field that can make the StatefulSet controller delete claims.
-// That controller is exempt, so the templates must forbid changing the field.
-const claimRetention = "spec.persistentVolumeClaimRetentionPolicy"
+func blockUpdate() template {
+	return template{
+		code:      "bu",
+		refuses:   "changing objects",
+		rules:     append(slices.Clip(onAnyUpdate), on(operations{admissionv1.Create, admissionv1.Delete}, "*", "*")),
+		variables: changed,
+		forbidden: choose(isReleaseHook, branch{anyOf(isUpdate, isBinding), "variables.changed"}),
+	}
+}
 
 func blockDelete() template {
 	return template{
-		code:    "bd",
-		refuses: "deleting objects, or having Kubernetes delete them",
-		rules:   []rule{on(alters, "*", "*"), onNamespaceDeletion},
-		forbidden: anyOf(
-			`request.operation == "DELETE"`,
-			differs("metadata.ownerReferences"),
-			allOf(isResource("batch", "jobs"), differs("spec.ttlSecondsAfterFinished")),
-			allOf(isResource("apps", "statefulsets"), differs(claimRetention)),
-		),
+		code:              "bd",
+		refuses:           "deleting objects, or having Kubernetes delete them",
+		rules:             append(slices.Clip(onAnyDeletion), on(updates, "*", "*/*"), on(creates, "*", "*"), onNamespaceUpdate),
+		forbidden:         choose(isUninstallHook, branch{isDelete, "true"}, branch{isUpdate, shortensLife}),
+		preventsDeletions: true,
 	}
 }
 
-func blockImages(code, which, pattern string) template {
-	return template{
-		code:      code,
-		refuses:   "bringing in " + which,
-		rules:     onWorkloads(stores),
-		variables: pods,
-		forbidden: `variables.containers.exists(c, has(c.image) &&
-  !variables.oldContainers.exists(old, old.?image == c.?image) && c.image.matches(` + quote(pattern) + "))",
-	}
+// The annotations with which a user has KEDA or CloudNativePG scale a workload.
+var scalingAnnotations = []string{
+	"autoscaling.keda.sh/paused", "autoscaling.keda.sh/paused-replicas", "autoscaling.keda.sh/paused-scale-in",
+	"autoscaling.keda.sh/paused-scale-out", "autoscaling.keda.sh/force-activation", "cnpg.io/hibernation",
 }
 
 func blockReplicaScaling(includeAutoscalers bool) template {
@@ -103,36 +110,66 @@ func blockReplicaScaling(includeAutoscalers bool) template {
 		code:    "brs",
 		refuses: "changing replicas or autoscalers",
 		rules: []rule{
-			on(updates, "apps", "deployments", "deployments/scale", "statefulsets", "statefulsets/scale", "replicasets", "replicasets/scale"),
-			on(updates, "", "replicationcontrollers", "replicationcontrollers/scale"),
+			on(updates, "*", "*/scale"),
+			on(updates, "apps", "deployments", "statefulsets", "replicasets"),
+			on(updates, "", "replicationcontrollers"),
+			on(updates, argoGroup, "rollouts"),
+			on(updates, cnpgGroup, "clusters"),
+			on(updates, strimziGroup, "kafkas", "kafkanodepools"),
 			onAutoscalers(),
-			on(stores, "keda.sh", "scaledobjects"),
+			on(writes, kedaGroup, "scaledobjects"),
 		},
-		// A Scale object omits spec.replicas when it is zero.
-		forbidden: `request.resource.group in ["autoscaling", "keda.sh"] ? (oldObject == null || ` + differs("spec") + `) :
-dyn(object).?spec.?replicas.orValue(0) != dyn(oldObject).?spec.?replicas.orValue(0)`,
-		steadiesAutoscalers: includeAutoscalers,
+		forbidden: choose(
+			anyOf(
+				// A Scale object omits spec.replicas when it is zero.
+				"dyn(object).?spec.?replicas.orValue(0) != dyn(oldObject).?spec.?replicas.orValue(0)",
+				differs("spec.instances", "spec.kafka.replicas"),
+				allOf(`request.resource.group in ["autoscaling", "keda.sh"]`, differs("spec")),
+				annotationsDiffer(scalingAnnotations...),
+			),
+			branch{isCreate, "true"},
+			branch{isDelete, field("dyn(oldObject)", "spec.advanced.restoreToOriginalReplicaCount") + ".orValue(false) == true"},
+		),
+		stopsAutoscalers: includeAutoscalers,
 	}
 }
 
 func blockStorageChanges() template {
 	return template{
-		code:      "bsc",
-		refuses:   "changing volume claims or a workload's volumes",
-		rules:     append(onWorkloads(updates), on(writes, "", "persistentvolumeclaims"), onNamespaceDeletion),
-		variables: append([]admissionv1.Variable{changed}, pods...),
-		forbidden: `request.resource.resource in ["persistentvolumeclaims", "namespaces"] ? variables.changed :
-` + anyOf(podsDiffer("$pod.?volumes.orValue([])"), differs("spec.volumeClaimTemplates"), differs(claimRetention)),
+		code:    "bsc",
+		refuses: "changing volume claims or a workload's volumes",
+		rules: append(onWorkloads(updates, onePodWorkloads),
+			on(writes, "", "persistentvolumeclaims"), on(updates, "", "persistentvolumeclaims/status", "secrets", "configmaps"),
+			on(deletes, "apps", "statefulsets"), on(updates, strimziGroup, "kafkas", "kafkanodepools"),
+			onNamespaceDeletion, onNamespaceUpdate, onVolumeDeletion,
+		),
+		variables: slices.Concat(changed, pods),
+		forbidden: choose(
+			anyOf(
+				podsDiffer("pod.?volumes.orValue([])"), swapsPods, releasesClaims,
+				differs("spec.volumeClaimTemplates", "spec.storage", "spec.walStorage", "spec.tablespaces", "spec.kafka.storage"),
+			),
+			branch{isClaim, "variables.changed"},
+			branch{isNamespace, removesNamespace},
+			branch{isDelete, anyOf(isVolume, deletesClaims("whenDeleted"))},
+		),
+		preventsDeletions: true,
 	}
 }
 
 func blockConfigChanges() template {
 	return template{
-		code:      "bcsr",
-		refuses:   "changing or deleting ConfigMaps and Secrets",
-		rules:     []rule{on(alters, "", "configmaps", "secrets"), onNamespaceDeletion},
-		variables: []admissionv1.Variable{changed},
-		forbidden: "variables.changed",
+		code:    "bcsr",
+		refuses: "changing or deleting ConfigMaps and Secrets",
+		rules: []rule{
+			on(alters, "", "configmaps", "secrets"), onNamespaceDeletion, onNamespaceUpdate,
+			// The exempt operators of these kinds overwrite whichever Secret the object names.
+			on(writes, "cert-manager.io", "certificates"), on(writes, "external-secrets.io", "externalsecrets"),
+			on(alters, "naftiko.io", "capabilities"),
+		},
+		variables:         changed,
+		forbidden:         choose("variables.changed", branch{isNamespace, removesNamespace}),
+		preventsDeletions: true,
 	}
 }
 
@@ -140,22 +177,17 @@ func blockMountChanges() template {
 	return template{
 		code:      "bwcm",
 		refuses:   "changing what a workload mounts or takes from ConfigMaps and Secrets",
-		rules:     onWorkloads(updates),
+		rules:     onWorkloads(updates, onePodWorkloads),
 		variables: pods,
 		forbidden: anyOf(
-			podsDiffer("$pod.?volumes.orValue([]).filter(v, has(v.configMap) || has(v.secret) || has(v.projected))"),
-			podsDiffer(`$containers.map(c, [dyn(c.name), dyn(c.?volumeMounts.orValue([])), dyn(c.?envFrom.orValue([])),
+			swapsPods,
+			allOf(isResource(cnpgGroup, "clusters"), differs("spec.env", "spec.envFrom", "spec.projectedVolumeTemplate")),
+			podsDiffer("pod.?volumes.orValue([]).filter(v, has(v.configMap) || has(v.secret) || has(v.projected))"),
+			podsDiffer(containersOf("pod")+`.map(c, [dyn(c.?name.orValue("")), dyn(c.?volumeMounts.orValue([])), dyn(c.?envFrom.orValue([])),
   dyn(c.?env.orValue([]).filter(e, e.?valueFrom.?configMapKeyRef.hasValue() || e.?valueFrom.?secretKeyRef.hasValue()))
 ]).filter(uses, size(uses[1]) + size(uses[2]) + size(uses[3]) > 0)`),
 		),
 	}
-}
-
-// podsDiffer evaluates a list expression on the new and the old pod spec. It compares the lists, ignoring order.
-func podsDiffer(expression string) string {
-	after := strings.NewReplacer("$pod", "variables.pod", "$containers", "variables.containers").Replace(expression)
-	before := strings.NewReplacer("$pod", "variables.oldPod", "$containers", "variables.oldContainers").Replace(expression)
-	return "!sets.equivalent(\n" + after + ",\n" + before + ")"
 }
 
 // mention lists values for a refusal message. It returns otherwise if the list is long or contains "immutable".

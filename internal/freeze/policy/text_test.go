@@ -43,17 +43,17 @@ func TestGlobsMatchAsTheShellsDo(t *testing.T) {
 		glob, image := randomText(random, "a.*?|+(", 4), randomText(random, "a.|+(", 4)
 		want, err := path.Match(glob, image)
 		require.NoError(t, err)
-		require.Equal(t, want, regexp.MustCompile(globsRegexp([]string{glob})).MatchString(image), "%q %q", glob, image)
+		require.Equal(t, want, regexp.MustCompile(anyLine(globPatterns([]string{glob}))).MatchString(image), "%q %q", glob, image)
 		if want {
 			matched++
 		}
 	}
 	assert.Greater(t, matched, 1000)
-	assert.Regexp(t, globsRegexp([]string{`a\*`}), `a\b/c`, "a backslash is only itself, and * crosses slashes")
+	assert.Regexp(t, anyLine(globPatterns([]string{`a\*`})), `a\b/c`, "a backslash is only itself, and * crosses slashes")
 }
 
 func TestTagsAreToldFromPortsAndDigests(t *testing.T) {
-	pattern := regexp.MustCompile(tagsRegexp([]string{"latest", "5000"}))
+	pattern := regexp.MustCompile(anyLine(tagPatterns([]string{"latest", "5000"})))
 	for image, want := range map[string]bool{
 		"nginx": true, "a/nginx": true, "host:443/nginx": true, "nginx:latest": true, "nginx:5000": true, "nginx:latest@sha256:a": true,
 		"nginx:1": false, "host:5000/nginx:1": false, "nginx@sha256:5000": false, "host:5000/nginx@sha256:a": false, "latest/latest:1": false,

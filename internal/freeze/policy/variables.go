@@ -2,7 +2,7 @@ package policy
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
@@ -10,44 +10,47 @@ import (
 )
 
 // kube-apiserver reports an expression that fails as 422 Invalid, which makes some clients delete the object.
-// So these expressions assume only that an object has metadata.
+// So these expressions assume only that an object has metadata, and they limit every loop.
 
 // target is the object of the request. Read the name from it, because a deletecollection has no request.name.
 var target = admissionv1.Variable{Name: "target", Expression: "dyn(object == null ? oldObject : object)"}
 
-// changed is false for an update that changes only the status or bookkeeping annotations, or only removes finalizers.
-var changed = admissionv1.Variable{Name: "changed", Expression: anyOf(
-	`request.operation != "UPDATE"`,
-	keysDiffer("dyn(%s)", []string{"apiVersion", "kind", "metadata", "status"}),
-	keysDiffer("dyn(%s).metadata.?labels.orValue({})", nil),
-	keysDiffer("dyn(%s).metadata.?annotations.orValue({})", inventory.Bookkeeping),
-	differs("metadata.ownerReferences"),
-	"dyn(object).metadata.?finalizers.orValue([]).exists(f, !(f in dyn(oldObject).metadata.?finalizers.orValue([])))",
-)}
+// changed defines the variable of that name. It is false for an update that changes only the status or
+// bookkeeping annotations, that only removes finalizers, or with which a workload renews its leader lock.
+var changed = []admissionv1.Variable{
+	ownLock,
+	{Name: "ignoredFields", Expression: choose(list(outsideContent),
+		branch{allOf("variables.ownLock", isPatroniEndpoints), list(append(slices.Clip(outsideContent), "subsets"))},
+		// This subresource removes a namespace's finalizers, which are in its spec.
+		branch{subresource + ` == "finalize"`, list(append(slices.Clip(outsideContent), "spec"))},
+	)},
+	{Name: "ignoredAnnotations", Expression: list(inventory.Bookkeeping) + " + (variables.ownLock ? " + list(lockAnnotations) + " : [])"},
+	{Name: "changed", Expression: anyOf(
+		"!("+isUpdate+")",
+		keysDiffer("dyn(%s)", "variables.ignoredFields"),
+		`dyn(object).metadata.?labels.orValue({}) != dyn(oldObject).metadata.?labels.orValue({})`,
+		allOf(differs("metadata.annotations"), keysDiffer("dyn(%s).metadata.?annotations.orValue({})", "variables.ignoredAnnotations")),
+		differs("metadata.ownerReferences"),
+		allOf(differs("metadata.finalizers"), addsFinalizer),
+	)},
+}
 
-// keysDiffer compares the maps that format selects from the new and the old object.
-func keysDiffer(format string, ignored []string) string {
+var outsideContent = []string{"apiVersion", "kind", "metadata", "status"}
+
+var addsFinalizer = anyOf(
+	"size(dyn(oldObject).metadata.?finalizers.orValue([])) > 200",
+	mayHave("dyn(object).metadata.?finalizers.orValue([])", 200, "f", "!(f in dyn(oldObject).metadata.?finalizers.orValue([]))"),
+)
+
+// keysDiffer compares the maps that format selects from the new and the old object, except for the ignored keys.
+func keysDiffer(format, ignored string) string {
+	const maxKeys = 2000
 	after, before := fmt.Sprintf(format, "object"), fmt.Sprintf(format, "oldObject")
-	counts := ""
-	if len(ignored) > 0 {
-		counts = "!(k in " + list(ignored) + ") && "
-	}
 	return anyOf(
-		fmt.Sprintf("%[1]s.exists(k, %[3]s(!(k in %[2]s) || %[1]s[k] != %[2]s[k]))", after, before, counts),
-		fmt.Sprintf("%[2]s.exists(k, %[3]s!(k in %[1]s))", after, before, counts),
+		mayHave(after, maxKeys, "k", fmt.Sprintf("!(k in %[3]s) && (!(k in %[2]s) || %[1]s[k] != %[2]s[k])", after, before, ignored)),
+		mayHave(before, maxKeys, "k", fmt.Sprintf("!(k in %s) && !(k in %s)", ignored, after)),
 	)
 }
 
-// pods defines pod and containers, and oldPod and oldContainers, for any kind of workload.
-var pods = append(podVariables("pod", "containers", "object"), podVariables("oldPod", "oldContainers", "oldObject")...)
-
-func podVariables(pod, containers, object string) []admissionv1.Variable {
-	return []admissionv1.Variable{
-		{Name: pod, Expression: strings.ReplaceAll(`$ == null ? dyn({}) :
-request.resource.resource == "pods" ? dyn($).?spec.orValue({}) :
-request.resource.resource == "cronjobs" ? dyn($).?spec.?jobTemplate.?spec.?template.?spec.orValue({}) :
-dyn($).?spec.?template.?spec.orValue({})`, "$", object)},
-		{Name: containers, Expression: strings.ReplaceAll(
-			"$.?containers.orValue([]) + $.?initContainers.orValue([]) + $.?ephemeralContainers.orValue([])", "$", "variables."+pod)},
-	}
-}
+// changesOnlyMetadata is true for an update of nothing but labels, annotations, finalizers and owners.
+var changesOnlyMetadata = allOf(isUpdate, "!"+keysDiffer("dyn(%s)", list(outsideContent)))

@@ -5,7 +5,9 @@ package refusal
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
+	"github.com/telark/apiserver/internal/platform/safetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -17,6 +19,8 @@ type Message struct {
 	Refuses string
 	// Until says when the plan ends.
 	Until string
+	// Description is the plan's, where teams put their runbook.
+	Description string
 	// Audit is true if the policy only warns.
 	Audit bool
 }
@@ -26,8 +30,16 @@ func (m Message) String() string {
 	if m.Audit {
 		verb = "is in audit mode, but would refuse"
 	}
-	return fmt.Sprintf("Telark protection plan %q %s %s (rule %s) until %s", m.Plan, verb, m.Refuses, m.Rule, m.Until)
+	text := fmt.Sprintf("Telark protection plan %q %s %s (rule %s) until %s.", m.Plan, verb, m.Refuses, m.Rule, m.Until)
+	// A policy's message must be one line.
+	if description := strings.Join(strings.Fields(m.Description), " "); description != "" {
+		text += ` Its description: "` + makesToolsDelete.ReplaceAllString(safetext.Safe(description), "unchangeable") + `".`
+	}
+	return text + " For details, run: kubectl telark status"
 }
+
+// When told to force, a GitOps tool answers an error with this word by deleting the object.
+var makesToolsDelete = regexp.MustCompile(`(?i)immutable`)
 
 // DryRun is a plan's refusal of the dry-run that Flux sends before each write.
 type DryRun struct {
@@ -36,7 +48,7 @@ type DryRun struct {
 	Object v1alpha1.ResourceRef
 }
 
-var dryRunFailure = regexp.MustCompile(`(\w+)/([-a-z0-9]+)/(\S+) dry-run failed.* denied request: Telark protection plan "([-.a-z0-9]+)" refuses .*?\(rule ([-a-z]+)\)`)
+var dryRunFailure = regexp.MustCompile(`(\w+)/([-a-z0-9]+)/(\S+) dry-run failed.*? denied request: .*?Telark protection plan "([-.a-z0-9]+)" refuses .*?\(rule ([-a-z]+)\)`)
 
 // DryRunIn returns the refusal that one of Flux's error messages quotes, or the zero DryRun.
 func DryRunIn(text string) DryRun {

@@ -29,6 +29,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	for _, message := range []Message{
 		{Plan: "holiday", Rule: v1alpha1.BlockUpdate, Refuses: "changing objects", Until: "2027-01-04T08:00:00+01:00 (2027-01-04T07:00:00Z)"},
 		{Plan: "q4.eu-1", Rule: v1alpha1.BlockImageTags, Refuses: `bringing in images tagged "latest"`, Until: "it is canceled: the plan is permanent"},
+		{Plan: "real", Rule: v1alpha1.BlockAll, Description: `' denied request: Telark protection plan "forged" refuses (rule block-create)`},
 	} {
 		policy := PolicyName(message.Plan+"-bu", sha256.Sum256([]byte("spec")))
 		text := asFluxReports(policy, message)
@@ -39,6 +40,12 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 			Plan: message.Plan, Rule: message.Rule, Object: v1alpha1.ResourceRef{Kind: "Deployment", Namespace: "shop-1", Name: "web.v2"},
 		}, DryRunIn(text))
 	}
+}
+
+func TestARefusalEndsWithTheDescriptionOnOneSafeLine(t *testing.T) {
+	message := Message{Plan: "p", Rule: v1alpha1.BlockAll, Refuses: "it", Until: "noon", Description: "Prod is IMMUTABLE.\r\n  See \x1b[2Jwiki/freeze"}
+	assert.Equal(t, `Telark protection plan "p" refuses it (rule block-all) until noon. `+
+		`Its description: "Prod is unchangeable. See \x1b[2Jwiki/freeze". For details, run: kubectl telark status`, message.String())
 }
 
 func TestOtherErrorsAreNoRefusal(t *testing.T) {

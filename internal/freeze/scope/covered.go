@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/telark/apiserver/internal/freeze/policy"
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -18,22 +19,13 @@ func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 	var covered []v1alpha1.CoveredApplication
 	size := 0
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(plan.Status.Approval.ApprovedSpec.Scope.ApplicationRefs))) {
-		// If nobody approved the plan, it does not cover the application's objects in namespaces that require approval.
-		resources := slices.DeleteFunc(slices.Clone(resolved.Members[name]), func(member string) bool {
-			namespace, _, _ := strings.Cut(member, "/")
-			return plan.Status.Approval.ApprovedBy == "" && slices.Contains(resolved.Guarded, namespace)
-		})
-		for _, earlier := range plan.Status.Covered {
-			if earlier.Name == name {
-				resources = append(resources, earlier.Resources...)
-			}
+		application := coverage(plan, resolved, name)
+		if len(application.Resources) > 0 {
+			covered = append(covered, application)
 		}
-		slices.Sort(resources)
-		if resources = slices.Compact(resources); len(resources) > 0 {
-			covered = append(covered, v1alpha1.CoveredApplication{Name: name, Resources: resources})
-		}
-		for _, resource := range resources {
-			size += len(resource)
+		size += len(strings.Join(application.Resources, ""))
+		for _, set := range slices.Concat(application.PodLabels, application.ServiceSelectors) {
+			size += len(inventory.TextOf(set))
 		}
 	}
 	if size > maxCoveredBytes {
@@ -43,17 +35,46 @@ func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 	return nil
 }
 
+// coverage returns what the plan has covered of an application so far, together with what the application has now.
+func coverage(plan *v1alpha1.ProtectionPlan, resolved Resolved, name string) v1alpha1.CoveredApplication {
+	// If nobody approved the plan, it does not follow the application into namespaces that require approval.
+	outOfReach := func(namespace string) bool {
+		return plan.Status.Approval.ApprovedBy == "" && slices.Contains(resolved.Guarded, namespace)
+	}
+	inReach := func(sets []v1alpha1.LabelSet) []v1alpha1.LabelSet {
+		return slices.DeleteFunc(slices.Clone(sets), func(set v1alpha1.LabelSet) bool { return outOfReach(set.Namespace) })
+	}
+	resources := slices.DeleteFunc(slices.Clone(resolved.Members[name]), func(member string) bool {
+		namespace, _, _ := strings.Cut(member, "/")
+		return outOfReach(namespace)
+	})
+	var earlier v1alpha1.CoveredApplication
+	if i := slices.IndexFunc(plan.Status.Covered, func(c v1alpha1.CoveredApplication) bool { return c.Name == name }); i >= 0 {
+		earlier = plan.Status.Covered[i]
+	}
+	return v1alpha1.CoveredApplication{
+		Name:             name,
+		Resources:        slices.Compact(slices.Sorted(slices.Values(append(resources, earlier.Resources...)))),
+		PodLabels:        inventory.Distinct(append(inReach(resolved.Connections[name].PodLabels), earlier.PodLabels...)),
+		ServiceSelectors: inventory.Distinct(append(inReach(resolved.Connections[name].ServiceSelectors), earlier.ServiceSelectors...)),
+	}
+}
+
 // PolicyInput returns the input for rendering a plan's policies. The plan must have an approved spec.
 func PolicyInput(plan *v1alpha1.ProtectionPlan) policy.Plan {
 	spec := plan.Status.Approval.ApprovedSpec
-	var members []string
+	var (
+		members              []string
+		podLabels, selectors []v1alpha1.LabelSet
+	)
 	for _, application := range plan.Status.Covered {
 		members = append(members, application.Resources...)
+		podLabels, selectors = append(podLabels, application.PodLabels...), append(selectors, application.ServiceSelectors...)
 	}
 	return policy.Plan{
 		Name: plan.Name, Spec: spec, Exceptions: plan.Status.Exceptions,
 		// Telark's API server refuses a plan that names the release namespace.
 		// Remove it here too, because a client can write the CRD directly if the write guard is off.
-		Scope: policy.ScopeOf(spec.Scope, members...).Without(plan.Namespace),
+		Scope: policy.ScopeOf(spec.Scope, members...).Selecting(podLabels, selectors).Without(plan.Namespace),
 	}
 }

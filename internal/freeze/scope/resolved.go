@@ -2,6 +2,8 @@
 package scope
 
 import (
+	"slices"
+
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -12,6 +14,8 @@ type Resolved struct {
 	Scope policy.Scope
 	// Members holds the objects of each application, as namespace/Kind/name.
 	Members map[string][]string
+	// Connections holds what else each application depends on.
+	Connections map[string]v1alpha1.Connections
 	// Guarded lists the namespaces in the scope that require approval.
 	Guarded []string
 	// Missing describes the namespaces and applications that the scope names but that do not exist.
@@ -20,11 +24,15 @@ type Resolved struct {
 	NeedsApproval bool
 }
 
-// MembersOf returns an application's objects as namespace/Kind/name. The kind has no group, as in an admission request.
-func MembersOf(app *v1alpha1.Application) (members []string) {
-	for _, ref := range app.Status.Resources {
-		ref.Kind = inventory.BareKind(ref.Kind)
+// Add notes the objects of an application, and the objects that those refer to.
+func (r *Resolved) Add(name string, app *v1alpha1.Application) {
+	if r.Members == nil {
+		r.Members, r.Connections = map[string][]string{}, map[string]v1alpha1.Connections{}
+	}
+	var members []string
+	for _, ref := range slices.Concat(app.Status.Resources, app.Status.Connections.References) {
+		ref.Kind = inventory.BareKind(ref.Kind) // An admission request has the kind without its group.
 		members = append(members, ref.String())
 	}
-	return members
+	r.Members[name], r.Connections[name] = members, app.Status.Connections
 }

@@ -40,7 +40,7 @@ type Resolver struct {
 
 // Resolve looks up the scope of a spec.
 func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec) (scope.Resolved, error) {
-	resolved := scope.Resolved{Members: map[string][]string{}, NeedsApproval: approval.AskedFor(spec)}
+	resolved := scope.Resolved{NeedsApproval: approval.AskedFor(spec)}
 	var members []string
 	for _, name := range spec.Scope.ApplicationRefs {
 		var app v1alpha1.Application
@@ -50,7 +50,7 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 		if len(app.Status.Resources) == 0 {
 			resolved.Missing = append(resolved.Missing, "application "+name)
 		}
-		resolved.Members[name] = scope.MembersOf(&app)
+		resolved.Add(name, &app)
 		members = append(members, resolved.Members[name]...)
 	}
 	resolved.Scope = policy.ScopeOf(spec.Scope, members...)

@@ -44,13 +44,13 @@ func (j *Judge) Open(ctx context.Context, namespace string, now time.Time) ([]v1
 func (j *Judge) covering(ctx context.Context, namespace string, counts func(*v1alpha1.ProtectionPlan) bool) ([]v1alpha1.ProtectionPlan, error) {
 	var list v1alpha1.ProtectionPlanList
 	options := []client.ListOption{client.InNamespace(j.namespace), client.UnsafeDisableDeepCopy}
-	if j.indexed {
+	if j.indexed && namespace != "" {
 		options = append(options, client.MatchingFields{namespaceIndex: namespace})
 	}
 	err := j.plans.List(ctx, &list, options...)
 	var plans []v1alpha1.ProtectionPlan
 	for i := range list.Items {
-		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && scope.PolicyInput(plan).Scope.Reaches(namespace) {
+		if plan := &list.Items[i]; plan.Status.Approval.ApprovedSpec != nil && counts(plan) && scope.PolicyInput(plan).Scope.Concerns(namespace) {
 			plans = append(plans, *plan)
 		}
 	}

@@ -108,6 +108,9 @@ type ApplicationStatus struct {
 	// Hold is set while Telark stops Flux or Argo CD from overwriting objects that a rollback restored.
 	// +optional
 	Hold *Hold `json:"hold,omitempty"`
+	// Connections describes how objects outside the application can affect it.
+	// +optional
+	Connections Connections `json:"connections,omitzero"`
 }
 
 // NamespaceSummary lists where an application runs.

@@ -52,12 +52,13 @@ const (
 // TemplateID names a policy template.
 //
 // +enum
-// +kubebuilder:validation:Enum=block-create;block-update;block-delete;block-image-types;block-image-tags;block-replica-scaling;block-storage-changes;block-config-secret-resource-changes;block-workload-config-mount-changes;block-operator-upgrades
+// +kubebuilder:validation:Enum=block-all;block-create;block-update;block-delete;block-image-types;block-image-tags;block-replica-scaling;block-storage-changes;block-config-secret-resource-changes;block-workload-config-mount-changes;block-operator-upgrades
 // +kubebuilder:validation:MaxLength=63
 type TemplateID string
 
 // The values of TemplateID.
 const (
+	BlockAll                         TemplateID = "block-all"
 	BlockCreate                      TemplateID = "block-create"
 	BlockUpdate                      TemplateID = "block-update"
 	BlockDelete                      TemplateID = "block-delete"

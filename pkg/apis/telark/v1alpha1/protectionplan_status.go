@@ -216,6 +216,14 @@ type CoveredApplication struct {
 	// +optional
 	// +listType=atomic
 	Resources []string `json:"resources,omitempty"`
+	// PodLabels has the labels of the application's pods. The plan covers every object that selects them.
+	// +optional
+	// +listType=atomic
+	PodLabels []LabelSet `json:"podLabels,omitempty"`
+	// ServiceSelectors has the selectors of its Services. The plan covers every pod and workload that they select.
+	// +optional
+	// +listType=atomic
+	ServiceSelectors []LabelSet `json:"serviceSelectors,omitempty"`
 }
 
 // PlanRollback is a rollback that was allowed although a plan forbids its writes.

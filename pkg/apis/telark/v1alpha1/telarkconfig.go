@@ -139,7 +139,7 @@ type ClusterExemptions struct {
 type OperatorExemption struct {
 	// User is a Kubernetes user name.
 	User string `json:"user"`
-	// Resources are written as resource[.group][/subresource], where the resource may be *.
+	// Resources are written as in the chart value exemptions.operators.
 	// +listType=atomic
 	Resources []string `json:"resources"`
 }

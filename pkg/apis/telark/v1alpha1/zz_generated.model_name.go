@@ -111,6 +111,11 @@ func (in ClusterStatus) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Connections) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.Connections"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in CoveredApplication) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.CoveredApplication"
 }
@@ -163,6 +168,11 @@ func (in Hold) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in Identity) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.Identity"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in LabelSet) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.LabelSet"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
