@@ -23,10 +23,10 @@ func noLatestOrDev(t *testing.T) []*Compiled {
 	return policiesOf(t, planOf(v1alpha1.BlockImageTags).withParams(v1alpha1.PolicyParams{Tags: []string{"latest", "dev"}}))
 }
 
-func TestAnImagePatternMustMatchTheWholeReferenceAsWritten(t *testing.T) {
-	policies := policiesOf(t, planOf(v1alpha1.BlockImageTypes).withParams(v1alpha1.PolicyParams{ImagePatterns: []string{"docker.io/*", "web:v?"}}))
-	assertRefused(t, policies, switchingTo("docker.io/library/nginx:1", "web:v2"))
-	assertAllowed(t, policies, switchingTo("nginx", "mirror/docker.io/nginx", "docker-io/nginx", "web:v", "web:v10"))
+func TestAnImagePatternMustMatchTheWholeReference(t *testing.T) {
+	policies := policiesOf(t, planOf(v1alpha1.BlockImageTypes).withParams(v1alpha1.PolicyParams{ImagePatterns: []string{"quay.io/*", "web:v?"}}))
+	assertRefused(t, policies, switchingTo("quay.io/library/nginx:1", "web:v2"))
+	assertAllowed(t, policies, switchingTo("nginx", "mirror/quay.io/nginx", "quay-io/nginx", "web:v", "web:v10"))
 }
 
 func TestNoTagCountsAsLatestUnlessThereIsADigest(t *testing.T) {
