@@ -36,7 +36,7 @@ func (d *decision) command(short string) *cobra.Command {
 	cmd := d.planCommand(string(d.spec.Decision), short, d.run)
 	d.addFlags(cmd, "telark-approver")
 	cmd.Flags().StringVar(&d.spec.Digest, "digest", "", "Decide only if the plan still has this digest, from an earlier review")
-	cmd.Flags().BoolVarP(&d.yes, "yes", "y", false, "Do not ask on a terminal")
+	cmd.Flags().BoolVarP(&d.yes, "yes", "y", false, "Do not ask")
 	return cmd
 }
 
@@ -60,8 +60,8 @@ func (d *decision) run(ctx context.Context, plan string) error {
 	if waiting.Status.PendingSpec == nil || request.Spec.Digest != waiting.Status.Digest {
 		return fail(exitNo, "the plan changed while it was being shown").next("Run the command again.")
 	}
-	if !d.yes && !d.dryRun && d.interactive() {
-		if err := d.confirm(d.question + " " + plan + "?"); err != nil {
+	if !d.yes && !d.dryRun {
+		if err := d.confirmIfAnswered(d.question + " " + plan + "?"); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/forecast"
 	"github.com/telark/apiserver/internal/platform/timetext"
+	"github.com/telark/apiserver/internal/platform/username"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -40,7 +41,7 @@ It runs the CEL of admission on the write that kubectl apply would make, and wri
 It needs the role telark-viewer, and get on the objects. It exits 1 if a write would be refused,
 and with a higher code if it cannot find out.`,
 		Example: `  kubectl telark can-i -f deploy/ -n shop
-  helm template shop ./chart | kubectl telark can-i -f - --at 2026-12-24T18:00+01:00 --for-user system:serviceaccount:ci:deployer`,
+  helm template shop ./chart | kubectl telark can-i -f - --at 2026-12-24T18:00+01:00 --for-user ci/deployer`,
 		Args: cobra.NoArgs,
 	}
 	addFilenames(cmd, &c.paths)
@@ -48,7 +49,7 @@ and with a higher code if it cannot find out.`,
 	flags.StringVarP(&c.manifestNamespace, "namespace", "n", "", "The namespace of the manifests, as in kubectl apply (default: the context's)")
 	flags.StringVar(&s.namespace, "telark-namespace", defaultNamespace, "The namespace that Telark is installed in")
 	flags.StringVar(&c.when, "at", "", "The time to ask about, such as 2026-12-24T18:00+01:00 (default: now)")
-	flags.StringVar(&c.user, "for-user", "", "The user to ask for; this needs no right to impersonate (default: you)")
+	flags.StringVar(&c.user, "for-user", "", "The user, or the service account as namespace/name, to ask for; this needs no right to impersonate (default: you)")
 	flags.StringArrayVar(&c.groups, "for-group", nil, "A group of that user, or alone any member of it; may be repeated")
 	flags.BoolVar(&c.deletes, "delete", false, "Ask about deleting the objects")
 	format := addOutput(cmd)
@@ -143,7 +144,7 @@ func (c *canI) readCluster(ctx context.Context) (forecast.Cluster, error) {
 func (c *canI) asker(ctx context.Context) (user.Info, error) {
 	switch {
 	case c.user != "":
-		return forecast.User(c.user, c.groups), nil
+		return forecast.User(username.Expand(c.user), c.groups), nil
 	case len(c.groups) > 0:
 		return forecast.User("a member of "+strings.Join(c.groups, " and "), c.groups), nil
 	}

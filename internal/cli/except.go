@@ -28,7 +28,7 @@ func exceptCommand(s *session) *cobra.Command {
   kubectl telark except holiday`
 	b.addFlags(cmd, "telark-approver")
 	flags := cmd.Flags()
-	flags.StringVar(&b.spec.User, "for-user", "", "The user to let through")
+	flags.StringVar(&b.spec.User, "for-user", "", "The user to let through, or a service account as namespace/name")
 	flags.StringVar(&b.spec.Group, "for-group", "", "The group to let through")
 	flags.StringVar(&b.spec.Duration, "duration", "", "How long, such as 30m (default four hours, or the install's cap if less)")
 	flags.StringVar(&b.spec.Reason, "reason", "", "Kept with the exception; a grant needs one")

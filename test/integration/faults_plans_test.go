@@ -87,7 +87,7 @@ func (w *planWorker) step(ctx context.Context, random *rand.Rand) {
 	case roll == 6:
 		decide("exception", "exceptions", &v1beta1.PlanException{Spec: v1beta1.PlanExceptionSpec{User: "dave", Duration: "2s", Reason: remark}})
 	case roll == 7 && meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive):
-		if w.count("cancel", w.approver.SubResource("cancel").Create(ctx, served, &v1beta1.PlanAction{})) {
+		if w.count("cancel", w.approver.SubResource("cancel").Create(ctx, served, &v1beta1.PlanAction{Spec: v1beta1.ActionSpec{Reason: remark}})) {
 			if after, err := w.read(ctx); err == nil && !approval.Canceled(after) {
 				w.t.Errorf("lost: %s is %s after its cancellation", plan.Name, after.Status.Phase)
 			}
@@ -157,7 +157,7 @@ func (w *planWorker) probe(ctx context.Context, _ *rand.Rand) {
 
 func (w *planWorker) finish() {
 	w.checkDecisions(w.plan.stored())
-	_, _ = kubectl(w.t, home).try(w.plan.action("cancel", `{}`)) // It may be canceled already.
+	_, _ = kubectl(w.t, home).try(w.plan.action("cancel", `{"reason":"done"}`)) // It may be canceled already.
 	kubectl(w.t, home).do("delete tplan " + w.plan.name)
 	eventually(w.t, func(c *assert.CollectT) {
 		var bindings admissionv1.ValidatingAdmissionPolicyBindingList

@@ -53,7 +53,9 @@ type plan struct {
 func newPlan(t *testing.T) plan {
 	p := plan{t, unique("plan")}
 	t.Cleanup(func() {
-		_ = admin.SubResource("cancel").Create(context.Background(), p.served(), &v1beta1.PlanAction{}) // It may have ended already.
+		// The admin may be the plan's author, and so unable to cancel it.
+		janitor, request := clientAs(t, "janitor", "system:masters"), &v1beta1.PlanAction{Spec: v1beta1.ActionSpec{Reason: "the test is over"}}
+		_ = janitor.SubResource("cancel").Create(context.Background(), p.served(), request) // It may have ended already.
 		require.NoError(t, client.IgnoreNotFound(admin.Delete(context.Background(), p.served())))
 	})
 	return p

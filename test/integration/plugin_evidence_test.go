@@ -33,7 +33,7 @@ func TestThePluginBreaksGlassAndShowsTheEvidence(t *testing.T) {
 		assert.Regexp(c, `dana +CREATE +`+namespace+`/ConfigMap/early +block-create +refused\n.*/ConfigMap/fix +block-create +excepted by `,
 			viewer.run("violations "+p.name).stdout)
 	})
-	bob.do("cancel " + p.name)
+	bob.do("cancel --reason over " + p.name)
 	kubectl(t, home).do("delete tplan " + p.name)
 	var report v1beta1.PlanReport
 	eventually(t, func(c *assert.CollectT) {

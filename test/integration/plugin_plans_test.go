@@ -48,7 +48,7 @@ func TestThePluginDecidesAndTheNextCommandMeetsTheEffect(t *testing.T) {
 	assert.True(t, json.Valid([]byte(bob.do("reject -o json --reason no "+p.name, "+ mode: audit"))))
 	shop.refused(canary, p.name)
 
-	bob.do("cancel --dry-run=server " + p.name)
+	bob.do("cancel --reason over --dry-run=server " + p.name)
 	assert.Equal(t, v1alpha1.PhaseActive, p.stored().Status.Phase)
 	bob.with("--reason", "over\x1b[2J").do("cancel "+p.name, `Canceled by bob: over\x1b[2J`)
 	shop.do(canary)

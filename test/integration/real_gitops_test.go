@@ -94,7 +94,7 @@ func (s gitOpsSuite) refused(t *testing.T, variant string, removal bool) {
 	assert.Equal(t, "web:v1", a.do(getImage))
 	a.do("get configmap extra")
 
-	kubectl(t, home).as(approver).do(p.action("cancel", `{}`))
+	kubectl(t, home).as(approver).do(p.action("cancel", `{"reason":"done"}`))
 	t.Logf("landed %s after the cancellation", timed(landed).Round(100*time.Millisecond))
 	d.isInSync(revision)
 }

@@ -117,7 +117,7 @@ func levelsApplyToPlans(t *testing.T) {
 	contributor.refused(p.action("cancel", `{}`), "needs the level Owner")
 	contributor.refused(p.action("exceptions", `{"user":"dave","reason":"r"}`), "needs the level Owner")
 	contributor.refused(`patch tplan `+p.name+` --type=merge -p '{"metadata":{"ownerReferences":[{"apiVersion":"v1","kind":"Secret","name":"x","uid":"x"}]}}'`, "owner references")
-	owner.do(p.action("cancel", `{}`))
+	owner.do(p.action("cancel", `{"reason":"done"}`))
 	contributor.refused("delete tplan "+p.name, "needs the level Owner")
 	owner.do("delete tplan " + p.name)
 	owner.refused(patchSpec("tcfg", "default", `{"oidc":{"enabled":true}}`), "needs the level Admin on the scope settings")

@@ -78,6 +78,11 @@ func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
 		assert.Contains(t, read(t, filepath.Join(stored, "backup.json")), approval.Status.Digest, name)
 	}
 	shop.as(otherAuthor).refused(frozen.approval(), "own change")
+	for _, name := range []string{"stored-freeze", "stored-weekends"} {
+		cancel := plan{t, name}.action("cancel", `{"reason":"r"}`) + " --dry-run=server"
+		shop.as(author).refused(cancel, "their own freeze")
+		shop.as(approver).do(cancel)
+	}
 }
 
 // restoreStored restores a backup until the test ends, and returns its objects.

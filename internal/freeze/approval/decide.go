@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -58,7 +60,7 @@ func decide(plan *v1alpha1.ProtectionPlan, act Act, state v1alpha1.ApprovalState
 	if !Waiting(plan, act.Time) {
 		return conflict(plan, "nothing waits for a decision: "+whyNotWaiting(plan))
 	}
-	if isEditor(plan, act) {
+	if act.byOneOf(Editors(plan)) {
 		return apierrors.NewForbidden(plans, plan.Name, fmt.Errorf(
 			"%q created, edited or reactivated this plan, under this name or another of the same User, since its last approval, and nobody decides on their own change; ask another approver", act.User))
 	}
@@ -83,10 +85,18 @@ func whyNotWaiting(plan *v1alpha1.ProtectionPlan) string {
 	}
 }
 
-// Cancel ends a plan early.
+// Cancel ends a plan early. An approved plan takes a reason, and someone who is not one of its authors.
 func Cancel(plan *v1alpha1.ProtectionPlan, act Act) error {
 	if !HasUnexpiredEffectiveSpec(plan, act.Time) && !Waiting(plan, act.Time) {
 		return conflict(plan, "it has ended already")
+	}
+	if err := CheckNotAuthor(plan, act, "cancel"); err != nil {
+		return err
+	}
+	if guarded(plan, act.Time) && strings.TrimSpace(act.Comment) == "" {
+		return apierrors.NewInvalid(v1alpha1.GroupVersion.WithKind("PlanAction").GroupKind(), plan.Name, field.ErrorList{
+			field.Required(field.NewPath("spec", "reason"), "say why an approved plan must end early; it is kept in the report"),
+		})
 	}
 	end(plan, act, "Canceled")
 	return nil
@@ -125,13 +135,18 @@ func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	return nil
 }
 
+// guarded reports whether the plan needed approval, was approved and has not ended.
+func guarded(plan *v1alpha1.ProtectionPlan, now time.Time) bool {
+	return plan.Status.Approval.Protected && HasUnexpiredEffectiveSpec(plan, now)
+}
+
 // CheckDelete refuses to delete a plan that needed approval, was approved and has not ended.
 func CheckDelete(plan *v1alpha1.ProtectionPlan, now time.Time) error {
-	if !plan.Status.Approval.Protected || !HasUnexpiredEffectiveSpec(plan, now) {
+	if !guarded(plan, now) {
 		return nil
 	}
 	return apierrors.NewForbidden(plans, plan.Name, fmt.Errorf(
-		"an approved plan cannot be deleted before it ends; an approver can end it now with: "+
+		"an approved plan cannot be deleted before it ends; an approver who did not write it can end it now with: "+
 			`kubectl patch tplan %s -n %s --subresource=cancel --type=merge -p '{"spec":{"reason":"..."}}'`, plan.Name, plan.Namespace))
 }
 

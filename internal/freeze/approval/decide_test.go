@@ -86,7 +86,7 @@ func TestADecisionThatCannotBeMadeIsAConflictThatSaysWhy(t *testing.T) {
 func TestCancelingEndsThePlanAndRevokesItsExceptions(t *testing.T) {
 	plan := approved(t, holiday())
 	plan.Status.Exceptions = []v1alpha1.Exception{{User: "dave", ExpiresAt: metav1.NewTime(now.Add(time.Hour))}}
-	require.NoError(t, approval.Cancel(plan, by("cem")))
+	require.NoError(t, approval.Cancel(plan, withReason("cem")))
 
 	assert.Equal(t, v1alpha1.PhaseCanceled, plan.Status.Phase)
 	assert.Equal(t, "cem", plan.Status.TerminatedBy)

@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/telark/apiserver/internal/platform/username"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -22,6 +23,8 @@ type edits struct {
 	At metav1.Time `json:"at"`
 	// Editors maps each person's name to the last generation of the plan that they edited.
 	Editors map[string]int64 `json:"editors"`
+	// Authors keeps the editors whose edits were approved, once they leave Editors.
+	Authors []string `json:"authors"`
 }
 
 func editsOf(plan *v1alpha1.ProtectionPlan) edits {
@@ -54,6 +57,7 @@ func RecordEdit(plan, old *v1alpha1.ProtectionPlan, user string, now time.Time, 
 		return
 	}
 	record, generation := editsOf(old), latestGeneration(old)+1
+	record.Authors = append([]string{}, Authors(old)...)
 	maps.DeleteFunc(record.Editors, func(_ string, edited int64) bool {
 		return edited <= old.Status.Approval.ApprovedGeneration
 	})
@@ -90,12 +94,12 @@ func authorsOf(plan *v1alpha1.ProtectionPlan) []string {
 			authors = append(authors, name)
 		}
 	}
-	return authors
+	return username.Readings(authors)
 }
 
-// isEditor ignores letter case, since Git and an identity provider often disagree on it.
-func isEditor(plan *v1alpha1.ProtectionPlan, act Act) bool {
-	return slices.ContainsFunc(Editors(plan), func(editor string) bool {
-		return slices.ContainsFunc(act.names(), func(name string) bool { return strings.EqualFold(editor, name) })
+// byOneOf ignores letter case, since Git and an identity provider often disagree on it.
+func (a Act) byOneOf(people []string) bool {
+	return slices.ContainsFunc(people, func(person string) bool {
+		return slices.ContainsFunc(a.names(), func(name string) bool { return strings.EqualFold(person, name) })
 	})
 }

@@ -39,6 +39,10 @@ func auditing(s *spec) { s.Mode = v1alpha1.ModeAudit }
 
 func by(user string) approval.Act { return approval.Act{User: user, Time: now} }
 
+func withReason(user string) approval.Act {
+	return approval.Act{User: user, Time: now, Comment: "over"}
+}
+
 func noAliases(name string) []string { return []string{name} }
 
 // store saves a change as the API server does.
@@ -75,6 +79,6 @@ func approved(t *testing.T, s spec) *v1alpha1.ProtectionPlan {
 func canceled(t *testing.T) *v1alpha1.ProtectionPlan {
 	t.Helper()
 	plan := approved(t, holiday())
-	require.NoError(t, approval.Cancel(plan, by("ben")))
+	require.NoError(t, approval.Cancel(plan, withReason("ben")))
 	return plan
 }

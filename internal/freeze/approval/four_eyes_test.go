@@ -42,6 +42,8 @@ type game struct {
 	labelled bool
 	// editors changed the refusals or the environment, or reactivated the plan, since its last approval.
 	editors []string
+	// writers changed the refusals or the environment, and authors are those of them whose change was approved.
+	writers, authors []string
 	// locked is the variant that two people put in force, if any.
 	locked    *variant
 	approvals int
@@ -57,7 +59,7 @@ func (g *game) edit(user string) {
 	s := *next.spec.DeepCopy()
 	s.EnvironmentRef, s.Description = []string{"Production", "Staging"}[g.IntN(2)], new(fmt.Sprint(g.Int()))
 	if next.refuses != g.current.refuses || s.EnvironmentRef != g.plan.Spec.EnvironmentRef {
-		g.editors = append(g.editors, user)
+		g.editors, g.writers = append(g.editors, user), append(g.writers, user)
 	}
 	g.current = next
 	write(g.plan, user, s)
@@ -78,6 +80,7 @@ func (g *game) approve(t *testing.T, user string) {
 		if g.editors, g.locked = nil, nil; g.needed() {
 			g.locked = new(g.current)
 		}
+		g.authors = slices.Clone(g.writers)
 		g.approvals++
 	}
 }
@@ -95,7 +98,8 @@ func (g *game) step(t *testing.T) {
 			require.NotContains(t, g.editors, user)
 		}
 	case 5:
-		if g.sync(t); g.IntN(3) == 0 && approval.Cancel(g.plan, by(user)) == nil {
+		if g.sync(t); g.IntN(3) == 0 && approval.Cancel(g.plan, withReason(user)) == nil {
+			require.False(t, g.locked != nil && slices.Contains(g.authors, user), "%s canceled their own freeze", user)
 			g.locked = nil
 		} else if approval.Reactivate(g.plan, by(user), g.needed()) == nil {
 			g.editors = append(g.editors, user)
@@ -130,6 +134,7 @@ func TestNoSequenceOfActsGetsAroundFourEyes(t *testing.T) {
 	approvals := 0
 	for seed := range uint64(games) {
 		g := &game{Rand: rand.New(rand.NewPCG(seed, 0)), variants: all, plan: &v1alpha1.ProtectionPlan{}, current: all[0], editors: []string{"ann"}}
+		g.writers = []string{"ann"}
 		write(g.plan, "ann", g.current.spec)
 		if !t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			for range 60 {

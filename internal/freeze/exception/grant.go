@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apiserver/pkg/authentication/user"
 
+	"github.com/telark/apiserver/internal/platform/username"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -60,7 +61,7 @@ func (r Revocation) Revoke(status *v1alpha1.ProtectionPlanStatus, which string) 
 	for i, e := range status.Exceptions {
 		switch {
 		case !Live(e, r.At):
-		case which == e.ID || which == e.User || which == e.Group:
+		case which == e.ID || which == e.User || which == e.Group || username.Expand(which) == e.User:
 			status.Exceptions[i].RevokedBy, status.Exceptions[i].RevokeReason, revoked = r.By, r.Reason, true
 		default:
 			others = append(others, fmt.Sprintf("%s for %s", e.ID, Holder(e)))

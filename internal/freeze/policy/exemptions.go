@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/telark/apiserver/internal/platform/username"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -96,7 +97,7 @@ func listedIn(exemptions *v1alpha1.PlanExemptions) []string {
 		return nil
 	}
 	var expressions []string
-	users := append([]string(nil), exemptions.Users...)
+	users := username.Readings(exemptions.Users)
 	for _, account := range exemptions.ServiceAccounts {
 		users = append(users, serviceAccountPrefix+strings.Replace(account, "/", ":", 1))
 	}

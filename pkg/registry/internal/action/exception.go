@@ -9,17 +9,22 @@ import (
 	"time"
 	"unicode"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"k8s.io/apiserver/pkg/authentication/user"
 	apirequest "k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/apiserver/pkg/warning"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/platform/timetext"
+	"github.com/telark/apiserver/internal/platform/username"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -89,7 +94,7 @@ func (p Plans) grant(ctx context.Context, parent *plan, spec v1beta1.PlanExcepti
 		return err
 	}
 	granted := v1alpha1.Exception{
-		ID: "ex-" + rand.String(8), User: spec.User, Group: spec.Group, Reason: spec.Reason,
+		ID: "ex-" + rand.String(8), User: username.Expand(spec.User), Group: spec.Group, Reason: spec.Reason,
 		GrantedBy: act.User, GrantedAt: metav1.NewTime(act.Time), ExpiresAt: metav1.NewTime(act.Time.Add(duration)),
 	}
 	caller, _ := apirequest.UserFrom(ctx)
@@ -99,10 +104,26 @@ func (p Plans) grant(ctx context.Context, parent *plan, spec v1beta1.PlanExcepti
 	if err := exception.CheckGranter(granted, granter, act.Aliases); err != nil {
 		return apierrors.NewForbidden(p.Store.Resource(), parent.Name, err)
 	}
+	// An exception for anyone else is as good as one's own, if that is a pipeline that one can run.
+	if err := approval.CheckNotAuthor(parent, act, "grant an exception to"); err != nil {
+		return err
+	}
 	if !approval.HasUnexpiredEffectiveSpec(parent, act.Time) {
 		return p.conflict(parent, errors.New("it has ended or is not yet approved, and so refuses nobody"))
 	}
+	p.warnOfUnknownAccount(ctx, granted.User)
 	return p.conflict(parent, exception.Grant(&parent.Status, granted))
+}
+
+func (p Plans) warnOfUnknownAccount(ctx context.Context, holder string) {
+	namespace, name, err := serviceaccount.SplitUsername(holder)
+	if err != nil {
+		return
+	}
+	err = p.Cluster.Reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, &corev1.ServiceAccount{})
+	if apierrors.IsNotFound(err) {
+		warning.AddWarning(ctx, "", fmt.Sprintf("the service account %s/%s does not exist, so this exception lets nobody through yet", namespace, name))
+	}
 }
 
 func (p Plans) conflict(parent *plan, cause error) error {
