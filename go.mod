@@ -3,6 +3,7 @@ module github.com/telark/apiserver
 go 1.26.0
 
 require (
+	github.com/agnivade/levenshtein v1.2.1
 	github.com/arran4/golang-ical v0.3.2
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/creack/pty v1.1.24

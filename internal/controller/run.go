@@ -22,6 +22,7 @@ import (
 	"github.com/telark/apiserver/internal/controller/wake"
 	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/enforcement"
+	"github.com/telark/apiserver/internal/freeze/hazard"
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/freeze/verdict"
@@ -102,7 +103,8 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 		wake.Setup(mgr, policies, o.tools, sources),
 		plan.Setup(mgr, plan.Options{
 			Policies: policies, Platform: platform, Events: announcer, Clock: wallClock,
-			Scopes: scopelookup.Resolver{Reader: cached, Namespace: o.Namespace, ApprovalSelector: selector},
+			Scopes:  scopelookup.Resolver{Reader: cached, Namespace: o.Namespace, ApprovalSelector: selector},
+			Hazards: hazard.Inspector{Client: live, Namespace: o.Namespace},
 		}),
 		discovery.Setup(mgr, discovery.Options{
 			Settings: settings, Retention: o.retention, SnapshotBudget: o.snapshotBudget.Value(), SweepInterval: o.sweepInterval,

@@ -15,6 +15,7 @@ import (
 
 	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/exception"
+	"github.com/telark/apiserver/internal/freeze/hazard"
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/freeze/verdict"
@@ -51,6 +52,7 @@ func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores,
 	}
 	cluster := strategy.Cluster{Reader: reader, Namespace: config.Namespace}
 	scopes := scopelookup.Resolver{Reader: reader, Namespace: config.Namespace, ApprovalSelector: selector}
+	advisor := strategy.Advisor{Scopes: scopes, Hazards: hazard.Inspector{Client: reader, Namespace: config.Namespace}}
 
 	roles, err := newRoles(config, backend)
 	if err != nil {
@@ -69,7 +71,8 @@ func newStores(config Config, rbac authorizer.UnconditionalAuthorizer) (*stores,
 	s.storage["users/access"] = action.UserAccess{Roles: roles, Namespace: config.Namespace}
 
 	plans := action.Plans{
-		Store: serve(s, "protectionplans", strategy.ProtectionPlan(cluster, roles)), Scopes: scopes, Cluster: cluster, Roles: roles,
+		Store:  serve(s, "protectionplans", strategy.ProtectionPlan(cluster, roles, advisor)),
+		Scopes: scopes, Cluster: cluster, Roles: roles, Advisor: advisor,
 		Evidence: report.Store{Client: reader, Namespace: config.Namespace}, MaxException: cmp.Or(config.MaxExceptionDuration, exception.DefaultDuration),
 	}
 	s.storage["protectionplans/approve"] = plans.Approve()

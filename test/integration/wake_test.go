@@ -52,14 +52,14 @@ func TestToolsAreWokenOnceThePolicyThatRefusedThemHasGone(t *testing.T) {
 	tools.apply(refusedSource("Kustomization", "refused", refusal) + refusedSource("HelmRelease", "release", refusal) +
 		refusedSource("Application", "argo", refusal) +
 		refusedSource("Kustomization", "still-frozen", other) + refusedSource("Kustomization", "broken", `"some other error"`))
-	lists := listRequests(t, "helm.toolkit.fluxcd.io", "helmreleases", "cluster")
+	lists := listRequests(t, "kustomize.toolkit.fluxcd.io", "kustomizations", "cluster")
 
 	ending.cancel()
 	tools.awaits(getWoken, "refused;release;argo;")
 	tools.apply(refusedSource("Kustomization", "late", refusal)) // A sync that was under way.
 	tools.awaits(getWoken, "late;")
 	assert.Equal(t, "late;refused;release;argo;", tools.do(getWoken))
-	assert.LessOrEqual(t, listRequests(t, "helm.toolkit.fluxcd.io", "helmreleases", "cluster")-lists, 2,
+	assert.LessOrEqual(t, listRequests(t, "kustomize.toolkit.fluxcd.io", "kustomizations", "cluster")-lists, 2,
 		"the informers of Telark and of kube-controller-manager may each list a new kind once")
 }
 

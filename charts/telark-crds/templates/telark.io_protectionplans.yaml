@@ -35,6 +35,9 @@ spec:
     - jsonPath: .status.health
       name: Health
       type: string
+    - jsonPath: .status.conditions[?(@.type=="ScopeResolved")].reason
+      name: Scope
+      type: string
     - jsonPath: .spec.environmentRef
       name: Environment
       priority: 1
@@ -453,6 +456,36 @@ spec:
             description: Status has the decisions made on the plan, and the state
               of its enforcement.
             properties:
+              absences:
+                description: Absences lists the latest periods of an open window in
+                  which the scope named something that did not exist.
+                items:
+                  description: Absence is a period in which a plan's scope named namespaces
+                    or applications that did not exist.
+                  properties:
+                    from:
+                      description: From is when the period began.
+                      format: date-time
+                      type: string
+                    missing:
+                      description: Missing names the first ten of them, and counts
+                        the others.
+                      type: string
+                    until:
+                      description: Until is when the period ended. It is unset while
+                        the period lasts.
+                      format: date-time
+                      type: string
+                    wholeScope:
+                      description: WholeScope is true if nothing else in the scope
+                        existed, so that the plan froze nothing.
+                      type: boolean
+                  required:
+                  - from
+                  - missing
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               approval:
                 description: Approval has the latest request for approval, its outcome
                   and the approved spec.
@@ -948,8 +981,8 @@ spec:
                     type: string
                 type: object
               conditions:
-                description: Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy
-                  and ScopeResolved.
+                description: Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy,
+                  ScopeResolved and SelfHealing.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

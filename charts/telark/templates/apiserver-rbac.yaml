@@ -30,6 +30,16 @@ rules:
     resources: [apiservices]
     resourceNames: [v1beta1.telark.io]
     verbs: [get, patch]
+  # To warn of a plan that would keep an operator from replacing its pods, or make Flux uninstall a release.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles, rolebindings, roles]
+    verbs: [list]
+  - apiGroups: [helm.toolkit.fluxcd.io]
+    resources: [helmreleases]
+    verbs: [list]
   # To preview a rollback.
   {{- include "telark.applicationRules" (list . "[get]") | nindent 2 }}
   - apiGroups: [autoscaling]

@@ -16,6 +16,13 @@ rules:
     resources: [clusterroles]
     resourceNames: [telark-policy-owner]
     verbs: [get, list, watch]
+  # To find the operators that a plan would keep from replacing their pods.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings, clusterroles, rolebindings, roles]
+    verbs: [list]
   # The probes, which are always dry-runs.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]

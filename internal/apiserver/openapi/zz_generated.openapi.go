@@ -18,6 +18,7 @@ import (
 func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenAPIDefinition {
 	return map[string]common.OpenAPIDefinition{
 		v1alpha1.AISettings{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_AISettings(ref),
+		v1alpha1.Absence{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Absence(ref),
 		v1alpha1.AccessRole{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_AccessRole(ref),
 		v1alpha1.AccessRoleList{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_AccessRoleList(ref),
 		v1alpha1.AccessRoleSpec{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_AccessRoleSpec(ref),
@@ -236,6 +237,49 @@ func schema_pkg_apis_telark_v1alpha1_AISettings(ref common.ReferenceCallback) co
 				},
 			},
 		},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_Absence(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Absence is a period in which a plan's scope named namespaces or applications that did not exist.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"from": {
+						SchemaProps: spec.SchemaProps{
+							Description: "From is when the period began.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"until": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Until is when the period ended. It is unset while the period lasts.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"missing": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Missing names the first ten of them, and counts the others.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"wholeScope": {
+						SchemaProps: spec.SchemaProps{
+							Description: "WholeScope is true if nothing else in the scope existed, so that the plan froze nothing.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"from", "missing"},
+			},
+		},
+		Dependencies: []string{
+			v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -3620,7 +3664,7 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy and ScopeResolved.",
+							Description: "Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy, ScopeResolved and SelfHealing.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -3820,11 +3864,29 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							},
 						},
 					},
+					"absences": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Absences lists the latest periods of an open window in which the scope named something that did not exist.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.Absence{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.CoveredApplication{}.OpenAPIModelName(), v1alpha1.Exception{}.OpenAPIModelName(), v1alpha1.Period{}.OpenAPIModelName(), v1alpha1.PlanApprovalStatus{}.OpenAPIModelName(), v1alpha1.PlanRollback{}.OpenAPIModelName(), v1alpha1.PlanWindow{}.OpenAPIModelName(), v1alpha1.PolicyHealth{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.Absence{}.OpenAPIModelName(), v1alpha1.CoveredApplication{}.OpenAPIModelName(), v1alpha1.Exception{}.OpenAPIModelName(), v1alpha1.Period{}.OpenAPIModelName(), v1alpha1.PlanApprovalStatus{}.OpenAPIModelName(), v1alpha1.PlanRollback{}.OpenAPIModelName(), v1alpha1.PlanWindow{}.OpenAPIModelName(), v1alpha1.PolicyHealth{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -5420,7 +5482,7 @@ func schema_pkg_apis_telark_v1beta1_ActionSpec(ref common.ReferenceCallback) com
 				Properties: map[string]spec.Schema{
 					"reason": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Reason is kept with the action. It has at most 500 characters.",
+							Description: "Reason is kept with the action. It has at most 500 characters. Canceling an approved plan requires one.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -5644,6 +5706,13 @@ func schema_pkg_apis_telark_v1beta1_Attempt(ref common.ReferenceCallback) common
 					"source": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Source is set if the write was a GitOps tool's dry-run. It names the tool's object that reported the refusal.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"helmRelease": {
+						SchemaProps: spec.SchemaProps{
+							Description: "HelmRelease is set if the write was the deletion of an object that is part of a Helm release. It names the release.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6480,7 +6549,7 @@ func schema_pkg_apis_telark_v1beta1_PlanExceptionSpec(ref common.ReferenceCallba
 				Properties: map[string]spec.Schema{
 					"user": {
 						SchemaProps: spec.SchemaProps{
-							Description: "User is a Kubernetes user name. It may not be the caller's.",
+							Description: "User is a Kubernetes user name, or a service account as namespace/name. It may not be the caller's.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6683,6 +6752,24 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 							},
 						},
 					},
+					"absences": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Absences lists the periods in which the scope named namespaces or applications that did not exist.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.Absence{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 					"tampering": {
 						VendorExtensible: spec.VendorExtensible{
 							Extensions: spec.Extensions{
@@ -6793,7 +6880,7 @@ func schema_pkg_apis_telark_v1beta1_PlanReport(ref common.ReferenceCallback) com
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.Exception{}.OpenAPIModelName(), v1alpha1.Period{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1beta1.Attempt{}.OpenAPIModelName(), v1beta1.Cancellation{}.OpenAPIModelName(), v1beta1.ReportWindow{}.OpenAPIModelName(), v1beta1.ReportedChange{}.OpenAPIModelName(), v1beta1.ReportedRollback{}.OpenAPIModelName(), v1beta1.SpecInForce{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.Absence{}.OpenAPIModelName(), v1alpha1.Exception{}.OpenAPIModelName(), v1alpha1.Period{}.OpenAPIModelName(), v1alpha1.Tampering{}.OpenAPIModelName(), v1beta1.Attempt{}.OpenAPIModelName(), v1beta1.Cancellation{}.OpenAPIModelName(), v1beta1.ReportWindow{}.OpenAPIModelName(), v1beta1.ReportedChange{}.OpenAPIModelName(), v1beta1.ReportedRollback{}.OpenAPIModelName(), v1beta1.SpecInForce{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -7962,6 +8049,13 @@ func schema_pkg_apis_telark_v1beta1_Violation(ref common.ReferenceCallback) comm
 					"source": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Source is set if the write was a GitOps tool's dry-run. It names the tool's object that reported the refusal.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"helmRelease": {
+						SchemaProps: spec.SchemaProps{
+							Description: "HelmRelease is set if the write was the deletion of an object that is part of a Helm release. It names the release.",
 							Type:        []string{"string"},
 							Format:      "",
 						},

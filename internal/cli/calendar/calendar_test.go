@@ -2,6 +2,7 @@ package calendar
 
 import (
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -194,5 +195,29 @@ func TestAnEventKeepsItsUIDAsItsPlanGoesOn(t *testing.T) {
 			assert.Equal(t, want, event.GetProperty(ics.ComponentPropertyStatus).Value)
 			assert.Equal(t, "20270104T070000Z", event.GetProperty(ics.ComponentPropertyDtEnd).Value)
 		}
+	}
+}
+
+func TestEachRevisionOfAPlanRaisesTheSequenceAndAnExportDoesNot(t *testing.T) {
+	sequence := func(at time.Time, p plan) int {
+		_, events := export(t, at, p)
+		number, err := strconv.Atoi(events["uid-p@telark.io"].GetProperty(ics.ComponentPropertySequence).Value)
+		require.NoError(t, err)
+		return number
+	}
+	p := approved("p", "2026-12-24T18:00Z", "2026-12-27T08:00Z")
+	edited := func(p *plan) { p.Generation++ }
+	approvedAgain := func(p *plan) {
+		p.Status.Approval.History = []v1alpha1.ApprovalEvent{{At: metav1.NewTime(now.Add(-time.Hour))}}
+	}
+	reactivated := func(p *plan) {
+		p.Status.Phase, p.Status.TerminatedAt = v1alpha1.PhaseScheduled, nil
+		p.Status.Conditions = []metav1.Condition{{Type: "Ready", LastTransitionTime: metav1.NewTime(now.Add(time.Second))}}
+	}
+	for i, revise := range []func(*plan){edited, approvedAgain, canceled, reactivated, edited} {
+		before := sequence(now, p)
+		assert.Equal(t, before, sequence(now.Add(time.Hour), p))
+		revise(&p)
+		assert.Greater(t, sequence(now, p), before, "revision %d", i)
 	}
 }

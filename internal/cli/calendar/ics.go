@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
+	"time"
 
 	ics "github.com/arran4/golang-ical"
 	"k8s.io/utils/ptr"
@@ -46,6 +48,24 @@ func (e Entry) uid(w Window) string {
 	return uid + "@telark.io"
 }
 
+// sequence rises with each revision of the plan, which makes a calendar replace its copy of the event.
+// A decision does not raise the generation, so it adds the seconds from the plan's creation to its latest change.
+func (e Entry) sequence() int {
+	created, status := e.plan.CreationTimestamp.Time, e.plan.Status
+	changes := []time.Time{created}
+	for _, condition := range status.Conditions {
+		changes = append(changes, condition.LastTransitionTime.Time)
+	}
+	for _, event := range status.Approval.History {
+		changes = append(changes, event.At.Time)
+	}
+	if status.TerminatedAt != nil {
+		changes = append(changes, status.TerminatedAt.Time)
+	}
+	latest := slices.MaxFunc(changes, time.Time.Compare)
+	return int(e.plan.Generation) + int(latest.Sub(created)/time.Second)
+}
+
 func (c *Calendar) describe(event *ics.VEvent, e Entry, w Window) {
 	end := cmp.Or(w.End, c.Until)
 	title, status := "Freeze", ics.ObjectStatusConfirmed
@@ -54,6 +74,8 @@ func (c *Calendar) describe(event *ics.VEvent, e Entry, w Window) {
 		title, status = "Canceled freeze", ics.ObjectStatusCancelled
 	case markWaiting:
 		title, status = "Freeze, not approved", ics.ObjectStatusTentative
+	case markEmpty:
+		title, status = "Plan that covers nothing", ics.ObjectStatusTentative
 	case markBroken:
 		title = "Freeze, not holding"
 	case markAudit:
@@ -68,6 +90,7 @@ func (c *Calendar) describe(event *ics.VEvent, e Entry, w Window) {
 		lines[i] = safetext.Safe(strings.TrimSuffix(line, "\r"))
 	}
 	event.SetDtStampTime(c.Now)
+	event.SetSequence(e.sequence())
 	event.SetStartAt(cmp.Or(w.Start, e.plan.CreationTimestamp.Time))
 	event.SetEndAt(end)
 	event.SetSummary(title + ": " + safetext.Safe(cmp.Or(e.spec.Name, e.Name)))

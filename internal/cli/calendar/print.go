@@ -19,7 +19,7 @@ const (
 
 var stateStyles = map[State]terminal.Style{
 	Drifted: terminal.Red, Unenforced: terminal.Red, Frozen: terminal.Cyan, Auditing: terminal.Green,
-	Waiting: terminal.Yellow, Canceled: terminal.Dim, Ended: terminal.Dim,
+	Empty: terminal.Yellow, Waiting: terminal.Yellow, Canceled: terminal.Dim, Ended: terminal.Dim,
 }
 
 // PrintStatus prints the state of each plan, and the timeline. It leaves out the plans that have ended.

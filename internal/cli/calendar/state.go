@@ -23,15 +23,17 @@ const (
 	Drifted State = "drifted"
 	// Unenforced means that the window is open, but the controllers have not confirmed that the freeze is in effect.
 	Unenforced State = "unenforced"
-	Frozen     State = "frozen"
-	Auditing   State = "auditing"
-	Scheduled  State = "scheduled"
-	Waiting    State = "waiting"
-	Canceled   State = "canceled"
-	Ended      State = "ended"
+	// Empty means that nothing in the plan's scope exists, so that it freezes nothing.
+	Empty     State = "empty"
+	Frozen    State = "frozen"
+	Auditing  State = "auditing"
+	Scheduled State = "scheduled"
+	Waiting   State = "waiting"
+	Canceled  State = "canceled"
+	Ended     State = "ended"
 )
 
-var byUrgency = []State{Drifted, Unenforced, Frozen, Auditing, Scheduled, Waiting, Canceled, Ended}
+var byUrgency = []State{Drifted, Unenforced, Empty, Frozen, Auditing, Scheduled, Waiting, Canceled, Ended}
 
 const checkControllers = "; if that lasts, the controllers are down"
 
@@ -46,6 +48,9 @@ func entriesOf(plan *v1alpha1.ProtectionPlan, now time.Time) []Entry {
 		request.Notes = []string{"The controllers have yet to see this spec"}
 	}
 	if waits && !approval.HasUnexpiredEffectiveSpec(plan, now) && !isActive(plan) {
+		if !unseen {
+			request.noteHazards()
+		}
 		return []Entry{request}
 	}
 	e := newEntry(plan, cmp.Or(approved, &plan.Spec))
@@ -88,6 +93,9 @@ func (e *Entry) judge(now time.Time) {
 		if !due {
 			e.note("It is over, but its policies are still in effect%s", checkControllers)
 		}
+	case approval.HasUnexpiredEffectiveSpec(plan, now) && e.coversNothing():
+		e.State = Empty
+		e.note("It freezes nothing, because nothing in its scope exists")
 	case due:
 		e.State = Unenforced
 		e.note("Its window is open, but it is not in effect%s", e.whyInactive())
@@ -102,9 +110,25 @@ func (e *Entry) judge(now time.Time) {
 	if status.Phase == v1alpha1.PhaseFailed && e.State != Drifted {
 		e.note("It has failed: %s", status.Reason)
 	}
+	if approval.HasUnexpiredEffectiveSpec(plan, now) {
+		e.noteHazards()
+	}
 	for _, granted := range status.Exceptions {
 		if exception.Live(granted, now) {
 			e.note("An exception lets %s through until %s", exception.Holder(granted), granted.ExpiresAt.UTC().Format(time.RFC3339))
+		}
+	}
+}
+
+func (e *Entry) coversNothing() bool {
+	resolved := meta.FindStatusCondition(e.plan.Status.Conditions, v1alpha1.ConditionScopeResolved)
+	return resolved != nil && resolved.Reason == v1alpha1.ReasonNotFound
+}
+
+func (e *Entry) noteHazards() {
+	for _, conditionType := range []string{v1alpha1.ConditionScopeResolved, v1alpha1.ConditionSelfHealing} {
+		if c := meta.FindStatusCondition(e.plan.Status.Conditions, conditionType); c != nil && c.Status == metav1.ConditionFalse {
+			e.note("%s", c.Message)
 		}
 	}
 }

@@ -23,6 +23,7 @@ var (
 	markEnforce  = mark{terminal.Cyan.Of("█"), "enforce"}
 	markAudit    = mark{terminal.Green.Of("▒"), "audit"}
 	markWaiting  = mark{terminal.Yellow.Of("░"), "not approved"}
+	markEmpty    = mark{terminal.Yellow.Of("?"), "covers nothing"}
 	markCanceled = mark{terminal.Dim.Of("x"), "canceled"}
 	markBroken   = mark{terminal.Red.Of("!"), "not holding"}
 )
@@ -59,7 +60,7 @@ func (c *Calendar) printTimeline(out *terminal.Printer, entries []Entry) {
 	out.Table(nil, rows)
 
 	var legend []terminal.Span
-	for _, m := range []mark{markEnforce, markAudit, markWaiting, markCanceled, markBroken} {
+	for _, m := range []mark{markEnforce, markAudit, markWaiting, markEmpty, markCanceled, markBroken} {
 		if used[m] {
 			legend = append(legend, m.Span, terminal.Span{Text: " " + m.meaning + "   "})
 		}
@@ -121,6 +122,8 @@ func (c *Calendar) markOf(e Entry, w Window, to time.Time) mark {
 		return markCanceled
 	case e.State == Waiting || status.Approval.ApprovedSpec == nil:
 		return markWaiting
+	case e.State == Empty:
+		return markEmpty
 	case (e.State == Drifted || e.State == Unenforced) && w.overlaps(c.Now, c.Now.Add(time.Second)):
 		return markBroken
 	case e.Mode == v1alpha1.ModeAudit:

@@ -84,10 +84,16 @@ func (l *linter) plan(d manifest.Document, plan *v1alpha1.ProtectionPlan) field.
 			e.Detail += "; " + l.categoriesFrom
 		}
 	}
-	if len(errs) == 0 && approval.Expired(&plan.Spec, l.now) {
+	if len(errs) > 0 {
+		return errs
+	}
+	if approval.Expired(&plan.Spec, l.now) {
 		l.Warnings = append(l.Warnings, finding(d, "spec.timeRange", "has passed, so this plan will enforce nothing"))
 	}
-	return errs
+	for _, w := range validation.PlanWarnings(&plan.Spec) {
+		l.Warnings = append(l.Warnings, finding(d, w.Field, w.Message))
+	}
+	return nil
 }
 
 func finding(d manifest.Document, path, message string) Finding {

@@ -70,7 +70,7 @@ func TestEveryErrorIsGivenOnceAtItsLine(t *testing.T) {
 }
 
 func TestOtherKindsAreCountedAndAPastWindowOnlyWarns(t *testing.T) {
-	report := check(t, strings.Replace(plan, "permanent", "time_range", 1)+`  timeRange: {startAt: 2020-01-01T00:00Z, endAt: 2020-01-02T00:00Z}
+	report := check(t, strings.NewReplacer("permanent", "time_range", "block-update", "block-delete").Replace(plan)+`  timeRange: {startAt: 2020-01-01T00:00Z, endAt: 2020-01-02T00:00Z}
 ---
 {apiVersion: v1, kind: ConfigMap}
 ---
@@ -78,4 +78,16 @@ func TestOtherKindsAreCountedAndAPastWindowOnlyWarns(t *testing.T) {
 	assert.Equal(t, Report{Valid: true, Checked: 1, Skipped: 2, Errors: []Finding{}, Warnings: []Finding{
 		{Position: manifest.Position{File: "f", Line: 9}, Field: "spec.timeRange", Message: "has passed, so this plan will enforce nothing"},
 	}}, report)
+}
+
+func TestBlockUpdateAloneWarns(t *testing.T) {
+	report := check(t, plan)
+	assert.True(t, report.Valid)
+	require.Len(t, report.Warnings, 1)
+	assert.Equal(t, 6, report.Warnings[0].Line)
+	assert.Contains(t, report.Warnings[0].Message, "deleted and created anew")
+
+	for other, warnings := range map[string]int{"block-create": 0, "block-delete": 0, "block-replica-scaling": 1} {
+		assert.Len(t, check(t, strings.Replace(plan, "}]", "}, {templateID: "+other+"}]", 1)).Warnings, warnings, other)
+	}
 }

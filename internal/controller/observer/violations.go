@@ -45,7 +45,7 @@ func (o *Observer) judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, r
 		o.Violations.Record(v.Plan, v1beta1.Attempt{
 			User: request.UserInfo.Username, Operation: string(request.Operation), Subresource: request.SubResource,
 			Object: v1alpha1.ResourceRef{Namespace: request.Namespace, Kind: o.kindOf(request), Name: cmp.Or(subject.GetName(), subject.GetGenerateName()+"*")},
-			Rule:   v.Rule, Outcome: outcomeOf(v), Exception: v.Exception,
+			Rule:   v.Rule, Outcome: outcomeOf(v), Exception: v.Exception, HelmRelease: releaseLosing(request, subject),
 		})
 	}
 	return verdicts, err

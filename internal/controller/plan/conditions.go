@@ -38,7 +38,11 @@ func reportScope(plan *v1alpha1.ProtectionPlan, resolved scope.Resolved) {
 		conditions.MarkTrue(plan, v1alpha1.ConditionScopeResolved, "Found", "Everything in the scope exists")
 		return
 	}
-	conditions.MarkFalse(plan, v1alpha1.ConditionScopeResolved, "NotFound",
+	reason := "PartlyFound"
+	if resolved.CoversNothing() {
+		reason = v1alpha1.ReasonNotFound
+	}
+	conditions.MarkFalse(plan, v1alpha1.ConditionScopeResolved, reason,
 		"These do not exist yet, and are covered once they do: %s", strings.Join(resolved.Missing, ", "))
 }
 
@@ -46,7 +50,7 @@ func isActive(plan *v1alpha1.ProtectionPlan) bool {
 	return conditions.IsTrue(plan, v1alpha1.ConditionActive)
 }
 
-func reportActive(plan *v1alpha1.ProtectionPlan, g goal, o outcome) {
+func reportActive(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o outcome) {
 	const condition = v1alpha1.ConditionActive
 	replacing := isActive(plan) && len(o.retiring) > 0 && len(o.repairs) == 0
 	switch {
@@ -54,8 +58,10 @@ func reportActive(plan *v1alpha1.ProtectionPlan, g goal, o outcome) {
 		conditions.MarkFalse(plan, condition, reasonLifting, "The policies are being removed")
 	case g.phase != v1alpha1.PhaseActive:
 		conditions.MarkFalse(plan, condition, phaseReasons[g.phase], "%s", describe(plan, g))
-	case len(o.policies) == 0:
-		conditions.MarkFalse(plan, condition, "NothingToCover", "Nothing in the scope exists yet")
+	case coversNothing(resolved, o) && o.inEffect():
+		conditions.MarkFalse(plan, condition, v1alpha1.ReasonNothingToCover, "Nothing in the scope exists yet")
+	case coversNothing(resolved, o):
+		conditions.MarkFalse(plan, condition, reasonArming, "The policies are not yet in effect")
 	case o.inEffect() || replacing:
 		conditions.MarkTrue(plan, condition, "InEffect", "%s", describe(plan, g))
 	default:

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -22,6 +23,7 @@ import (
 	"github.com/telark/apiserver/internal/controller/announce"
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/enforcement"
+	"github.com/telark/apiserver/internal/freeze/hazard"
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
@@ -39,9 +41,10 @@ type Options struct {
 	Policies *enforcement.Installer
 	Platform policy.Platform
 	// Scopes reads from the manager's cache.
-	Scopes scopelookup.Resolver
-	Events announce.Recorder
-	Clock  clock.PassiveClock
+	Scopes  scopelookup.Resolver
+	Hazards hazard.Inspector
+	Events  announce.Recorder
+	Clock   clock.PassiveClock
 }
 
 type reconciler struct {
@@ -50,12 +53,17 @@ type reconciler struct {
 	live     client.Reader
 	enforcer *enforcer
 	leadTime *leadTimeEstimator
+	healing  healing
 	// probes limits the rate of probes. With many plans, they would slow kube-apiserver while it loads the policies.
 	probes *rate.Limiter
 }
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, options Options) error {
+	pods, err := metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
 	r := &reconciler{
 		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(),
 		enforcer: &enforcer{Installer: options.Policies, tampering: tampering{clock: options.Clock}},
@@ -68,6 +76,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
 		Watches(&corev1.Namespace{}, r.plansThat(mayCoverNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		Watches(&v1alpha1.Application{}, r.plansThat(namesApplication), builder.WithPredicates(predicate.Funcs{UpdateFunc: membersChanged})).
+		WatchesRawSource(r.watchOperatedPods(pods)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: 8,
 			// The default backs off for minutes, in which a window could open.
@@ -80,6 +89,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	plan := &v1alpha1.ProtectionPlan{}
 	if err := r.client.Get(ctx, request.NamespacedName, plan); apierrors.IsNotFound(err) {
 		metrics.Forget(request.Name) // An earlier reconciliation may have created a series after ForgetDeleted ran.
+		r.healing.inspections.Delete(request.Name)
 		return ctrl.Result{}, r.enforcer.removeAll(ctx, request.Name)
 	} else if err != nil {
 		return ctrl.Result{}, err
@@ -100,6 +110,10 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, err
 	}
 	progress := reportStatus(plan, goal, resolved, outcome, now)
+	// An inspection can take seconds, so it waits until the policies have settled.
+	if progress != loading && !r.reportHealing(ctx, plan, goal, resolved, now) {
+		goal.next = earliest(goal.next, now.Add(time.Minute))
+	}
 	if !equality.Semantic.DeepEqual(before.Status, plan.Status) {
 		// The update carries the resourceVersion, so it cannot overwrite a decision made meanwhile.
 		if err := r.client.Status().Update(ctx, plan); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {

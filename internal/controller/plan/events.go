@@ -33,6 +33,9 @@ func announceChanges(recorder announce.Recorder, before, after *v1alpha1.Protect
 	for i, e := range after.Status.Exceptions {
 		announceException(recorder, after, before.Status.Exceptions[i], e)
 	}
+	if healing := v1alpha1.ConditionSelfHealing; conditions.IsFalse(after, healing) && !conditions.IsFalse(before, healing) {
+		recorder.Warn(after, conditions.GetReason(after, healing), conditions.GetMessage(after, healing))
+	}
 	quiet := []string{reasonNotRequired, reasonArming, reasonLifting, phaseReasons[v1alpha1.PhasePendingApproval]}
 	for _, name := range []string{v1alpha1.ConditionApproved, v1alpha1.ConditionActive, meta.StalledCondition} {
 		now := conditions.Get(after, name)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/fluxcd/pkg/runtime/conditions"
+
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -32,6 +34,9 @@ func reportPhase(plan *v1alpha1.ProtectionPlan, g goal, settled bool, failure er
 		status.TerminatedAt, status.TerminatedBy = wholeSeconds(now), "system"
 	}
 	status.Phase, status.Reason = g.phase, describe(plan, g)
+	if conditions.GetReason(plan, v1alpha1.ConditionActive) == v1alpha1.ReasonNothingToCover {
+		status.Reason = "It freezes nothing, because nothing in its scope exists yet"
+	}
 }
 
 func describe(plan *v1alpha1.ProtectionPlan, g goal) string {

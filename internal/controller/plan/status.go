@@ -29,7 +29,8 @@ func reportStatus(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved
 	reportApproval(plan, now)
 	reportScope(plan, resolved)
 	if o.failure == nil {
-		reportActive(plan, g, o)
+		reportActive(plan, g, resolved, o)
+		reportAbsences(plan, g, resolved, o, now)
 		reportEnforced(plan, now)
 		exception.Stamp(plan.Status.Exceptions, now, o.inEffect(), len(o.retiring) == 0)
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
+const nothingExisted = "nothing in its scope existed"
+
 // A stretch is a part of the window. Held is whether the freeze was confirmed to be in effect during it.
 type stretch struct {
 	from, until time.Time
@@ -54,6 +56,9 @@ func gaps(r *v1beta1.PlanReport, from, until time.Time) (found []stretch) {
 	for _, c := range r.Cancellations {
 		events = append(events, &c.At)
 	}
+	for _, a := range r.Absences {
+		events = append(events, &a.From, a.Until)
+	}
 	for _, at := range events {
 		if at != nil && at.Time.Before(until) {
 			cuts = append(cuts, at.Time)
@@ -89,6 +94,10 @@ func cause(r *v1beta1.PlanReport, from, until time.Time) string {
 		return canceler + " canceled the plan"
 	case len(r.Specs) == 0 || approved != nil && !until.After(approved.Time):
 		return "the plan was not approved"
+	case slices.ContainsFunc(r.Absences, func(a v1alpha1.Absence) bool {
+		return a.WholeScope && !a.From.After(from) && (a.Until == nil || a.Until.After(from))
+	}):
+		return nothingExisted
 	case slices.ContainsFunc(r.Tampering, func(t v1alpha1.Tampering) bool { return !t.RepairedAt.Time.Before(from) && !t.RepairedAt.After(until) }):
 		return "its policies were tampered with"
 	}

@@ -52,6 +52,11 @@ func Of(r *v1beta1.PlanReport) *Document {
 	d.judge()
 	d.qualify()
 	d.Sections = []Section{d.enforcement(), d.specs(), d.cancellations(), d.tampering(), d.exceptions(), d.violations(), d.changes(), d.rollbacks()}
+	if orphans := d.orphans(); len(orphans.Rows) > 0 {
+		d.Sections = append(d.Sections, orphans)
+		d.Caveats = append(d.Caveats, fmt.Sprintf("Objects of Helm releases whose deletion was refused: %d. "+
+			"If Helm asked for it, Helm may not ask again; delete them by hand after the freeze.", len(orphans.Rows)))
+	}
 	return d
 }
 
@@ -73,6 +78,8 @@ func (d *Document) judge() {
 		d.Verdict = "The window has not opened yet."
 	case len(d.stretches) == 0:
 		d.Verdict = "The window has only just opened."
+	case missed == until.Sub(from) && slices.ContainsFunc(d.stretches, func(s stretch) bool { return s.cause == nothingExisted }):
+		d.Verdict = "The plan froze nothing in " + whole + ": " + nothingExisted + "."
 	case missed == until.Sub(from):
 		d.Verdict = "Enforcement did not hold at any time in " + whole + "."
 	case missed > 0:
@@ -105,6 +112,9 @@ func (d *Document) qualify() {
 	}
 	against := len(slices.DeleteFunc(slices.Clone(r.Changes), func(c v1beta1.ReportedChange) bool { return !c.Contradicts }))
 	caveat(len(r.Specs) == 0, "No spec was approved for this window.")
+	for _, a := range r.Absences {
+		caveat(true, "Not found from %s%s: %s.", stamp(later(a.From.Time, r.Window.StartAt.Time)), optional(" until ", stampOf(a.Until)), a.Missing)
+	}
 	caveat(d.audited(), "A spec in audit mode records what it forbids, and refuses nothing.")
 	caveat(len(r.Tampering) > 0, "Repairs of its policies: %d. Writes may have passed before each.", len(r.Tampering))
 	caveat(len(r.Exceptions) > 0, "Exceptions granted: %d. Writes that used one: %d.", len(r.Exceptions), excepted)

@@ -32,6 +32,10 @@ func enforced(r *v1beta1.PlanReport) list[v1alpha1.Period] {
 	return list[v1alpha1.Period]{r, "enforced", &r.Enforced, func(p v1alpha1.Period) (metav1.Time, string) { return p.From, "" }}
 }
 
+func absences(r *v1beta1.PlanReport) list[v1alpha1.Absence] {
+	return list[v1alpha1.Absence]{r, "absences", &r.Absences, func(a v1alpha1.Absence) (metav1.Time, string) { return a.From, a.Missing }}
+}
+
 func tampering(r *v1beta1.PlanReport) list[v1alpha1.Tampering] {
 	return list[v1alpha1.Tampering]{r, "tampering", &r.Tampering, func(t v1alpha1.Tampering) (metav1.Time, string) {
 		return t.RepairedAt, t.PolicyName + t.Finding
@@ -93,6 +97,7 @@ func (l list[T]) trim(limit int) {
 func trim(r *v1beta1.PlanReport, divisor int) {
 	limit := max(1, maxRows/divisor)
 	enforced(r).trim(limit)
+	absences(r).trim(limit)
 	tampering(r).trim(limit)
 	exceptions(r).trim(limit)
 	cancellations(r).trim(limit)

@@ -47,6 +47,7 @@ func NotePlan(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, now time.Tim
 		cancellations(r).merge([]v1beta1.Cancellation{{At: *status.TerminatedAt, By: status.TerminatedBy, Reason: status.Reason}})
 	}
 	enforced(r).merge(slices.DeleteFunc(status.Enforced, func(p v1alpha1.Period) bool { return !overlaps(r, p.From, p.Until) }))
+	absences(r).merge(slices.DeleteFunc(status.Absences, func(a v1alpha1.Absence) bool { return !overlaps(r, a.From, a.Until) }))
 	tampering(r).merge(slices.DeleteFunc(status.Tampering, func(t v1alpha1.Tampering) bool {
 		// Also keep a repair that ended an enforced period.
 		// That can be after the window, if the controllers missed its end.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/approval"
@@ -26,10 +27,12 @@ func (j *Judge) Index(ctx context.Context, cache client.FieldIndexer) error {
 	})
 }
 
-// Active returns the plans that cover a namespace and have the condition Active. Do not modify them.
+// Active returns the plans that cover a namespace and whose policies are in effect. Do not modify them.
 func (j *Judge) Active(ctx context.Context, namespace string) ([]v1alpha1.ProtectionPlan, error) {
 	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
-		return meta.IsStatusConditionTrue(plan.Status.Conditions, v1alpha1.ConditionActive)
+		// The first writes to a new namespace come before the status shows that the plan has something to cover.
+		active := meta.FindStatusCondition(plan.Status.Conditions, v1alpha1.ConditionActive)
+		return active != nil && (active.Status == metav1.ConditionTrue || active.Reason == v1alpha1.ReasonNothingToCover)
 	})
 }
 

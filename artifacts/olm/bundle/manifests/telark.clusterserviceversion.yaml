@@ -526,12 +526,16 @@ spec:
         displayName: Time Range
         path: timeRange
       statusDescriptors:
+      - description: Absences lists the latest periods of an open window in which
+          the scope named something that did not exist.
+        displayName: Absences
+        path: absences
       - description: Approval has the latest request for approval, its outcome and
           the approved spec.
         displayName: Approval
         path: approval
-      - description: Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy
-          and ScopeResolved.
+      - description: Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy,
+          ScopeResolved and SelfHealing.
         displayName: Conditions
         path: conditions
         x-descriptors:
@@ -808,6 +812,27 @@ spec:
         - apiGroups:
           - ""
           resources:
+          - pods
+          verbs:
+          - get
+          - list
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resources:
+          - clusterroles
+          - rolebindings
+          - roles
+          verbs:
+          - list
+        - apiGroups:
+          - helm.toolkit.fluxcd.io
+          resources:
+          - helmreleases
+          verbs:
+          - list
+        - apiGroups:
+          - ""
+          resources:
           - configmaps
           - persistentvolumeclaims
           - secrets
@@ -909,6 +934,23 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - ""
+          resources:
+          - pods
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resources:
+          - clusterrolebindings
+          - clusterroles
+          - rolebindings
+          - roles
+          verbs:
+          - list
         - apiGroups:
           - rbac.authorization.k8s.io
           resourceNames:

@@ -13,6 +13,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name=Window,type=string,JSONPath=`.status.window.summary`
 // +kubebuilder:printcolumn:name=Approval,type=string,JSONPath=`.status.conditions[?(@.type=="Approved")].reason`
 // +kubebuilder:printcolumn:name=Health,type=string,JSONPath=`.status.health`
+// +kubebuilder:printcolumn:name=Scope,type=string,JSONPath=`.status.conditions[?(@.type=="ScopeResolved")].reason`
 // +kubebuilder:printcolumn:name=Environment,type=string,JSONPath=`.spec.environmentRef`,priority=1
 // +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.reason`,priority=1
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`

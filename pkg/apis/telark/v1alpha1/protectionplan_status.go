@@ -6,12 +6,23 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 const (
 	// ConditionApproved is true when the current spec is approved, or needs no approval.
 	ConditionApproved = "Approved"
-	// ConditionActive is true once a probe has shown that kube-apiserver applies the plan's admission policies.
+	// ConditionActive is true once a probe has shown that kube-apiserver applies the plan's admission policies,
+	// and something in its scope exists.
 	ConditionActive = "Active"
 	// ConditionPoliciesHealthy is true when the installed admission policies match the plan.
 	ConditionPoliciesHealthy = "PoliciesHealthy"
 	// ConditionScopeResolved is false while the scope names something that does not exist.
 	ConditionScopeResolved = "ScopeResolved"
+	// ConditionSelfHealing is false if the plan would keep an operator from replacing its pods.
+	ConditionSelfHealing = "SelfHealing"
+)
+
+// The reasons that say that a plan freezes nothing, because nothing in its scope exists.
+const (
+	// ReasonNothingToCover is a reason of the condition Active.
+	ReasonNothingToCover = "NothingToCover"
+	// ReasonNotFound is a reason of the condition ScopeResolved.
+	ReasonNotFound = "NotFound"
 )
 
 // ProtectionPlanStatus has the decisions made on a plan, and the state of its enforcement.
@@ -26,7 +37,7 @@ type ProtectionPlanStatus struct {
 	// Reason explains the phase in a sentence.
 	// +optional
 	Reason string `json:"reason,omitempty"`
-	// Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy and ScopeResolved.
+	// Conditions are Ready, Stalled, Approved, Active, PoliciesHealthy, ScopeResolved and SelfHealing.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
@@ -90,6 +101,24 @@ type ProtectionPlanStatus struct {
 	// +optional
 	// +listType=atomic
 	Enforced []Period `json:"enforced,omitempty"`
+	// Absences lists the latest periods of an open window in which the scope named something that did not exist.
+	// +optional
+	// +listType=atomic
+	Absences []Absence `json:"absences,omitempty"`
+}
+
+// Absence is a period in which a plan's scope named namespaces or applications that did not exist.
+type Absence struct {
+	// From is when the period began.
+	From metav1.Time `json:"from"`
+	// Until is when the period ended. It is unset while the period lasts.
+	// +optional
+	Until *metav1.Time `json:"until,omitempty"`
+	// Missing names the first ten of them, and counts the others.
+	Missing string `json:"missing"`
+	// WholeScope is true if nothing else in the scope existed, so that the plan froze nothing.
+	// +optional
+	WholeScope bool `json:"wholeScope,omitempty"`
 }
 
 // PlanWindow is the period for which a plan asks for a freeze. A permanent plan has no start and no end.

@@ -11,6 +11,11 @@ func (in AISettings) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Absence) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.Absence"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in AccessRole) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.AccessRole"
 }

@@ -92,7 +92,7 @@ type PlanAction struct {
 
 // ActionSpec is a request that takes only a reason.
 type ActionSpec struct {
-	// Reason is kept with the action. It has at most 500 characters.
+	// Reason is kept with the action. It has at most 500 characters. Canceling an approved plan requires one.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 }

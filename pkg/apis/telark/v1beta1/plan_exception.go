@@ -25,7 +25,7 @@ type PlanException struct {
 
 // PlanExceptionSpec names the user or the group to grant an exception to. Or it names an exception to revoke.
 type PlanExceptionSpec struct {
-	// User is a Kubernetes user name. It may not be the caller's.
+	// User is a Kubernetes user name, or a service account as namespace/name. It may not be the caller's.
 	// +optional
 	User string `json:"user,omitempty"`
 	// Group is a Kubernetes group. The caller may not be in it.

@@ -46,6 +46,10 @@ type PlanReport struct {
 	// +optional
 	// +listType=atomic
 	Enforced []v1alpha1.Period `json:"enforced,omitempty"`
+	// Absences lists the periods in which the scope named namespaces or applications that did not exist.
+	// +optional
+	// +listType=atomic
+	Absences []v1alpha1.Absence `json:"absences,omitempty"`
 	// Tampering lists the edits and deletions of the plan's admission policies that the controllers repaired.
 	// +optional
 	// +listType=atomic

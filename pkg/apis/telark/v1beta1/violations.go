@@ -46,6 +46,9 @@ type Attempt struct {
 	// Source is set if the write was a GitOps tool's dry-run. It names the tool's object that reported the refusal.
 	// +optional
 	Source string `json:"source,omitempty"`
+	// HelmRelease is set if the write was the deletion of an object that is part of a Helm release. It names the release.
+	// +optional
+	HelmRelease string `json:"helmRelease,omitempty"`
 	// Rule is the first of the plan's templates that forbids the write.
 	Rule v1alpha1.TemplateID `json:"rule"`
 	// Outcome is what the plan did with the write.

@@ -678,6 +678,13 @@ func (in *PlanReport) DeepCopyInto(out *PlanReport) {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
+	if in.Absences != nil {
+		in, out := &in.Absences, &out.Absences
+		*out = make([]v1alpha1.Absence, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
 	if in.Tampering != nil {
 		in, out := &in.Tampering, &out.Tampering
 		*out = make([]v1alpha1.Tampering, len(*in))

@@ -32,7 +32,9 @@ type verb[P, R store.Object] struct {
 	validate func(R) field.ErrorList
 	// act changes the status of parent. Seen is the parent as the request first read it.
 	// Parent is newer than seen if the request is being retried after a conflict.
-	act     func(ctx context.Context, request R, parent, seen P) error
+	act func(ctx context.Context, request R, parent, seen P) error
+	// advise, if set, adds warnings once the write has succeeded. A slow search then neither widens a race nor repeats.
+	advise  func(ctx context.Context, request R, written P)
 	columns []string
 	cells   func(R) []any
 }
@@ -115,6 +117,9 @@ func (v *verb[P, R]) perform(ctx context.Context, request R, seen P, dryRun []st
 	})
 	if err != nil {
 		return nil, err
+	}
+	if v.advise != nil {
+		v.advise(ctx, request, written)
 	}
 	return v.answer(ctx, request, written)
 }

@@ -34,6 +34,7 @@ type Plans struct {
 	Store    *store.Store[*plan]
 	Scopes   scopelookup.Resolver
 	Cluster  strategy.Cluster
+	Advisor  strategy.Advisor
 	Roles    *authz.Roles
 	Evidence report.Store
 	// MaxException is the longest that an exception may last.
@@ -49,7 +50,12 @@ func (p Plans) Approve() rest.Storage {
 		show:     p.showApproval,
 		validate: validateDecision,
 		act:      p.decide,
-		columns:  []string{"State", "Requested by", "Editors", "Digest"},
+		advise: func(ctx context.Context, request *v1beta1.PlanApproval, written *plan) {
+			if request.Spec.Decision == v1beta1.DecisionApprove {
+				p.Advisor.Warn(ctx, written)
+			}
+		},
+		columns: []string{"State", "Requested by", "Editors", "Digest"},
 		cells: func(a *v1beta1.PlanApproval) []any {
 			return []any{a.Status.State, a.Status.RequestedBy, strings.Join(a.Status.Editors, ","), a.Status.Digest}
 		},
@@ -143,7 +149,12 @@ func (p Plans) planAction(act func(context.Context, *v1beta1.PlanAction, *plan, 
 		validate: func(request *v1beta1.PlanAction) field.ErrorList {
 			return validateRemark("reason", request.Spec.Reason)
 		},
-		act:     act,
+		act: act,
+		advise: func(ctx context.Context, _ *v1beta1.PlanAction, written *plan) {
+			if !approval.Canceled(written) {
+				p.Advisor.Warn(ctx, written)
+			}
+		},
 		columns: []string{"Phase", "Reason"},
 		cells:   func(a *v1beta1.PlanAction) []any { return []any{a.Status.Phase, a.Status.Reason} },
 	}

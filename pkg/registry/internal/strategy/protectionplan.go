@@ -19,8 +19,8 @@ import (
 
 type planWrite = store.Write[*v1alpha1.ProtectionPlan]
 
-// ProtectionPlan records who edits a plan, and keeps an approved one from being deleted.
-func ProtectionPlan(cluster Cluster, roles *authz.Roles) store.Strategy[*v1alpha1.ProtectionPlan] {
+// ProtectionPlan records who edits a plan, warns them of its hazards, and keeps an approved one from being deleted.
+func ProtectionPlan(cluster Cluster, roles *authz.Roles, advisor Advisor) store.Strategy[*v1alpha1.ProtectionPlan] {
 	return store.Strategy[*v1alpha1.ProtectionPlan]{
 		Default: func(w planWrite) {
 			// Truncate the default, so that a name that is too long causes only one error, on metadata.name.
@@ -44,10 +44,16 @@ func ProtectionPlan(cluster Cluster, roles *authz.Roles) store.Strategy[*v1alpha
 		},
 		Authorize: func(ctx context.Context, w planWrite) error {
 			spec := &w.New.Spec
-			if spec.Mode != v1alpha1.ModeEnforce || !policy.ScopeOf(spec.Scope).WholeNamespaces() || approval.Digest(spec) == approval.Digest(&w.Old.Spec) {
+			if approval.Digest(spec) == approval.Digest(&w.Old.Spec) {
 				return nil
 			}
-			return roles.Require(ctx, access.To("enforce", "protectionplans"))
+			if spec.Mode == v1alpha1.ModeEnforce && policy.ScopeOf(spec.Scope).WholeNamespaces() {
+				if err := roles.Require(ctx, access.To("enforce", "protectionplans")); err != nil {
+					return err
+				}
+			}
+			advisor.Warn(ctx, w.New) // Only here is the write known to be both valid and allowed.
+			return nil
 		},
 		CheckDelete: func(_ context.Context, plan *v1alpha1.ProtectionPlan) error {
 			return approval.CheckDelete(plan, time.Now())

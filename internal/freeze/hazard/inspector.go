@@ -1,0 +1,62 @@
+// Package hazard looks in the cluster for the ways in which a valid plan would surprise its author: by covering nothing,
+// or by breaking what it is meant to protect.
+package hazard
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const (
+	// maxNamed bounds the findings of one sort. Kubernetes cuts a response's warnings short once they pass 4 KiB.
+	maxNamed = 4
+	pageSize = 250
+)
+
+// Inspector finds hazards. It keeps nothing between calls.
+type Inspector struct {
+	// Client must not be cached, because a cache cannot list in pages.
+	Client client.Client
+	// Namespace is the release namespace.
+	Namespace string
+}
+
+// each visits the items of a list, and holds only one page at a time.
+func each[T runtime.Object](ctx context.Context, c client.Reader, empty client.ObjectList, namespace string, visit func(T)) error {
+	for next := ""; ; {
+		page := empty.DeepCopyObject().(client.ObjectList)
+		if err := c.List(ctx, page, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); err != nil {
+			return err
+		}
+		err := meta.EachListItem(page, func(item runtime.Object) error {
+			visit(item.(T))
+			return nil
+		})
+		if next = page.GetContinue(); err != nil || next == "" {
+			return err
+		}
+	}
+}
+
+func metadataList(kind schema.GroupVersionKind) *metav1.PartialObjectMetadataList {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	return list
+}
+
+// abridge keeps the first findings, and counts the others.
+func abridge(findings []string, others string) []string {
+	if len(findings) <= maxNamed {
+		return findings
+	}
+	return append(findings[:maxNamed:maxNamed], fmt.Sprintf("%s: %d", others, len(findings)-maxNamed))
+}
+
+func quoted(names []string) string { return `"` + strings.Join(names, `", "`) + `"` }

@@ -1,0 +1,119 @@
+package hazard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/admission"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/freeze/forecast"
+	"github.com/telark/apiserver/internal/freeze/policy"
+	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+)
+
+// Stranded describes the samples that a plan would keep their operator from replacing, each with the exemption to add.
+// It evaluates the plan's own policies, and so knows every template, exclusion and exemption.
+func (i Inspector) Stranded(ctx context.Context, platform policy.Platform, plan policy.Plan, samples []OperatedPod, now time.Time) ([]string, error) {
+	if len(samples) == 0 || plan.Spec.Mode != v1alpha1.ModeEnforce {
+		return nil, nil
+	}
+	policies, err := policy.NewCompiler(platform).CompileWithoutExceptions(plan, now)
+	if err != nil {
+		return nil, err
+	}
+	type set struct {
+		namespace string
+		kind      schema.GroupKind
+	}
+	var findings []string
+	rbac, decided := &rbacReader{Inspector: i}, map[set]bool{}
+	for _, sample := range samples {
+		key := set{sample.Namespace, sample.OwnerKind.GroupKind()}
+		if decided[key] {
+			continue
+		}
+		r := replacement{policies: policies, pod: &corev1.Pod{}}
+		if err := i.Client.Get(ctx, client.ObjectKey{Namespace: sample.Namespace, Name: sample.Name}, r.pod); apierrors.IsNotFound(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if !r.refuses(ctx, stranger) {
+			continue
+		}
+		decided[key] = true
+		held, err := rbac.grantsIn(ctx, sample.Namespace)
+		if err != nil {
+			return nil, err
+		}
+		delete(held, platform.Controller)
+		creators, like := held.creators(inventory.KindIn(i.Client.RESTMapper(), sample.OwnerKind).GroupResource())
+		refused := slices.DeleteFunc(slices.Clone(creators), func(name string) bool { return !r.refuses(ctx, name) })
+		switch {
+		case like > merelyAble && len(refused) > 0:
+			findings = append(findings, describeStranded(sample, refused))
+		case like <= merelyAble && len(refused) == len(creators):
+			// Advice to exempt whoever happens to be an admin would open the freeze.
+			findings = append(findings, describeStranded(sample, nil))
+		}
+	}
+	return abridge(findings, "other kinds or namespaces with pods that could not be replaced"), nil
+}
+
+// stranger stands for any user who has no exemption.
+const stranger = "telark:nobody"
+
+// A replacement is the creation of a pod like one that exists.
+type replacement struct {
+	policies []*policy.Compiled
+	pod      *corev1.Pod
+}
+
+func (r replacement) refuses(ctx context.Context, user string) bool {
+	core := corev1.SchemeGroupVersion
+	write := admission.NewAttributesRecord(r.pod, nil, core.WithKind("Pod"), r.pod.Namespace, r.pod.Name,
+		core.WithResource("pods"), "", admission.Create, nil, false, forecast.User(user, nil))
+	return slices.ContainsFunc(r.policies, func(p *policy.Compiled) bool {
+		_, forbidden := p.Forbids(ctx, write)
+		return forbidden
+	})
+}
+
+func describeStranded(pod OperatedPod, creators []string) string {
+	who, entry := "its operator", "serviceAccounts: [NAMESPACE/NAME]"
+	if len(creators) > 0 {
+		who, entry = "its operator, by its rights "+quoted(creators[:min(len(creators), maxNamed)])+",", exemptionFor(creators)
+	}
+	// The key names the kind and the namespace, so that the line replaces neither a default entry nor another such line.
+	key := strings.ReplaceAll(strings.ToLower(pod.OwnerKind.GroupKind().String()), ".", "-") + "-" + pod.Namespace
+	return fmt.Sprintf("%s controls pods in %q, and this plan would not let %s replace them; "+
+		"add this under exemptions.operators in the chart's values: %s: {%s, resources: [pods]}",
+		pod.OwnerKind.GroupKind(), pod.Namespace, who, key, entry)
+}
+
+func exemptionFor(creators []string) string {
+	var accounts, users, fields []string
+	for _, creator := range creators[:min(len(creators), maxNamed)] {
+		if namespace, name, err := serviceaccount.SplitUsername(creator); err == nil {
+			accounts = append(accounts, namespace+"/"+name)
+		} else {
+			users = append(users, creator)
+		}
+	}
+	if len(accounts) > 0 {
+		fields = append(fields, "serviceAccounts: ["+strings.Join(accounts, ", ")+"]")
+	}
+	if len(users) > 0 {
+		fields = append(fields, "users: ["+quoted(users)+"]")
+	}
+	return strings.Join(fields, ", ")
+}

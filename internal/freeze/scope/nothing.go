@@ -1,0 +1,6 @@
+package scope
+
+// CoversNothing reports whether none of the namespaces or applications in the scope exists.
+func (r Resolved) CoversNothing() bool {
+	return r.Scope.Empty() || r.Scope.WholeNamespaces() && len(r.Missing) == len(r.Scope.Named())
+}
