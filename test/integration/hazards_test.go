@@ -91,6 +91,11 @@ func TestAPlanSaysWhichOperatorCouldNotReplaceItsPods(t *testing.T) {
 	assert.Contains(t, p.hasCondition(v1alpha1.ConditionSelfHealing, "OperatorNotExempt"), line)
 
 	assert.Contains(t, warnings(t, spec), line)
+	wide := planSpec(namespace, v1alpha1.BlockCreate)
+	for range 60 {
+		wide.Scope.Namespaces = append(wide.Scope.Namespaces, unique("absent"))
+	}
+	assert.Contains(t, warnings(t, wide), line)
 	assert.NotContains(t, warnings(t, planSpec(namespace, v1alpha1.BlockDelete)), "Warning")
 	for tag, stranded := range map[string]bool{"v1": true, "v2": false} {
 		tags := planSpec(namespace, v1alpha1.BlockImageTags)
@@ -100,12 +105,17 @@ func TestAPlanSaysWhichOperatorCouldNotReplaceItsPods(t *testing.T) {
 
 	telark(t, approver).do("approve "+p.name, line)
 	shop.as(operator).reading(pod).refused(createPod, p.name)
+	shop.do("delete pods --all")
+	p.except(`{"user":"dave","reason":"outage"}`) // The controllers look at the plan again.
+	assert.Contains(t, p.hasCondition(v1alpha1.ConditionSelfHealing, "OperatorNotExempt"), line)
 
 	kubectl(t, home).as(author).do(p.edit(`{"exemptions":{"users":["databases/operator"]}}`))
 	p.approve()
 	p.settles(v1alpha1.PhaseActive)
-	p.hasCondition(v1alpha1.ConditionSelfHealing, "NoneRefused")
 	shop.as(operator).reading(pod).do(createPod)
+	p.hasCondition(v1alpha1.ConditionSelfHealing, "NoneRefused")
+	spec.Exemptions.ServiceAccounts = []string{"databases/operator"}
+	assert.NotContains(t, warnings(t, spec), "Warning")
 }
 
 func TestAReportNamesWhatHelmMayHaveOrphaned(t *testing.T) {

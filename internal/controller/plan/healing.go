@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -28,6 +29,8 @@ const (
 	podBurst = 2 * time.Second
 	// inspectionTime bounds how long an inspection keeps a plan from its next reconciliation.
 	inspectionTime = 5 * time.Second
+
+	betweenFindings = ". "
 )
 
 // healing is what the condition SelfHealing is worked out from.
@@ -77,16 +80,17 @@ func (r *reconciler) reportHealing(ctx context.Context, plan *v1alpha1.Protectio
 	if !listed {
 		return true // The list queues every plan.
 	}
-	if last := conditions.Get(plan, condition); len(pods) == 0 && isActive(plan) &&
-		conditions.IsFalse(plan, condition) && last.ObservedGeneration == plan.Generation {
-		return true // The pods may be gone for the very reason that the condition gives.
+	samples := hazard.Samples(pods, g.spec)
+	findings, err := r.inspect(ctx, policy.Plan{Name: plan.Name, Spec: g.spec, Scope: resolved.Scope}, samples, now)
+	if last := conditions.Get(plan, condition); isActive(plan) && last != nil && last.ObservedGeneration == plan.Generation {
+		findings = slices.Concat(findings, hazard.Vanished(strings.Split(last.Message, betweenFindings), samples))
 	}
-	findings, err := r.inspect(ctx, policy.Plan{Name: plan.Name, Spec: g.spec, Scope: resolved.Scope}, hazard.Samples(pods, g.spec), now)
 	switch {
+	case err != nil && conditions.IsFalse(plan, condition): // Keep what is known.
 	case err != nil:
 		conditions.MarkUnknown(plan, condition, "InspectionFailed", "%s", err)
 	case len(findings) > 0:
-		conditions.MarkFalse(plan, condition, "OperatorNotExempt", "%s", safetext.Safe(strings.Join(findings, ". ")))
+		conditions.MarkFalse(plan, condition, "OperatorNotExempt", "%s", safetext.Safe(strings.Join(findings, betweenFindings)))
 	default:
 		conditions.MarkTrue(plan, condition, "NoneRefused", "No operator in the scope is known to be kept from replacing its pods")
 	}

@@ -32,12 +32,19 @@ func Operated(pod metav1.Object) (OperatedPod, bool) {
 	return OperatedPod{Namespace: pod.GetNamespace(), Name: pod.GetName(), OwnerKind: kind, OwnerName: owner.Name}, inventory.IsCustom(kind.Group)
 }
 
+// maxSeparateLists is the number of namespaces past which one list of all pods takes fewer requests, in most clusters.
+const maxSeparateLists = 50
+
 // OperatedPods lists those in the namespaces that a scope reaches.
 func (i Inspector) OperatedPods(ctx context.Context, s policy.Scope) ([]OperatedPod, error) {
+	namespaces := s.Named()
+	if len(namespaces) > maxSeparateLists {
+		namespaces = []string{metav1.NamespaceAll}
+	}
 	var pods []OperatedPod
-	for _, namespace := range s.Named() {
+	for _, namespace := range namespaces {
 		err := each(ctx, i.Client, metadataList(corev1.SchemeGroupVersion.WithKind("Pod")), namespace, func(item *metav1.PartialObjectMetadata) {
-			if pod, ok := Operated(item); ok {
+			if pod, ok := Operated(item); ok && s.Reaches(pod.Namespace) {
 				pods = append(pods, pod)
 			}
 		})

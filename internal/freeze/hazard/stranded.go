@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -88,16 +89,31 @@ func (r replacement) refuses(ctx context.Context, user string) bool {
 	})
 }
 
+// Vanished returns those of Stranded's earlier findings whose pods have all gone.
+// The pods may be gone for the very reason that a finding gives, so their absence does not disprove it.
+func Vanished(earlier []string, samples []OperatedPod) []string {
+	vanished := slices.DeleteFunc(slices.Clone(earlier), func(finding string) bool {
+		return !strings.Contains(finding, controlsPods) ||
+			slices.ContainsFunc(samples, func(pod OperatedPod) bool { return strings.HasPrefix(finding, subjectOf(pod)) })
+	})
+	return vanished[:min(len(vanished), maxNamed)]
+}
+
+const controlsPods = " controls pods in "
+
+func subjectOf(pod OperatedPod) string {
+	return pod.OwnerKind.GroupKind().String() + controlsPods + strconv.Quote(pod.Namespace)
+}
+
 func describeStranded(pod OperatedPod, creators []string) string {
-	who, entry := "its operator", "serviceAccounts: [NAMESPACE/NAME]"
+	entry := "serviceAccounts: [NAMESPACE/NAME]"
 	if len(creators) > 0 {
-		who, entry = "its operator, by its rights "+quoted(creators[:min(len(creators), maxNamed)])+",", exemptionFor(creators)
+		entry = exemptionFor(creators)
 	}
 	// The key names the kind and the namespace, so that the line replaces neither a default entry nor another such line.
 	key := strings.ReplaceAll(strings.ToLower(pod.OwnerKind.GroupKind().String()), ".", "-") + "-" + pod.Namespace
-	return fmt.Sprintf("%s controls pods in %q, and this plan would not let %s replace them; "+
-		"add this under exemptions.operators in the chart's values: %s: {%s, resources: [pods]}",
-		pod.OwnerKind.GroupKind(), pod.Namespace, who, key, entry)
+	return fmt.Sprintf("%s, and this plan would not let its operator replace them; "+
+		"add the operator's account to the chart value exemptions.operators: %s: {%s, resources: [pods]}", subjectOf(pod), key, entry)
 }
 
 func exemptionFor(creators []string) string {
