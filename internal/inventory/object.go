@@ -26,7 +26,7 @@ type Object struct {
 	Manifest []byte
 	// Size is the approximate size of the whole manifest as JSON, including the values.
 	Size int
-	// Digest is a hash of the manifest without spec.replicas. Scaling is a separate write, with its own author.
+	// Digest is a keyed hash of the manifest without spec.replicas. Scaling is a separate write, with its own author.
 	Digest string
 	// Signature is like Digest, but leaves out the fields that kube-apiserver allocates after admission.
 	Signature string
@@ -78,7 +78,7 @@ func (o *Object) Fingerprint() Fingerprint {
 	return Fingerprint(o.Digest + "/" + strconv.Itoa(int(*o.Workload.Replicas)))
 }
 
-// Fingerprint is [key id:]digest[/replicas].
+// Fingerprint is key id:digest[/replicas]. A stored one may lack the key; see Parser.Keyed.
 type Fingerprint string
 
 // Split returns the digest, and the replicas where the kind has them.

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,7 +19,8 @@ import (
 
 // Parser reads objects.
 type Parser struct {
-	// Key is the HMAC key for the values of ConfigMaps and Secrets. With a plain hash, short values could be guessed.
+	// Key is the HMAC key for digests, and for the values of ConfigMaps and Secrets.
+	// With a plain hash, whoever sees a digest could test guesses of a value against it.
 	Key []byte
 }
 
@@ -56,10 +58,10 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err error) {
 	keyID := ""
 	if o.HoldsValues() {
-		keyID = p.keyed("key id")[:4] + ":"
+		keyID = p.keyID()
 		MapValues(manifest, func(value string) string {
 			o.Size += len(value)
-			return p.keyed(value)
+			return p.mac(value)
 		})
 	}
 	if o.Manifest, err = json.Marshal(manifest.Object); err != nil {
@@ -69,7 +71,7 @@ func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err erro
 	sum := func() string {
 		encoded, _ := json.Marshal(manifest.Object) // It has just been encoded once.
 		hash := sha256.Sum256(encoded)
-		return keyID + hex.EncodeToString(hash[:8])
+		return p.Keyed(keyID + hex.EncodeToString(hash[:8]))
 	}
 	if o.Kind.Custom {
 		// A client may write the object at a different version from the one that Telark reads.
@@ -89,7 +91,22 @@ func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err erro
 	return nil
 }
 
-func (p Parser) keyed(value string) string {
+// Keyed returns a digest or a fingerprint in its keyed form. One that has a key already is returned as it is.
+// The keyed form derives from the plain hash, so a plain one that is stored converts without its manifest.
+func (p Parser) Keyed(fingerprint string) string {
+	if fingerprint == "" || strings.Contains(fingerprint, ":") {
+		return fingerprint
+	}
+	digest, _ := Fingerprint(fingerprint).Split()
+	return p.keyID() + p.mac("digest " + digest)[:16] + fingerprint[len(digest):]
+}
+
+// Made reports whether a fingerprint was made with the parser's key.
+func (p Parser) Made(f Fingerprint) bool { return strings.HasPrefix(string(f), p.keyID()) }
+
+func (p Parser) keyID() string { return p.mac("key id")[:4] + ":" }
+
+func (p Parser) mac(value string) string {
 	mac := hmac.New(sha256.New, p.Key)
 	mac.Write([]byte(value))
 	return hex.EncodeToString(mac.Sum(nil)[:12])

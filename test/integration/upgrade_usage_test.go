@@ -64,8 +64,21 @@ func (u usage) apps() []app { return []app{u.app, u.heldFromArgoCD, u.heldFromFl
 // mayChange lists the fields that a new release may rewrite, since they describe the cluster as it is now.
 var mayChange = map[string][]string{
 	"ProtectionPlan": {"status.conditions", "status.renderedPolicies", "status.healthDetail", "status.healthCheckedAt"},
-	"Application":    {"status.conditions", "status.lastUpdated", "status.lastForceSync"},
+	"Application":    {"status.conditions", "status.lastUpdated", "status.lastForceSync", "status.fingerprints"},
 	"TelarkConfig":   {"status"},
+}
+
+// forgetFingerprints removes those of the rollbacks, which a release may restate. stillWorks checks their meaning.
+func forgetFingerprints(obj map[string]any) {
+	found, _, _ := unstructured.NestedFieldNoCopy(obj, "status", "rollbacks")
+	rollbacks, _ := found.([]any)
+	for _, rollback := range rollbacks {
+		results, _ := rollback.(map[string]any)["results"].([]any)
+		for _, result := range results {
+			delete(result.(map[string]any), "fingerprintBefore")
+			delete(result.(map[string]any), "fingerprintAfter")
+		}
+	}
 }
 
 // readAll returns every object that Telark serves, each snapshot, the closed report, a user's rights, and the
@@ -83,6 +96,7 @@ func (u usage) readAll() map[string]any {
 	var objects unstructured.UnstructuredList
 	require.NoError(t, objects.UnmarshalJSON([]byte(telark.do("get tplan,tapp,tuser,tgroup,trole,tcat,tcfg -o json"))))
 	for _, obj := range objects.Items {
+		forgetFingerprints(obj.Object)
 		keep(obj.GetKind()+" "+obj.GetName(), toJSON(t, obj.Object), mayChange[obj.GetKind()]...)
 	}
 	for _, a := range u.apps() {
@@ -123,6 +137,16 @@ func (u usage) stillWorks() {
 	u.plan.awaits(func(c *assert.CollectT, got *v1alpha1.ProtectionPlan) {
 		assert.Equal(c, v1alpha1.ModeAudit, got.Status.Mode)
 	})
+
+	for _, a := range []app{u.heldFromArgoCD, u.heldFromFlux} {
+		status := a.hasReason(v1alpha1.ConditionRollbackReverted, "Restored").Status
+		for _, result := range status.Rollbacks[0].Results {
+			assert.Contains(t, status.Fingerprints[result.String()], ":", "it has a key")
+			if result.Outcome == v1alpha1.OutcomeUpdated {
+				assert.Equal(t, status.Fingerprints[result.String()], result.FingerprintAfter)
+			}
+		}
+	}
 
 	const suspended = "get helmrelease shop -o jsonpath={.spec.suspend}"
 	assert.Equal(t, "true", u.heldFromFlux.do(suspended))

@@ -36,6 +36,7 @@ func (r *reconciler) attribute(ctx context.Context, rs *reconcileState, deltas [
 	for i := range deltas {
 		d := &deltas[i]
 		records := credible(rs, view.Of(d.Ref.String()))
+		r.rekeyRecords(records)
 		recorded, _ := d.Was.Split()
 		if d.Before != nil {
 			recorded = d.Before.Signature

@@ -149,6 +149,7 @@ func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
 		return err
 	}
 	before := rs.app.DeepCopy()
+	r.rekey(ctx, rs)
 	if recorded, err := r.recordHistory(ctx, rs); err != nil || !recorded {
 		return err
 	}

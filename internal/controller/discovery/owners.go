@@ -38,7 +38,9 @@ func managerOf(objects []*inventory.Object) v1alpha1.Managed {
 			if tracked != nil && tracked.Managed.By != marks.Manual {
 				managed = tracked.Managed
 			}
-			managed.Owner = v1alpha1.OwnerRef{APIGroup: top.Kind.Group, Kind: inventory.BareKind(top.Kind.Name), Name: top.Name}
+			managed.Owner = v1alpha1.OwnerRef{ // Kubernetes does not limit the length of these.
+				APIGroup: change.Clip(top.Kind.Group), Kind: change.Clip(inventory.BareKind(top.Kind.Name)), Name: change.Clip(top.Name),
+			}
 			return managed
 		}
 	}

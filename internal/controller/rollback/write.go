@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/fluxcd/pkg/ssa"
-	ssaerrors "github.com/fluxcd/pkg/ssa/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -30,7 +29,7 @@ func (x *execution) preflight(ctx context.Context, step planner.Step) error {
 		err = x.writer.Update(ctx, desired, client.DryRunAll)
 	}
 	if err != nil {
-		return ssaerrors.NewDryRunErr(err, desired) // This error names the object, and hides a Secret's values.
+		return fmt.Errorf("%s/%s/%s dry-run failed: %w", step.Ref.Kind, step.Ref.Namespace, step.Ref.Name, step.Redact(err))
 	}
 	// Check the dry-run's result. kube-apiserver silently keeps some immutable fields, and a webhook can change any field.
 	typed, err := step.Kind.Convert(desired)
@@ -62,7 +61,7 @@ func (x *execution) write(ctx context.Context, step planner.Step) error {
 		err = x.writer.Update(ctx, desired)
 	}
 	if err != nil {
-		return fmt.Errorf("writing %s: %w", step.Ref, err)
+		return fmt.Errorf("writing %s: %w", step.Ref, step.Redact(err))
 	}
 	return x.wrote(step)
 }

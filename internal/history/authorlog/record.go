@@ -3,7 +3,11 @@
 // It is best-effort: a write that no observer saw has no record, and the oldest records are dropped.
 package authorlog
 
-import "time"
+import (
+	"time"
+
+	"github.com/telark/apiserver/internal/platform/safetext"
+)
 
 const (
 	// Label marks the ledger's ConfigMaps, which are called segments.
@@ -13,6 +17,10 @@ const (
 	recordsKey      = "records.v1.jsonl"
 	maxSegments     = 64
 	maxSegmentBytes = 64 << 10
+
+	// maxName is longer than the name of any service account, and than any stored object's namespace/Kind/name.
+	maxName  = 768
+	maxPlans = 100
 )
 
 // Record is one attempt to write an object. The observer runs before validation, so the attempt
@@ -32,4 +40,12 @@ type Record struct {
 	// Plans names the active plans that forbid the write, and Refused is whether one enforces that.
 	Plans   []string `json:"plans,omitempty"`
 	Refused bool     `json:"refused,omitempty"`
+}
+
+// bounded returns a record that is small enough for a segment. Nothing has validated its names yet.
+func (r Record) bounded() Record {
+	r.User = safetext.ClipName(r.User, maxName)
+	r.Object = safetext.ClipName(r.Object, maxName)
+	r.Plans = r.Plans[:min(len(r.Plans), maxPlans)]
+	return r
 }

@@ -39,7 +39,7 @@ func NewWriter(c client.Client, namespace string) *Writer {
 // Append never blocks, and reports whether there was room for the record.
 func (w *Writer) Append(record Record) bool {
 	select {
-	case w.queue <- record:
+	case w.queue <- record.bounded():
 		return true
 	default:
 		return false

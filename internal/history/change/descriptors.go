@@ -59,13 +59,18 @@ var (
 	inTemplate    = field(template + `\..*`)
 )
 
-func named(kind, path string) (descriptor, bool) {
-	if _, listed := inventory.KindNamed(kind); !listed {
+func isCustom(kind string) bool {
+	_, listed := inventory.KindNamed(kind)
+	return !listed
+}
+
+func named(kind string, difference Difference) (descriptor, bool) {
+	if isCustom(kind) {
 		kind = custom
 	}
-	text := kind + " " + path
+	text := kind + " " + difference.Path
 	for _, d := range descriptors {
-		if groups := d.pattern.FindStringSubmatch(text); groups != nil {
+		if groups := d.pattern.FindStringSubmatch(text); groups != nil && !d.opens(difference) {
 			if len(groups) > 1 && d.noun != "" {
 				d.noun += " "
 			}

@@ -8,6 +8,10 @@ import (
 	"strings"
 )
 
+// maxPath is the longest path that Diff looks inside. Every field below repeats it, so a very long key or a very deep
+// object would otherwise cost far more than its size.
+const maxPath = 512
+
 // Difference is one field that differs between two manifests. Before or After is nil if that manifest lacks the field.
 type Difference struct {
 	Path          string
@@ -25,7 +29,7 @@ func diff(kind, path string, before, after any) []Difference {
 		return nil
 	}
 	var found []Difference
-	if _, whole := named(kind, path); !whole {
+	if _, whole := named(kind, Difference{path, before, after}); !whole && len(path) <= maxPath {
 		old, oldOK := children(path, before)
 		current, currentOK := children(path, after)
 		if oldOK && currentOK {

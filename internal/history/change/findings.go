@@ -56,7 +56,7 @@ func (d Delta) differences() []Difference {
 }
 
 func (d Delta) describe(difference Difference, subject string) finding {
-	meaning, ok := named(d.Ref.Kind, difference.Path)
+	meaning, ok := named(d.Ref.Kind, difference)
 	if !ok {
 		meaning = unnamed(d.Ref.Kind, difference.Path, len(d.Author.Plans) > 0)
 	}
@@ -67,7 +67,7 @@ func (d Delta) describe(difference Difference, subject string) finding {
 	if meaning.class == v1alpha1.ClassScaling && !d.After.Kind.Custom {
 		f.author = d.Scaler
 	}
-	if meaning.public {
+	if meaning.shows(d.Ref.Kind, difference) {
 		f.OldValue, f.NewValue = Text(difference.Before), Text(difference.After)
 	}
 	verb := "changed"

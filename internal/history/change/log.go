@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/telark/apiserver/internal/platform/safetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -87,12 +87,7 @@ func clipped(entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
 }
 
 // Clip truncates text to the maximum length of a text in the status.
-func Clip(text string) string {
-	if len(text) <= maxText {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxText-len("...")], "") + "..."
-}
+func Clip(text string) string { return safetext.Clip(text, maxText) }
 
 func tally(m *v1alpha1.ChangeMetrics, entry v1alpha1.ChangeLogEntry, log []v1alpha1.ChangeLogEntry) {
 	if m.FirstChangeDetectedAt == nil {

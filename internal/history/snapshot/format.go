@@ -3,11 +3,13 @@ package snapshot
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	mathrand "math/rand/v2"
 	"slices"
 )
 
@@ -38,12 +40,23 @@ func (s *Snapshot) Encode() ([]byte, error) {
 	}
 	var blob bytes.Buffer
 	compressor.Reset(&blob)
+	compressor.Comment = salt()
 	_, err = compressor.Write(content)
 	err = errors.Join(err, compressor.Close())
 	return blob.Bytes(), err
 }
 
-// Digest hashes a stored snapshot. Its Secrets are encrypted, so the digest reveals nothing about their values.
+// salt returns random text of a random length. A status shows each snapshot's digest and size to people who may not
+// read its manifests. Without the salt, they could build the snapshot for a guessed value and compare.
+func salt() string {
+	text := rand.Text()
+	for range mathrand.IntN(12) {
+		text += rand.Text()
+	}
+	return text + rand.Text()[:mathrand.IntN(26)]
+}
+
+// Digest hashes a stored snapshot.
 func Digest(blob []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(blob)) }
 
 // Decode reads stored bytes, which must have the given digest.

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -48,10 +49,11 @@ func (s Step) Terminating() bool {
 
 // Source returns the GitOps object that applies the step's object, and so could undo the step.
 func (s Step) Source() marks.Source {
-	if s.Live != nil {
-		return marks.SourceOf(s.Live)
-	}
-	return marks.SourceOf(s.Target)
+	marked := cmp.Or[client.Object](s.Live, s.Target)
+	source := marks.SourceOf(marked)
+	// An annotation can be far longer than any real name, and a hold stores the source of each object.
+	source.Namespace, source.Name = change.Clip(source.Namespace), change.Clip(source.Name)
+	return source
 }
 
 // Diff returns how the object differs from its target. It holds the values of Secrets.
@@ -147,5 +149,5 @@ func Result(step Step) v1alpha1.RollbackResult {
 		v1alpha1.ActionCreate: v1alpha1.OutcomePending, v1alpha1.ActionUpdate: v1alpha1.OutcomePending,
 		v1alpha1.ActionNone: v1alpha1.OutcomeUnchanged, v1alpha1.ActionSkip: v1alpha1.OutcomeSkipped, v1alpha1.ActionLeave: v1alpha1.OutcomeLeft,
 	}[step.Action]
-	return v1alpha1.RollbackResult{ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Action: step.Action, Outcome: outcome, Message: step.Message}
+	return v1alpha1.RollbackResult{ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Action: step.Action, Outcome: outcome, Message: change.Clip(step.Message)}
 }
