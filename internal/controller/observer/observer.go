@@ -43,12 +43,18 @@ func (o *Observer) Handle(ctx context.Context, request admission.Request) admiss
 		return admission.Patched("", patches...)
 	}
 	plans, plansErr := o.Judge.Active(ctx, request.Namespace)
-	o.evaluations.runBounded(ctx, func() {
+	evaluate := func() {
 		verdicts, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest)
 		if err := errors.Join(err, plansErr, judgeErr, o.record(record, verdicts)); err != nil {
 			log.FromContext(ctx).Error(err, "A write goes unrecorded")
 		}
-	})
+	}
+	if len(request.Object.Raw)+len(request.OldObject.Raw) > largeReview {
+		// The request's share of memory must last until the evaluation has ended.
+		evaluate()
+	} else {
+		o.evaluations.runBounded(ctx, evaluate)
+	}
 	return admission.Patched("", patches...)
 }
 

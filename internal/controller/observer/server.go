@@ -16,7 +16,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/telark/apiserver/internal/platform/certs"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -32,7 +31,7 @@ const Name = "telark-observer"
 func (o *Observer) Serve(ctx context.Context, mgr ctrl.Manager, address string, serving *certs.Serving) error {
 	mac := hmac.New(sha256.New, o.Parser.Key)
 	mac.Write([]byte(Name))
-	path, webhook := "/observe/"+hex.EncodeToString(mac.Sum(nil)[16:]), &admission.Webhook{Handler: o}
+	path, webhook := "/observe/"+hex.EncodeToString(mac.Sum(nil)[16:]), newReviews(o)
 
 	listener, err := net.Listen("tcp", address)
 	if err != nil {

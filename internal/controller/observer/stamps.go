@@ -1,10 +1,12 @@
 package observer
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"gomodules.xyz/jsonpatch/v2"
+	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -29,6 +31,9 @@ func (w write) stamp(wanted map[string]string) []jsonpatch.Operation {
 	}
 	var patches []jsonpatch.Operation
 	sent := stampsOf(w.after)
+	if !hasRoom(sent, wanted) {
+		wanted = nil
+	}
 	for _, key := range stamps {
 		path := "/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1")
 		switch {
@@ -43,4 +48,14 @@ func (w write) stamp(wanted map[string]string) []jsonpatch.Operation {
 		patches = slices.Insert(patches, 0, jsonpatch.NewOperation("add", "/metadata/annotations", struct{}{}))
 	}
 	return patches
+}
+
+// hasRoom reports whether the stamps fit beside the annotations. If not, Kubernetes would refuse the stamped write.
+func hasRoom(annotations, wanted map[string]string) bool {
+	stamped := map[string]string{}
+	maps.Copy(stamped, annotations)
+	for _, key := range stamps {
+		stamped[key] = wanted[key]
+	}
+	return validation.ValidateAnnotationsSize(stamped) == nil
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/internal/history/authorlog"
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -51,7 +52,7 @@ func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRe
 		return nil, w.stamp(stampsOf(w.before)), nil
 	}
 	return &record, w.stamp(map[string]string{
-		inventory.ModifiedByAnnotation:        record.User,
+		inventory.ModifiedByAnnotation:        change.Clip(record.User),
 		inventory.ModifiedAtAnnotation:        record.Time.Format(time.RFC3339),
 		inventory.ModifiedOperationAnnotation: string(request.Operation),
 	}), nil

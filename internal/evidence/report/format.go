@@ -25,15 +25,29 @@ var ErrDamaged = errors.New("is damaged")
 
 // encode drops as many rows as it must for the report to fit a ConfigMap.
 func encode(r *v1beta1.PlanReport) ([]byte, error) {
-	for divisor := 1; divisor <= maxRows; divisor *= 2 {
-		trim(r, divisor)
-		var stored bytes.Buffer
-		zipper := gzip.NewWriter(&stored)
-		if err := errors.Join(json.NewEncoder(zipper).Encode(r), zipper.Close()); err != nil || stored.Len() <= maxStoredBytes {
-			return stored.Bytes(), err
+	trim(r)
+	stored, err := compress(r)
+	if len(stored) > maxStoredBytes {
+		// A stored report can have names of any length. Shorten those before any row goes.
+		for i, row := range r.Violations {
+			r.Violations[i] = bounded(row)
 		}
+		stored, err = compress(r)
 	}
-	return nil, fmt.Errorf("the report of %s does not fit a ConfigMap", r.Name)
+	for len(stored) > maxStoredBytes {
+		if !shrink(r) {
+			return nil, fmt.Errorf("the report of %s does not fit a ConfigMap", r.Name)
+		}
+		stored, err = compress(r)
+	}
+	return stored, err
+}
+
+func compress(content any) ([]byte, error) {
+	var stored bytes.Buffer
+	zipper := gzip.NewWriter(&stored)
+	err := errors.Join(json.NewEncoder(zipper).Encode(content), zipper.Close())
+	return stored.Bytes(), err
 }
 
 func decode(stored *corev1.ConfigMap) (*v1beta1.PlanReport, error) {

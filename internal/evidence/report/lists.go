@@ -56,6 +56,14 @@ func rollbacks(r *v1beta1.PlanReport) list[v1beta1.ReportedRollback] {
 	return list[v1beta1.ReportedRollback]{r, "rollbacks", &r.Rollbacks, func(b v1beta1.ReportedRollback) (metav1.Time, string) { return b.At, b.ID }}
 }
 
+func violations(r *v1beta1.PlanReport) list[v1beta1.Attempt] {
+	return list[v1beta1.Attempt]{report: r, name: Violations, rows: &r.Violations}
+}
+
+func specs(r *v1beta1.PlanReport) list[v1beta1.SpecInForce] {
+	return list[v1beta1.SpecInForce]{report: r, name: "specs", rows: &r.Specs}
+}
+
 // merge adds rows, or replaces their earlier versions.
 func (l list[T]) merge(rows []T) {
 	type identity struct {
@@ -83,23 +91,55 @@ func (l list[T]) merge(rows []T) {
 }
 
 func (l list[T]) trim(limit int) {
-	if excess := len(*l.rows) - limit; excess > 0 {
+	if l.name == Violations {
+		trimViolations(l.report, limit)
+	} else if excess := len(*l.rows) - limit; excess > 0 {
 		*l.rows = (*l.rows)[excess:]
 		drop(l.report, l.name, int64(excess))
 	}
 }
 
-// trim drops the oldest rows of each list, until the list has at most its limit divided by divisor.
-func trim(r *v1beta1.PlanReport, divisor int) {
-	limit := max(1, maxRows/divisor)
-	enforced(r).trim(limit)
-	tampering(r).trim(limit)
-	exceptions(r).trim(limit)
-	cancellations(r).trim(limit)
-	changes(r).trim(limit)
-	rollbacks(r).trim(limit)
-	trimViolations(r, limit)
-	list[v1beta1.SpecInForce]{report: r, name: "specs", rows: &r.Specs}.trim(max(1, maxSpecs/divisor))
+func (l list[T]) length() int { return len(*l.rows) }
+
+func (l list[T]) storedSize() int {
+	stored, _ := compress(*l.rows) // Plain data always encodes.
+	return len(stored)
+}
+
+// A trimmer is a list with any type of row.
+type trimmer interface {
+	trim(limit int)
+	length() int
+	storedSize() int
+}
+
+func listsOf(r *v1beta1.PlanReport) []trimmer {
+	return []trimmer{enforced(r), tampering(r), exceptions(r), cancellations(r), changes(r), rollbacks(r), violations(r), specs(r)}
+}
+
+// trim cuts each list down to its limit.
+func trim(r *v1beta1.PlanReport) {
+	specs(r).trim(maxSpecs)
+	for _, l := range listsOf(r) {
+		l.trim(maxRows)
+	}
+}
+
+// shrink halves the list that takes the most room, so that its size costs no other list a row.
+// It returns false if no list has a row to spare.
+func shrink(r *v1beta1.PlanReport) bool {
+	var largest trimmer
+	most := 0
+	for _, l := range listsOf(r) {
+		if size := l.storedSize(); l.length() > 1 && size > most {
+			largest, most = l, size
+		}
+	}
+	if largest == nil {
+		return false
+	}
+	largest.trim(largest.length() / 2)
+	return true
 }
 
 func drop(r *v1beta1.PlanReport, name string, rows int64) {

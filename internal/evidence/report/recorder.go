@@ -36,7 +36,7 @@ func (r *Recorder) Record(plan *v1alpha1.ProtectionPlan, attempt v1beta1.Attempt
 	metrics.Violations.WithLabelValues(plan.Name, string(attempt.Rule), string(attempt.Outcome)).Inc()
 	now, batch := metav1.Now(), For(plan)
 	attempt.Count, attempt.FirstAt, attempt.LastAt = 1, now, now
-	batch.Violations = []v1beta1.Attempt{attempt}
+	batch.Violations = []v1beta1.Attempt{bounded(attempt)}
 	r.enqueue(batch)
 }
 

@@ -3,6 +3,7 @@ package report
 import (
 	"crypto/rand"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,7 +57,7 @@ func TestOnlyChangesInScopeAndInTheWindowCountAndEachOnce(t *testing.T) {
 	for range 3 {
 		NotePlan(r, plan, time.Now())
 		NoteApplications(r, plan, apps)
-		trim(r, 1)
+		trim(r)
 	}
 	require.Len(t, r.Changes, maxRows)
 	assert.Equal(t, v1beta1.ReportedChange{Application: "shop", Generation: 15, At: second(15)}, r.Changes[0])
@@ -83,4 +84,34 @@ func TestAReportThatWouldNotFitLosesRowsAndSaysSo(t *testing.T) {
 
 	_, err = decode(&corev1.ConfigMap{BinaryData: map[string][]byte{reportKey: content[:100]}})
 	assert.ErrorIs(t, err, ErrDamaged)
+}
+
+func TestOneUsersFloodCostsOnlyTheirOwnRows(t *testing.T) {
+	r := tried("dave", v1beta1.OutcomeRefused, 0)
+	for i := range 2 * maxRows {
+		flood := tried("mallory", v1beta1.OutcomeRefused, 1+i)
+		flood.Violations[0].Object.Name = fmt.Sprint(i)
+		AddViolations(r, flood)
+	}
+	require.Len(t, r.Violations, maxRows)
+	assert.Equal(t, []string{"dave", "501"}, []string{r.Violations[0].User, r.Violations[1].Object.Name})
+}
+
+func TestALongNameOrAHeavyListCostsNoOtherRow(t *testing.T) {
+	noise := func(texts int) string {
+		var text strings.Builder
+		for range texts {
+			text.WriteString(rand.Text())
+		}
+		return text.String()
+	}
+	var r v1beta1.PlanReport
+	for i := range 300 {
+		r.Changes = append(r.Changes, v1beta1.ReportedChange{At: second(i), Summary: noise(200)})
+		AddViolations(&r, tried(fmt.Sprint(i), v1beta1.OutcomeRefused, i))
+	}
+	r.Violations[299].Object.Name = noise(80_000)
+	_, err := encode(&r)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]int64{"changes": 150}, r.Dropped)
 }
