@@ -83,6 +83,7 @@ func (o *options) run(ctx context.Context) error {
 	if o.registry.Authorization.Roles = o.authorizationMode == "roles"; !o.registry.Authorization.Roles && o.authorizationMode != "rbac" {
 		return fmt.Errorf("--authorization-mode must be rbac or roles, not %q", o.authorizationMode)
 	}
+	leaveHeadroom()
 	kubeconfig := o.generic.CoreAPI.CoreAPIKubeconfigPath
 	for _, path := range []*string{&o.generic.Authentication.RemoteKubeConfigFile, &o.generic.Authorization.RemoteKubeConfigFile} {
 		if *path == "" {

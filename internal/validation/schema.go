@@ -77,12 +77,16 @@ func (s *Schema) Validate(ctx context.Context, obj runtime.Object, found field.E
 	// The validator walks maps, so its order differs from run to run.
 	slices.SortStableFunc(invalid, func(a, b *field.Error) int { return strings.Compare(a.Field, b.Field) })
 	broken, _ := s.rules.Validate(ctx, nil, s.structure, content, nil, celconfig.RuntimeCELCostBudget)
+	reported := map[string]bool{}
+	for _, e := range found {
+		reported[e.Field] = true
+	}
 	for _, e := range append(invalid, broken...) {
 		s.explain(e)
-		reported := slices.ContainsFunc(found, func(earlier *field.Error) bool { return earlier.Field == e.Field })
 		// A CEL rule fails to evaluate on a missing or malformed value. An earlier error already reports that value.
 		ruleFailed := len(found) > 0 && strings.Contains(e.Detail, "evaluating rule")
-		if !reported && !ruleFailed {
+		if !reported[e.Field] && !ruleFailed {
+			reported[e.Field] = true
 			found = append(found, e)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -34,6 +35,9 @@ func prune(path *field.Path, node any, schema *structuralschema.Structural) fiel
 		if len(schema.Properties) == 0 {
 			return nil
 		}
+		detail := sync.OnceValue(func() string {
+			return "unknown field; the valid fields are " + quoted(slices.Sorted(maps.Keys(schema.Properties)))
+		})
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			if property, ok := schema.Properties[name]; ok {
 				errs = append(errs, prune(path.Child(name), value[name], &property)...)
@@ -44,8 +48,7 @@ func prune(path *field.Path, node any, schema *structuralschema.Structural) fiel
 				continue
 			}
 			delete(value, name)
-			errs = append(errs, field.Forbidden(path.Child(name),
-				"unknown field; the valid fields are "+quoted(slices.Sorted(maps.Keys(schema.Properties)))))
+			errs = append(errs, field.Forbidden(path.Child(name), detail()))
 		}
 	}
 	return errs

@@ -3,15 +3,18 @@ package registry
 import (
 	"context"
 	"errors"
+	"net/http"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apiserver/pkg/warning"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	clientrest "k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/registry/internal/limit"
 	"github.com/telark/apiserver/pkg/registry/internal/store"
 )
 
@@ -32,8 +35,29 @@ func connect(config Config) (store.Backend, client.Client, error) {
 	crds.APIPath, crds.GroupVersion = "/apis", &v1alpha1.GroupVersion
 	crds.ContentType, crds.AcceptContentTypes = runtime.ContentTypeJSON, runtime.ContentTypeJSON
 	crds.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
+	if err := limitReadAhead(crds); err != nil {
+		return store.Backend{}, nil, err
+	}
 	restClient, err := clientrest.RESTClientFor(crds)
-	return store.Backend{Client: restClient, Scheme: scheme, Namespace: config.Namespace}, reader, err
+	return store.Backend{Client: restClient, Scheme: scheme, Namespace: config.Namespace, Lists: limit.NewBudget()}, reader, err
+}
+
+// limitReadAhead gives a client a transport with small buffers. By default HTTP/2 buffers 4 MiB of each response, and a
+// watch fills that as soon as its own client stops reading.
+func limitReadAhead(config *clientrest.Config) error {
+	tlsConfig, err := clientrest.TLSConfigFor(config)
+	if err != nil || config.Transport != nil {
+		return err
+	}
+	config.TLSClientConfig = clientrest.TLSClientConfig{}
+	config.Transport = utilnet.SetTransportDefaults(&http.Transport{
+		Proxy:              config.Proxy,
+		DialContext:        config.Dial,
+		TLSClientConfig:    tlsConfig,
+		DisableCompression: config.DisableCompression,
+		HTTP2:              &http.HTTP2Config{MaxReceiveBufferPerStream: 256 << 10},
+	})
+	return nil
 }
 
 // forwardWarnings passes the backend's warnings on to the client whose request caused them.

@@ -6,6 +6,8 @@ import (
 
 	genericapiserver "k8s.io/apiserver/pkg/server"
 	clientrest "k8s.io/client-go/rest"
+
+	"github.com/telark/apiserver/pkg/registry/internal/limit"
 )
 
 // Config says where the CRDs are and how plans are approved.
@@ -62,6 +64,7 @@ func New(generic *genericapiserver.RecommendedConfig, config Config) (*genericap
 	if err := describeAPI(&generic.Config); err != nil {
 		return nil, err
 	}
+	generic.JSONPatchMaxCopyBytes = limit.MaxCopiedBytes
 	server, err := generic.Complete().New("telark-apiserver", genericapiserver.NewEmptyDelegate())
 	if err != nil {
 		return nil, err
@@ -69,6 +72,7 @@ func New(generic *genericapiserver.RecommendedConfig, config Config) (*genericap
 	if err := server.InstallAPIGroup(group); err != nil {
 		return nil, err
 	}
+	server.Handler.GoRestfulContainer.Filter(limit.NewGate(group.NegotiatedSerializer, generic.MaxRequestBodyBytes).Filter)
 	server.Handler.GoRestfulContainer.Filter(stores.deferUnknownFields(generic.MaxRequestBodyBytes))
 	server.Handler.GoRestfulContainer.Filter(stores.roles.EndWatches)
 	return server, server.AddPostStartHook("seed-built-in-objects", func(hook genericapiserver.PostStartHookContext) error {

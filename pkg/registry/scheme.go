@@ -25,7 +25,8 @@ func newGroupInfo(storage map[string]rest.Storage) (*genericapiserver.APIGroupIn
 	if err != nil {
 		return nil, err
 	}
-	group := genericapiserver.NewDefaultAPIGroupInfo(v1beta1.GroupVersion.Group, scheme, runtime.NewParameterCodec(scheme), serializer.NewCodecFactory(scheme))
+	codecs := serializer.NewCodecFactory(scheme, serializer.WithStreamingCollectionEncodingToJSON())
+	group := genericapiserver.NewDefaultAPIGroupInfo(v1beta1.GroupVersion.Group, scheme, runtime.NewParameterCodec(scheme), codecs)
 	group.NegotiatedSerializer = withoutProtobuf{group.NegotiatedSerializer}
 	group.VersionedResourcesStorageMap[v1beta1.GroupVersion.Version] = storage
 	return &group, nil

@@ -15,6 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/warning"
+
+	"github.com/telark/apiserver/internal/platform/safetext"
+	"github.com/telark/apiserver/internal/validation"
 )
 
 // admit defaults, validates, stamps and authorizes the object that a client sent.
@@ -22,6 +25,9 @@ import (
 func (s *Store[T]) admit(ctx context.Context, obj, stored T) error {
 	w := Write[T]{New: obj, Old: stored, User: Caller(ctx), Time: time.Now()}
 	s.restoreServerFields(ctx, w)
+	if errs := s.oversized(w); len(errs) > 0 {
+		return s.invalid(obj.GetName(), errs...)
+	}
 	run(s.strategy.Default, w)
 	if err := s.schema.Default(obj); err != nil {
 		return err
@@ -55,6 +61,10 @@ func (s *Store[T]) admit(ctx context.Context, obj, stored T) error {
 	return s.strategy.Authorize(ctx, w)
 }
 
+func (s *Store[T]) oversized(w Write[T]) field.ErrorList {
+	return append(validation.MetadataSize(w.New, w.Old), s.schema.Oversized(w.New)...)
+}
+
 func (s *Store[T]) restoreServerFields(ctx context.Context, w Write[T]) {
 	inheritPrivate(w.New, w.Old)
 	if status := part(w.New, "Status"); status.IsValid() {
@@ -80,7 +90,9 @@ func (s *Store[T]) validateMetadata(w Write[T]) field.ErrorList {
 }
 
 func (s *Store[T]) invalid(name string, errs ...*field.Error) error {
-	return apierrors.NewInvalid(schema.GroupKind{Group: s.Resource().Group, Kind: s.schema.CRD.Spec.Names.Kind}, name, errs)
+	const maxName = 256
+	kind := schema.GroupKind{Group: s.Resource().Group, Kind: s.schema.CRD.Spec.Names.Kind}
+	return apierrors.NewInvalid(kind, safetext.Clip(name, maxName), validation.Brief(errs))
 }
 
 func run[T Object](step func(Write[T]), w Write[T]) {

@@ -20,6 +20,7 @@ import (
 	"github.com/telark/apiserver/internal/validation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+	"github.com/telark/apiserver/pkg/registry/internal/limit"
 )
 
 // Object is a pointer to one of the stored kinds.
@@ -35,6 +36,8 @@ type Backend struct {
 	Scheme *runtime.Scheme
 	// Namespace is the one namespace where objects may be created.
 	Namespace string
+	// Lists is the memory that the lists of all kinds share.
+	Lists *limit.Budget
 	// CheckMetadata may refuse a write of any kind. For a create, old is empty.
 	CheckMetadata func(ctx context.Context, obj, old metav1.Object) error
 }
