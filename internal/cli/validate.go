@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/telark/apiserver/internal/cli/lint"
+	"github.com/telark/apiserver/internal/cli/manifest"
 	"github.com/telark/apiserver/internal/cli/terminal"
 )
 
@@ -26,14 +27,15 @@ and 2 if one cannot be read.`,
 	addFilenames(cmd, &paths)
 	format := addOutput(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		documents, err := s.readManifests(paths)
+		documents, skipped, err := manifest.Select(paths, s.in, lint.Concerns)
 		if err != nil {
-			return err
+			return s.unreadable(err)
 		}
 		report, err := lint.Check(cmd.Context(), documents, s.namespace, time.Now())
 		if err != nil {
 			return err
 		}
+		report.Skipped += skipped
 		if err := format.print(s.out, report, func() { s.printFindings(report) }); err != nil || report.Valid {
 			return err
 		}

@@ -21,13 +21,18 @@ var (
 	storedKinds  = append([]string{"AccessRole", "Application", "Group", "Passkey", "Session", "User"}, checkedKinds...)
 )
 
+// Concerns reports whether a document is meant as one of Telark's objects. Check skips all others.
+func Concerns(d manifest.Document) bool {
+	return strings.HasPrefix(strings.ToLower(d.Object.GetAPIVersion()), "telark") || strings.EqualFold(d.Object.GetKind(), planKind)
+}
+
 // sort returns the documents to check, by kind. A misspelt Telark apiVersion or kind is an error.
 // Skipping such a document would report as valid a plan that the cluster refuses.
 func (l *linter) sort(documents []manifest.Document) map[string][]manifest.Document {
 	byKind := map[string][]manifest.Document{}
 	for _, d := range documents {
 		version, kind := d.Object.GetAPIVersion(), d.Object.GetKind()
-		if !strings.HasPrefix(strings.ToLower(version), "telark") && !strings.EqualFold(kind, planKind) {
+		if !Concerns(d) {
 			l.Skipped++
 			continue
 		}

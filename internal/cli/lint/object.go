@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	metavalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/storage/names"
 	kubejson "sigs.k8s.io/json"
@@ -19,6 +19,9 @@ import (
 	"github.com/telark/apiserver/internal/cli/manifest"
 	"github.com/telark/apiserver/internal/validation"
 )
+
+// maxFindings is the number of errors after which no further document is checked.
+const maxFindings = 1000
 
 type object[T any] interface {
 	*T
@@ -36,6 +39,10 @@ func checkAll[T any, P object[T]](ctx context.Context, l *linter, documents []ma
 		return err
 	}
 	for _, d := range documents {
+		if len(l.Errors) >= maxFindings {
+			l.refuse(d, "", fmt.Sprintf("is not checked, nor is any later %s, because of too many errors", d.Object.GetKind()))
+			break
+		}
 		for _, duplicate := range d.Duplicates() {
 			l.Errors = append(l.Errors, Finding{
 				Position: manifest.Position{File: d.Position.File, Line: duplicate.Line}, Field: duplicate.Field,
@@ -49,6 +56,8 @@ func checkAll[T any, P object[T]](ctx context.Context, l *linter, documents []ma
 		errs := slices.Concat(unknown, undecoded)
 		if err != nil {
 			l.refuse(d, "", err.Error())
+		} else if oversized := append(validation.MetadataSize(obj, P(new(T))), schema.Oversized(obj)...); len(oversized) > 0 {
+			errs = append(errs, oversized...)
 		} else {
 			if err := schema.Default(obj); err != nil {
 				return err
@@ -56,18 +65,28 @@ func checkAll[T any, P object[T]](ctx context.Context, l *linter, documents []ma
 			errs = schema.Validate(ctx, obj, slices.Concat(errs, l.metadata(d, obj), rules(d, obj)))
 		}
 		// Do not report a value as missing if removeMistyped removed it.
-		errs = slices.DeleteFunc(errs, func(e *field.Error) bool {
-			return slices.ContainsFunc(mistyped, func(m *field.Error) bool { return within(e.Field, m.Field) })
-		})
-		for _, e := range append(mistyped, errs...) {
+		removed := sets.New[string]()
+		for _, e := range mistyped {
+			removed.Insert(e.Field)
+		}
+		errs = slices.DeleteFunc(errs, func(e *field.Error) bool { return within(e.Field, removed) })
+		for _, e := range validation.Brief(append(mistyped, errs...)) {
 			l.refuse(d, e.Field, e.ErrorBody())
 		}
 	}
 	return nil
 }
 
-func within(path, parent string) bool {
-	return path == parent || strings.HasPrefix(path, parent+".") || strings.HasPrefix(path, parent+"[")
+// within reports whether a path is one of the parents, or below one. It takes linear time, since a field that has
+// fields of its own has a short path.
+func within(path string, parents sets.Set[string]) bool {
+	const maxParent = 256
+	for i, c := range path[:min(len(path), maxParent)] {
+		if (c == '.' || c == '[') && parents.Has(path[:i]) {
+			return true
+		}
+	}
+	return parents.Has(path)
 }
 
 // decode also finds the unknown fields of the parts that have no schema, such as metadata.

@@ -44,7 +44,11 @@ func (p *parser) add(value any, node *yaml.Node) error {
 	if _, listed := content["items"]; d.Object.GetKind() == "List" || listed && strings.HasSuffix(d.Object.GetKind(), "List") {
 		return p.addItems(d)
 	}
-	p.documents = append(p.documents, d)
+	if p.keep == nil || p.keep(d) {
+		p.documents = append(p.documents, d)
+	} else {
+		p.skipped++
+	}
 	return nil
 }
 
@@ -54,12 +58,13 @@ func (p *parser) addItems(list Document) error {
 	if !listed || !ok && content != nil {
 		return p.errorAt(list.Locate("items").Line, errors.New("items: must be a list of objects"))
 	}
+	nodes, _ := find(list.node, "items", 0)
 	for i, item := range items {
 		// The API leaves the kind out of the items of a typed list.
 		if object, ok := item.(map[string]any); ok && object["kind"] == nil && object["apiVersion"] == nil {
 			object["apiVersion"], object["kind"] = list.Object.GetAPIVersion(), strings.TrimSuffix(list.Object.GetKind(), "List")
 		}
-		node, _ := find(list.node, fmt.Sprintf("items[%d]", i), 0)
+		node, _ := find(nodes, fmt.Sprintf("[%d]", i), 0)
 		if err := p.add(item, node); err != nil {
 			return err
 		}

@@ -8,6 +8,8 @@ import (
 	"io"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/telark/apiserver/internal/platform/yamlsize"
 )
 
 // jsonNodes returns the node tree of each JSON value. The YAML parser would refuse a stream of
@@ -49,8 +51,8 @@ func (s *jsonScanner) next() (json.Token, error) {
 
 // node returns the tree of the next value, with its keys and their lines.
 func (s *jsonScanner) node(depth int) (*yaml.Node, error) {
-	if depth > maxDepth {
-		return nil, errTooDeep
+	if depth > yamlsize.MaxDepth {
+		return nil, yamlsize.ErrTooDeep
 	}
 	token, err := s.next()
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: s.line}

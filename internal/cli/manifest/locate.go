@@ -6,6 +6,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/telark/apiserver/internal/platform/safetext"
 )
 
 const mergeKey = "<<"
@@ -64,20 +66,23 @@ type Duplicate struct {
 	Line, FirstLine int
 }
 
-// Duplicates returns the keys that are given more than once.
-func (d Document) Duplicates() []Duplicate { return duplicates(d.node, nil) }
+// Duplicates returns the first hundred keys that are given more than once.
+func (d Document) Duplicates() []Duplicate { return duplicates(nil, d.node, nil) }
 
-func duplicates(node *yaml.Node, path *field.Path) []Duplicate {
-	var found []Duplicate
+func duplicates(found []Duplicate, node *yaml.Node, path *field.Path) []Duplicate {
+	const maxDuplicates, maxField = 100, 1024
 	first := map[string]int{}
 	for i, child := range node.Content {
 		switch {
+		case len(found) == maxDuplicates:
+			return found
 		case node.Kind == yaml.SequenceNode:
-			found = append(found, duplicates(child, path.Index(i))...)
+			found = duplicates(found, child, path.Index(i))
 		case i%2 == 1:
-			found = append(found, duplicates(child, path.Child(node.Content[i-1].Value))...)
+			found = duplicates(found, child, path.Child(node.Content[i-1].Value))
 		case first[child.Value] != 0:
-			found = append(found, Duplicate{Field: path.Child(child.Value).String(), Line: child.Line, FirstLine: first[child.Value]})
+			name := safetext.Clip(path.Child(child.Value).String(), maxField)
+			found = append(found, Duplicate{Field: name, Line: child.Line, FirstLine: first[child.Value]})
 		case child.Value != mergeKey:
 			first[child.Value] = child.Line
 		}

@@ -19,10 +19,14 @@ var extensions = []string{".yaml", ".yml", ".json"}
 // Read returns the objects in the given files and directories, recursively. The path "-" means stdin.
 // It reports every file that it cannot read. Finding no object at all is also an error.
 func Read(paths []string, stdin io.Reader) ([]Document, error) {
-	var (
-		documents []Document
-		errs      []error
-	)
+	documents, _, err := Select(paths, stdin, nil)
+	return documents, err
+}
+
+// Select is like Read, but only counts the objects that keep does not want. They then take no memory.
+func Select(paths []string, stdin io.Reader, keep func(Document) bool) (_ []Document, skipped int, _ error) {
+	var errs []error
+	p := &parser{keep: keep}
 	seen := map[string]bool{}
 	for _, path := range paths {
 		files, err := filesAt(path)
@@ -30,19 +34,18 @@ func Read(paths []string, stdin io.Reader) ([]Document, error) {
 		for _, file := range files {
 			if clean := filepath.Clean(file); !seen[clean] {
 				seen[clean] = true
-				found, err := readFile(file, stdin)
-				documents, errs = append(documents, found...), append(errs, err)
+				errs = append(errs, p.readFile(file, stdin))
 			}
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	if len(documents) == 0 {
-		return nil, fmt.Errorf("no manifest in %s; in a directory, only files that end in %s are read",
+	if len(p.documents)+p.skipped == 0 {
+		return nil, 0, fmt.Errorf("no manifest in %s; in a directory, only files that end in %s are read",
 			strings.Join(paths, ", "), strings.Join(extensions, ", "))
 	}
-	return documents, nil
+	return p.documents, p.skipped, nil
 }
 
 func filesAt(path string) ([]string, error) {
@@ -67,16 +70,16 @@ func filesAt(path string) ([]string, error) {
 	return files, err
 }
 
-func readFile(path string, stdin io.Reader) ([]Document, error) {
+func (p *parser) readFile(path string, stdin io.Reader) error {
 	if path == stdinPath {
-		return Parse(stdinName, stdin)
+		return p.parse(stdinName, stdin)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, inFile(path, err)
+		return inFile(path, err)
 	}
 	defer func() { _ = file.Close() }()
-	return Parse(path, file)
+	return p.parse(path, file)
 }
 
 // inFile prefixes an error with the path, and leaves out the name of the system call.

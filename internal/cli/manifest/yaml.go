@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/telark/apiserver/internal/platform/yamlsize"
 )
 
 // yamlNodes returns the node tree of a YAML document, or none if it is empty. Take no values from
@@ -26,9 +28,6 @@ func (p *parser) yamlNodes(text []byte, line int) ([]*yaml.Node, error) {
 		}
 		node := root.Content[0]
 		shift(node, line-2)
-		if err := p.measure(node, 0); err != nil {
-			return nil, p.errorAt(node.Line, err)
-		}
 		nodes = append(nodes, node)
 	}
 }
@@ -49,7 +48,7 @@ func (p *parser) syntaxError(err error, text []byte, first int) error {
 		line++
 	}
 	if line = max(line-2, 0); strings.HasPrefix(parts[2], "exceeded max depth") {
-		return p.errorAt(first+line, errTooDeep)
+		return p.errorAt(first+line, yamlsize.ErrTooDeep)
 	}
 	return p.errorAt(first+line, errors.New("is not valid YAML: "+parts[2]+likelyCause(text, line)))
 }
@@ -78,23 +77,6 @@ func shift(node *yaml.Node, lines int) {
 	for _, child := range node.Content {
 		shift(child, lines)
 	}
-}
-
-// measure follows aliases without expanding them, and stops at the first limit.
-func (p *parser) measure(node *yaml.Node, depth int) error {
-	node = resolved(node)
-	if p.expanded += len(node.Value) + 1; p.expanded > maxBytes {
-		return errAliases
-	}
-	if depth > maxDepth {
-		return errTooDeep
-	}
-	for _, child := range node.Content {
-		if err := p.measure(child, depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func resolved(node *yaml.Node) *yaml.Node {
