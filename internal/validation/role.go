@@ -17,6 +17,9 @@ func Role(spec *v1alpha1.AccessRoleSpec) field.ErrorList {
 	var errs field.ErrorList
 	for i, entry := range spec.ScopesAndPermissions {
 		for j, rule := range entry.Rules {
+			if len(errs) > MaxErrors {
+				return errs
+			}
 			if err := access.CheckRule(rule, entry.Scope); err != nil {
 				errs = append(errs, field.Invalid(field.NewPath("spec", "scopesAndPermissions").Index(i).Child("rules").Index(j), rule, err.Error()))
 			}

@@ -67,6 +67,10 @@ func (s *Schema) Default(obj runtime.Object) error {
 // Validate checks obj against the schema, ignoring its status, and appends the errors to found.
 // It skips a field that already has an error in found, because that error explains more.
 func (s *Schema) Validate(ctx context.Context, obj runtime.Object, found field.ErrorList) field.ErrorList {
+	// No more would be shown, and the validator compares each of its errors with all the others.
+	if len(found) > MaxErrors {
+		return found
+	}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
 	if err != nil {
 		return append(found, field.InternalError(nil, err))

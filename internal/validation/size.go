@@ -2,7 +2,6 @@ package validation
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -17,7 +16,7 @@ import (
 // MaxErrors is how many errors are reported for one object.
 const MaxErrors = 100
 
-// Brief returns the first errors, without long values, and says how many it left out.
+// Brief returns the first errors, without long values, and says where it stopped.
 // Kubernetes builds a message from them in a time that grows with the square of their number.
 func Brief(errs field.ErrorList) field.ErrorList {
 	const maxValue, maxDetail = 1024, 8192
@@ -34,7 +33,7 @@ func Brief(errs field.ErrorList) field.ErrorList {
 	if omitted := errs[len(brief):]; len(omitted) > 0 {
 		brief = append(brief, &field.Error{
 			Type: field.ErrorTypeTooMany, Field: safetext.Clip(omitted[0].Field, maxValue), BadValue: field.OmitValueType{},
-			Detail: fmt.Sprintf("the errors from here on, %d in all, are not shown", len(omitted)),
+			Detail: "the errors from here on are not shown",
 		})
 	}
 	return brief

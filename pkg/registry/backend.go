@@ -45,8 +45,11 @@ func connect(config Config) (store.Backend, client.Client, error) {
 // limitReadAhead gives a client a transport with small buffers. By default HTTP/2 buffers 4 MiB of each response, and a
 // watch fills that as soon as its own client stops reading.
 func limitReadAhead(config *clientrest.Config) error {
+	if config.Transport != nil || config.ExecProvider != nil {
+		return nil // Each needs its own transport, and a pod has neither.
+	}
 	tlsConfig, err := clientrest.TLSConfigFor(config)
-	if err != nil || config.Transport != nil {
+	if err != nil {
 		return err
 	}
 	config.TLSClientConfig = clientrest.TLSClientConfig{}

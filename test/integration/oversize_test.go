@@ -76,17 +76,18 @@ func TestTheAPIServerRefusesWhatWouldExhaustItAndNamesTheCause(t *testing.T) {
 		return strings.Join(entries, ", ")
 	}
 	for _, c := range []struct{ resource, metadata, spec, saying string }{
-		{"groups", "", repeated(`"extra%d": 1`, 8000), "7900 in all, are not shown"},
+		{"groups", "", repeated(`"extra%d": 1`, 8000), "unknown field"},
 		{"groups", `, "labels": {` + repeated(`"!%d": "a"`, 5000) + "}", "", "are not shown"},
 		{"groups", `, "finalizers": [` + repeated(`"a.io/%d"`, 3000) + "]", "", "too many entries"},
 		{"groups", `, "annotations": {"a": "` + strings.Repeat("<", 100_000) + `"}`, "", "metadata: Too long"},
+		{"accessroles", "", `"scopesAndPermissions": [` + repeated(`{"scope": "%d", "rules": [`+repeated(`"r%d"`, 40)+"]}", 1500) + "]", "are not shown"},
 		{"categories", "", `"categories": [` + repeated(`{"name": "c%d"}`, 1500) + "]", "must have at most 1000 items"},
 	} {
 		body := fmt.Sprintf(`{"metadata": {"name": "large"%s}, "spec": {%s}}`, c.metadata, c.spec)
 		out, err := kubectl(t, home).reading(body).try("create -f - --raw /apis/telark.io/v1beta1/namespaces/telark/" + c.resource)
 		require.Error(t, err)
 		assert.Contains(t, out, c.saying)
-		assert.Less(t, len(out), 100_000, c.saying)
+		assert.Less(t, len(out), 256<<10, c.saying)
 	}
 
 	group := &v1beta1.Group{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: unique("group")}}

@@ -28,20 +28,21 @@ type Gate struct {
 	maxBody    int64
 
 	gets, lists, writes, largeWrites *pool
-	watches, applicationWatches      *pool
+	// A watch keeps buffers for several objects, so the kinds with large objects get fewer.
+	applicationWatches, planWatches, watches *pool
 }
 
 // NewGate returns a gate that encodes its refusals with the serializer.
 func NewGate(serializer runtime.NegotiatedSerializer, maxBody int64) *Gate {
 	return &Gate{
-		serializer:  serializer,
-		maxBody:     maxBody,
-		gets:        newPool("reads", 16, 1000),
-		lists:       newPool("lists", 32, 1000),
-		writes:      newPool("writes", 16, 1000),
-		largeWrites: newPool("large writes", 2, 100),
-		watches:     newPool("watches", 400, 0),
-		// A watch keeps buffers for several objects, and applications are by far the largest.
+		serializer:         serializer,
+		maxBody:            maxBody,
+		gets:               newPool("reads", 16, 1000),
+		lists:              newPool("lists", 32, 1000),
+		writes:             newPool("writes", 16, 1000),
+		largeWrites:        newPool("large writes", 2, 100),
+		watches:            newPool("watches", 200, 0),
+		planWatches:        newPool("watches of plans", 100, 0),
 		applicationWatches: newPool("watches of applications", 80, 0),
 	}
 }
@@ -74,6 +75,8 @@ func (g *Gate) poolFor(info *request.RequestInfo, r *http.Request) *pool {
 	switch {
 	case info.Verb == "watch" && info.Resource == "applications":
 		return g.applicationWatches
+	case info.Verb == "watch" && info.Resource == "protectionplans":
+		return g.planWatches
 	case info.Verb == "watch":
 		return g.watches
 	case info.Verb == "list":
