@@ -67,6 +67,10 @@ func (s *Schema) Default(obj runtime.Object) error {
 // Validate checks obj against the schema, ignoring its status, and appends the errors to found.
 // It skips a field that already has an error in found, because that error explains more.
 func (s *Schema) Validate(ctx context.Context, obj runtime.Object, found field.ErrorList) field.ErrorList {
+	// No more would be shown, and the validator compares each of its errors with all the others.
+	if len(found) > MaxErrors {
+		return found
+	}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
 	if err != nil {
 		return append(found, field.InternalError(nil, err))
@@ -77,12 +81,16 @@ func (s *Schema) Validate(ctx context.Context, obj runtime.Object, found field.E
 	// The validator walks maps, so its order differs from run to run.
 	slices.SortStableFunc(invalid, func(a, b *field.Error) int { return strings.Compare(a.Field, b.Field) })
 	broken, _ := s.rules.Validate(ctx, nil, s.structure, content, nil, celconfig.RuntimeCELCostBudget)
+	reported := map[string]bool{}
+	for _, e := range found {
+		reported[e.Field] = true
+	}
 	for _, e := range append(invalid, broken...) {
 		s.explain(e)
-		reported := slices.ContainsFunc(found, func(earlier *field.Error) bool { return earlier.Field == e.Field })
 		// A CEL rule fails to evaluate on a missing or malformed value. An earlier error already reports that value.
 		ruleFailed := len(found) > 0 && strings.Contains(e.Detail, "evaluating rule")
-		if !reported && !ruleFailed {
+		if !reported[e.Field] && !ruleFailed {
+			reported[e.Field] = true
 			found = append(found, e)
 		}
 	}
