@@ -56,7 +56,7 @@ func (k *ownerKinds) note(kind schema.GroupKind, why Obstacle) bool {
 func (k *ownerKinds) run(ctx context.Context, changed func()) {
 	for {
 		select {
-		case <-k.index.newOwner:
+		case <-k.newOwner:
 		case <-time.After(ownerRetry):
 		case <-ctx.Done():
 			return
@@ -73,7 +73,7 @@ func (k *ownerKinds) follow(ctx context.Context) (news bool) {
 	tried := map[schema.GroupKind]bool{}
 	for more := true; more; {
 		more = false
-		for _, kind := range k.index.ownerKinds() {
+		for _, kind := range k.ownerKinds() {
 			if watched, _ := k.state(kind); !watched && !tried[kind] {
 				tried[kind], more = true, true
 				why := k.start(ctx, kind)
@@ -108,7 +108,7 @@ func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) Obstacl
 	})
 	if err != nil || !cache.WaitForCacheSync(trying.Done(), synced) {
 		stop()
-		k.index.drop(kind)
+		k.drop(kind)
 		select {
 		case why := <-failed:
 			return why
@@ -122,7 +122,7 @@ func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) Obstacl
 		select {
 		case why := <-failed:
 			k.note(wanted, why)
-			k.index.drop(kind)
+			k.drop(kind)
 		case <-ctx.Done():
 		}
 	}()

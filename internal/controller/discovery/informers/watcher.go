@@ -84,7 +84,7 @@ func (w *Watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingIn
 	go func() {
 		if cache.WaitForCacheSync(ctx.Done(), synced...) {
 			w.owners.follow(ctx)
-			go w.owners.run(ctx, func() { w.enqueue(queue, w.index.operated(), quiet) })
+			go w.owners.run(ctx, func() { w.enqueue(queue, w.operated(), quiet) })
 			w.run(ctx, queue)
 		}
 	}()
@@ -107,13 +107,13 @@ func (w *Watcher) run(ctx context.Context, queue workqueue.TypedRateLimitingInte
 		if err != nil {
 			return // The settings are cached, so only a shutdown gets here.
 		}
-		w.enqueue(queue, w.index.regroup(hidden, now), settle(now))
+		w.enqueue(queue, w.regroup(hidden, now), settle(now))
 		if now.IsZero() {
 			close(w.synced)
 		}
 		time.Sleep(regroupInterval)
 		select {
-		case <-w.index.wake:
+		case <-w.wake:
 		case <-ctx.Done():
 			return
 		}
@@ -146,13 +146,13 @@ func (w *Watcher) watch(ctx context.Context, kind inventory.Kind, failed cache.W
 		return obj, nil // It has been parsed already.
 	})
 	registration, handlerErr := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc:    func(obj any) { w.index.set(obj.(*inventory.Object), true) },
-		UpdateFunc: func(_, obj any) { w.index.set(obj.(*inventory.Object), true) },
+		AddFunc:    func(obj any) { w.set(obj.(*inventory.Object), true) },
+		UpdateFunc: func(_, obj any) { w.set(obj.(*inventory.Object), true) },
 		DeleteFunc: func(obj any) {
 			if missed, ok := obj.(cache.DeletedFinalStateUnknown); ok {
 				obj = missed.Obj
 			}
-			w.index.set(obj.(*inventory.Object), false)
+			w.set(obj.(*inventory.Object), false)
 		},
 	})
 	if err := errors.Join(err, handlerErr, informer.SetWatchErrorHandlerWithContext(failed)); err != nil {
