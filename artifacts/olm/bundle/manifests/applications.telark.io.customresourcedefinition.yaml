@@ -204,6 +204,73 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
+              connections:
+                description: Connections describes how objects outside the application
+                  can affect it.
+                properties:
+                  podLabels:
+                    description: PodLabels has the labels in each workload's pod template.
+                    items:
+                      description: LabelSet is a set of labels in one namespace.
+                      properties:
+                        labels:
+                          additionalProperties:
+                            type: string
+                          description: Labels maps each key to its value.
+                          type: object
+                        namespace:
+                          description: Namespace is where the labels apply.
+                          type: string
+                      required:
+                      - namespace
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  references:
+                    description: |-
+                      References lists the objects that the application refers to, but that are not part of it.
+                      They may belong to another application, or not exist.
+                    items:
+                      description: ResourceRef names one namespaced object.
+                      properties:
+                        kind:
+                          description: Kind is spelt as in a manifest, such as ConfigMap.
+                          maxLength: 63
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          maxLength: 253
+                          type: string
+                        namespace:
+                          description: Namespace is the object's namespace.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - namespace
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  serviceSelectors:
+                    description: ServiceSelectors has the selector of each Service.
+                    items:
+                      description: LabelSet is a set of labels in one namespace.
+                      properties:
+                        labels:
+                          additionalProperties:
+                            type: string
+                          description: Labels maps each key to its value.
+                          type: object
+                        namespace:
+                          description: Namespace is where the labels apply.
+                          type: string
+                      required:
+                      - namespace
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               createdAt:
                 description: CreatedAt is when the application was first discovered.
                 format: date-time

@@ -202,6 +202,7 @@ spec:
                     templateID:
                       description: TemplateID names the template.
                       enum:
+                      - block-all
                       - block-create
                       - block-update
                       - block-delete
@@ -639,6 +640,7 @@ spec:
                             templateID:
                               description: TemplateID names the template.
                               enum:
+                              - block-all
                               - block-create
                               - block-update
                               - block-delete
@@ -1051,10 +1053,48 @@ spec:
                     name:
                       description: Name is the application's name.
                       type: string
+                    podLabels:
+                      description: PodLabels has the labels of the application's pods.
+                        The plan covers every object that selects them.
+                      items:
+                        description: LabelSet is a set of labels in one namespace.
+                        properties:
+                          labels:
+                            additionalProperties:
+                              type: string
+                            description: Labels maps each key to its value.
+                            type: object
+                          namespace:
+                            description: Namespace is where the labels apply.
+                            type: string
+                        required:
+                        - namespace
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     resources:
                       description: Resources are written as namespace/Kind/name.
                       items:
                         type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    serviceSelectors:
+                      description: ServiceSelectors has the selectors of its Services.
+                        The plan covers every pod and workload that they select.
+                      items:
+                        description: LabelSet is a set of labels in one namespace.
+                        properties:
+                          labels:
+                            additionalProperties:
+                              type: string
+                            description: Labels maps each key to its value.
+                            type: object
+                          namespace:
+                            description: Namespace is where the labels apply.
+                            type: string
+                        required:
+                        - namespace
+                        type: object
                       type: array
                       x-kubernetes-list-type: atomic
                   type: object

@@ -17,10 +17,7 @@ metadata:
             "mode": "enforce",
             "policies": [
               {
-                "templateID": "block-update"
-              },
-              {
-                "templateID": "block-delete"
+                "templateID": "block-all"
               }
             ],
             "scope": {
@@ -225,6 +222,10 @@ spec:
       - description: ConfigMapRefs names the ConfigMaps that its workloads use.
         displayName: Config Map Refs
         path: configMapRefs
+      - description: Connections describes how objects outside the application can
+          affect it.
+        displayName: Connections
+        path: connections
       - description: CreatedAt is when the application was first discovered.
         displayName: Created At
         path: createdAt
@@ -1310,9 +1311,14 @@ spec:
                 - --argocd-user=system:serviceaccount:kube-system:argocd-manager
                 - --flux-user=system:serviceaccount:flux-system:kustomize-controller
                 - --flux-user=system:serviceaccount:flux-system:helm-controller
-                - --exempt-operator=system:serviceaccount:argo-rollouts:argo-rollouts=replicasets.apps,pods,services,jobs.batch,ingresses.networking.k8s.io,analysisruns.argoproj.io,experiments.argoproj.io
+                - --exempt-operator=system:serviceaccount:argo-rollouts:argo-rollouts=replicasets.apps,pods,services,jobs.batch,analysisruns.argoproj.io,experiments.argoproj.io,rollouts.argoproj.io/metadata,deployments.apps/replicas,ingresses.networking.k8s.io,virtualservices.networking.istio.io,destinationrules.networking.istio.io,httproutes.gateway.networking.k8s.io,grpcroutes.gateway.networking.k8s.io,tcproutes.gateway.networking.k8s.io,traefikservices.traefik.io,traefikservices.traefik.containo.us,trafficsplits.split.smi-spec.io,mappings.getambassador.io,ambassadormappings.x.getambassador.io,virtualnodes.appmesh.k8s.aws,virtualrouters.appmesh.k8s.aws
+                - --exempt-operator=system:serviceaccount:kube-system:aws-load-balancer-controller=targetgroupbindings.elbv2.k8s.aws/metadata
+                - --exempt-operator=eks:vpc-resource-controller=pods/metadata
+                - --exempt-operator=system:serviceaccount:kube-system:eks-vpc-resource-controller=pods/metadata
                 - --exempt-operator=system:serviceaccount:cert-manager:cert-manager=secrets,pods,services,ingresses.networking.k8s.io,httproutes.gateway.networking.k8s.io,*.cert-manager.io,*.acme.cert-manager.io
                 - --exempt-operator=system:serviceaccount:cert-manager:cert-manager-cainjector=secrets,pods,services,ingresses.networking.k8s.io,httproutes.gateway.networking.k8s.io,*.cert-manager.io,*.acme.cert-manager.io
+                - --exempt-operator=system:serviceaccount:cnpg-system:cnpg-manager=pods,persistentvolumeclaims,jobs.batch
+                - --exempt-operator=system:serviceaccount:cnpg-system:cnpg-cloudnative-pg=pods,persistentvolumeclaims,jobs.batch
                 - --exempt-operator=system:serviceaccount:kube-system:aws-node=pods,ciliumendpoints.cilium.io
                 - --exempt-operator=system:serviceaccount:kube-system:calico-node=pods,ciliumendpoints.cilium.io
                 - --exempt-operator=system:serviceaccount:kube-system:cilium=pods,ciliumendpoints.cilium.io
@@ -1324,12 +1330,23 @@ spec:
                 - --exempt-operator=system:serviceaccount:kube-system:ebs-csi-controller-sa=persistentvolumeclaims,volumesnapshots.snapshot.storage.k8s.io
                 - --exempt-operator=system:serviceaccount:kube-system:efs-csi-controller-sa=persistentvolumeclaims,volumesnapshots.snapshot.storage.k8s.io
                 - --exempt-operator=system:serviceaccount:kube-system:snapshot-controller=persistentvolumeclaims,volumesnapshots.snapshot.storage.k8s.io
+                - --exempt-operator=system:serviceaccount:external-secrets:external-secrets=secrets
+                - --exempt-operator=system:serviceaccount:istio-system:istiod=configmaps:istio-ca-root-cert
                 - --exempt-operator=system:serviceaccount:karpenter:karpenter=pods
                 - --exempt-operator=system:serviceaccount:kube-system:karpenter=pods
                 - --exempt-operator=system:serviceaccount:keda:keda-operator=*.apps/scale,rollouts.argoproj.io/scale,horizontalpodautoscalers.autoscaling,jobs.batch,*.keda.sh
-                - --exempt-operator=system:serviceaccount:olm:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
-                - --exempt-operator=system:serviceaccount:openshift-operator-lifecycle-manager:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
-                - --olm-setup=telark-setup-4bf76f1153
+                - --exempt-operator=system:serviceaccount:kube-system:keda-operator=*.apps/scale,rollouts.argoproj.io/scale,horizontalpodautoscalers.autoscaling,jobs.batch,*.keda.sh
+                - --exempt-operator=system:serviceaccount:metallb-system:controller=services/status
+                - --exempt-operator=system:serviceaccount:metallb-system:metallb-controller=services/status
+                - --exempt-operator=system:serviceaccount:kube-system:multus=pods/metadata
+                - --exempt-operator=system:serviceaccount:olm:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,namespaces/metadata,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
+                - --exempt-operator=system:serviceaccount:openshift-operator-lifecycle-manager:olm-operator-serviceaccount=clusterserviceversions.operators.coreos.com,operatorconditions.operators.coreos.com,operatorgroups.operators.coreos.com,subscriptions.operators.coreos.com,configmaps,namespaces/metadata,pods,secrets,serviceaccounts,services,deployments.apps,jobs.batch,networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,*.rbac.authorization.k8s.io
+                - --exempt-operator=system:serviceaccount:openshift-infra:serviceaccount-pull-secrets-controller=secrets,serviceaccounts
+                - --exempt-operator=system:serviceaccount:kafka:strimzi-cluster-operator=pods,persistentvolumeclaims
+                - --exempt-operator=system:serviceaccount:strimzi:strimzi-cluster-operator=pods,persistentvolumeclaims
+                - --exempt-operator=system:serviceaccount:velero:velero=volumesnapshots.snapshot.storage.k8s.io
+                - --exempt-operator=system:serviceaccount:velero:velero-server=volumesnapshots.snapshot.storage.k8s.io
+                - --olm-setup=telark-setup-c85b5cdfec
                 env:
                 - name: GOMEMLIMIT
                   valueFrom:

@@ -147,8 +147,8 @@ spec:
                         during a freeze.
                       properties:
                         resources:
-                          description: Resources are written as resource[.group][/subresource],
-                            where the resource may be *.
+                          description: Resources are written as in the chart value
+                            exemptions.operators.
                           items:
                             type: string
                           type: array

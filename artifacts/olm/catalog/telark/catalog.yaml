@@ -82,10 +82,7 @@ properties:
               "mode": "enforce",
               "policies": [
                 {
-                  "templateID": "block-update"
-                },
-                {
-                  "templateID": "block-delete"
+                  "templateID": "block-all"
                 }
               ],
               "scope": {

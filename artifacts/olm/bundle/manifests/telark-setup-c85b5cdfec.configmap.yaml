@@ -108,6 +108,8 @@ data:
     apiVersion: admissionregistration.k8s.io/v1
     kind: MutatingWebhookConfiguration
     metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
@@ -126,7 +128,7 @@ data:
       - expression: '!(request.userInfo.username in [ "system:serviceaccount:kube-system:cronjob-controller",
           "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:root-ca-cert-publisher"])'
         name: not-bookkeeping
-      - expression: request.resource.resource != "secrets" || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
+      - expression: '!(request.resource.resource in ["secrets", "configmaps"]) || !request.?name.orValue("").startsWith("sh.helm.release.v1.")'
         name: not-a-helm-release
       name: observer.telark.io
       namespaceSelector:
@@ -226,10 +228,18 @@ data:
       failurePolicy: Ignore
       matchConditions:
       - expression: request.resource.group != "authorization.k8s.io" && !(request.resource.group
-          + "/" + request.resource.resource in ["/events","events.k8s.io/events","/bindings","coordination.k8s.io/leases","/configmaps","/persistentvolumeclaims","/secrets","/serviceaccounts","/services","apps/daemonsets","apps/deployments","apps/statefulsets","batch/cronjobs","batch/jobs","networking.k8s.io/ingresses","networking.k8s.io/networkpolicies","autoscaling/horizontalpodautoscalers","autoscaling.k8s.io/verticalpodautoscalers"]
-          && (request.resource.group == "apps" || request.?subResource.orValue("") ==
-          ""))
-        name: not-seen-above-or-never-refused
+          + "/" + request.resource.resource in ["/events", "events.k8s.io/events", "coordination.k8s.io/leases"])
+          && !(request.kind.kind == "Binding" && request.userInfo.username.startsWith("system:"))
+        name: can-be-refused
+      - expression: 'request.?namespace.orValue("") == "kube-system" || !(request.resource.group
+          + "/" + request.resource.resource in ["/configmaps","/persistentvolumeclaims","/secrets","/serviceaccounts","/services","apps/daemonsets","apps/deployments","apps/statefulsets","batch/cronjobs","batch/jobs","networking.k8s.io/ingresses","networking.k8s.io/networkpolicies","autoscaling/horizontalpodautoscalers","autoscaling.k8s.io/verticalpodautoscalers"])
+          || !(request.?subResource.orValue("") in (request.resource.group == "apps" ?
+          ["", "scale"] : [""]))'
+        name: not-seen-above
+      - expression: request.?subResource.orValue("") != "status" || ["labels", "annotations",
+          "finalizers", "ownerReferences"].exists(field, dyn(object).metadata[?field]
+          != dyn(oldObject).metadata[?field])
+        name: not-only-a-status
       - expression: '!request.?dryRun.orValue(false)'
         name: not-a-dry-run
       - expression: '!("system:nodes" in request.userInfo.?groups.orValue([])) && !request.userInfo.username.matches(
@@ -248,17 +258,55 @@ data:
         resources:
         - '*'
         - '*/scale'
-        - pods/resize
-        - pods/ephemeralcontainers
         scope: Namespaced
       - apiGroups:
         - ""
         apiVersions:
         - v1
         operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - pods/resize
+        - pods/ephemeralcontainers
+        - pods/binding
+        scope: Namespaced
+      - apiGroups:
+        - ""
+        - apps
+        - autoscaling
+        - batch
+        - networking.k8s.io
+        - policy
+        apiVersions:
+        - '*'
+        operations:
+        - UPDATE
+        resources:
+        - '*/status'
+        scope: Namespaced
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
         - DELETE
         resources:
         - namespaces
+        - namespaces/status
+        - namespaces/finalize
+        scope: Cluster
+      - apiGroups:
+        - ""
+        - apiextensions.k8s.io
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - persistentvolumes
+        - customresourcedefinitions
         scope: Cluster
       sideEffects: NoneOnDryRun
       timeoutSeconds: 2
@@ -326,4 +374,4 @@ data:
       versionPriority: 200
 kind: ConfigMap
 metadata:
-  name: telark-setup-4bf76f1153
+  name: telark-setup-c85b5cdfec
