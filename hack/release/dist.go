@@ -20,30 +20,12 @@ metadata:
 
 const plugin = "kubectl-telark"
 
-var pluginPlatforms = []struct{ system, architecture string }{
-	{"linux", "amd64"}, {"linux", "arm64"}, {"darwin", "amd64"}, {"darwin", "arm64"}, {"windows", "amd64"},
-}
-
 func (r release) dist() error {
-	files := map[string][]byte{"install.yaml": []byte(namespace)}
-	for _, architecture := range architectures {
-		binaries, err := r.compile("linux", architecture, programs...)
-		if err == nil {
-			files[fmt.Sprintf("telark_%s_linux_%s.tar.gz", r.version, architecture)], err = executablesOf(binaries)
-		}
-		if err != nil {
-			return err
-		}
+	files, err := r.archives()
+	if err != nil {
+		return err
 	}
-	for _, p := range pluginPlatforms {
-		binaries, err := r.compile(p.system, p.architecture, plugin)
-		if err == nil {
-			files[fmt.Sprintf("%s_%s_%s_%s.tar.gz", plugin, r.version, p.system, p.architecture)], err = executablesOf(binaries)
-		}
-		if err != nil {
-			return err
-		}
-	}
+	files["install.yaml"] = []byte(namespace)
 	for _, chart := range []string{"telark-crds", "telark"} {
 		packaged, manifests, err := r.chart(chart)
 		if err != nil {
@@ -64,8 +46,34 @@ func (r release) dist() error {
 			return err
 		}
 	}
-	_, err := os.Stdout.Write(checksums)
+	_, err = os.Stdout.Write(checksums)
 	return err
+}
+
+// archives returns the archives of the programs and of the plugin, by file name.
+func (r release) archives() (map[string][]byte, error) {
+	platforms, err := r.chosenFrom(pluginPlatforms)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, p := range platforms {
+		contents := map[string][]string{plugin: {plugin}}
+		if slices.Contains(clusterPlatforms, p) {
+			contents["telark"] = programs
+		}
+		for archive, programs := range contents {
+			binaries, err := r.compile(p, programs...)
+			if err != nil {
+				return nil, err
+			}
+			name := fmt.Sprintf("%s_%s_%s_%s.tar.gz", archive, r.version, p.system, p.architecture)
+			if files[name], err = executablesOf(binaries); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return files, nil
 }
 
 // chart packages a chart, and renders it with its defaults.

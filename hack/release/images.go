@@ -20,14 +20,18 @@ import (
 )
 
 func (r release) images() error {
+	platforms, err := r.chosenFrom(clusterPlatforms)
+	if err != nil {
+		return err
+	}
 	indexes := map[string]v1.ImageIndex{}
-	for _, architecture := range architectures {
-		binaries, err := r.compile("linux", architecture, programs...)
+	for _, p := range platforms {
+		binaries, err := r.compile(p, programs...)
 		if err != nil {
 			return err
 		}
 		for program, binary := range binaries {
-			platform := v1.Platform{OS: "linux", Architecture: architecture}
+			platform := v1.Platform{OS: p.system, Architecture: p.architecture}
 			built, err := r.image(program, binary, platform)
 			if err != nil {
 				return err
