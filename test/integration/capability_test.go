@@ -94,6 +94,20 @@ func TestACapabilityFollowsItsSources(t *testing.T) {
 	h.runs()
 }
 
+func TestACapabilityServesAPortThatItImports(t *testing.T) {
+	t.Parallel()
+	h := nameCapability(t, "till")
+	imports := &corev1.ConfigMap{ObjectMeta: h.meta("-imports"), Data: map[string]string{"ports.yaml": "exposes: []"}}
+	h.create(imports)
+	h.put(`{"info":{"display":"Till","description":"Sells"},"capability":{"exposes":[{"import":"sales","from":"./ports.yaml"}]}}`)
+	h.becomes("InvalidSpec", `"sales" is not a namespace that /data/ports.yaml exposes`)
+
+	imports.Data["ports.yaml"] = "exposes: [{namespace: sales, type: rest, port: 8085}]"
+	require.NoError(t, admin.Update(t.Context(), imports))
+	assert.Equal(t, "http://till."+h.namespace+".svc.cluster.local:8085", h.runs().Status.Endpoint)
+	assert.Equal(t, "rest 8085", h.do("get service till -o 'jsonpath={.spec.ports[*].name} {.spec.ports[*].port}'"))
+}
+
 func TestAnInlineCapabilityKeepsUnknownFieldsAndPassesOnNoMetadata(t *testing.T) {
 	t.Parallel()
 	h := nameCapability(t, "opening-hours")

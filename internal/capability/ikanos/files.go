@@ -2,7 +2,6 @@ package ikanos
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -45,25 +44,6 @@ func readBinds(binds value) (files []File) {
 			location.refuse("is in the directory %q, which cannot name a Secret: use up to 63 lower-case letters, digits and inner hyphens", file.Parent())
 		default:
 			files = add(files, file, location, func(f File) bool { return f.Parent() == file.Parent() && f.Key() == file.Key() })
-		}
-	}
-	return files
-}
-
-var hasScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://`)
-
-func readImports(consumes []value) (files []File) {
-	for _, entry := range consumes {
-		from := entry.get("from")
-		if entry.get("import").text() == "" || hasScheme.MatchString(from.text()) && !strings.HasPrefix(from.text(), "file:") {
-			continue
-		}
-		switch file, ok := fileBelow(dataDir, from); {
-		case !ok:
-		case slices.ContainsFunc([]File{SpecFile, ResilienceFile}, func(ours File) bool { return ours == file || ours.holds(file) }):
-			from.refuse("clashes with %s or %s, which the operator writes", SpecFile, ResilienceFile)
-		default:
-			files = add(files, file, from, func(f File) bool { return f.Key() == file.Key() })
 		}
 	}
 	return files

@@ -18,11 +18,11 @@ type Port struct {
 // A port's name has at most 15 characters, and a suffix such as -65535 may take six of them.
 var fitsPortName = regexp.MustCompile(`^[a-z][a-z0-9]{0,8}$`)
 
-func readPorts(exposes value) (ports []Port) {
-	entries := exposes.items()
-	if len(entries) == 0 {
+func readPorts(exposes value, imported map[File][]byte) (ports []Port) {
+	if len(exposes.items()) == 0 {
 		exposes.refuse("must list from 1 to %d ports", maxItems)
 	}
+	entries := inlineExposes(exposes.items(), imported)
 	for _, entry := range entries {
 		kind, number := entry.get("type").text(), entry.get("port")
 		port := Port{

@@ -24,7 +24,9 @@ type Spec struct {
 }
 
 // Parse returns what it could read, and every fault that it found.
-func Parse(text []byte) (Spec, error) {
+// An entry of capability.exposes can be an import, whose port is left out unless imported has its file.
+// A caller therefore parses once to learn the Imports, and again with their content.
+func Parse(text []byte, imported map[File][]byte) (Spec, error) {
 	document, err := onlyDocument(text)
 	if err != nil {
 		return Spec{}, err
@@ -35,12 +37,11 @@ func Parse(text []byte) (Spec, error) {
 		Display:     info.get("display").text(),
 		Description: info.get("description").text(),
 		Tier:        info.get("labels").get(v1alpha3.TierLabel).text(),
-		Ports:       readPorts(capability.get("exposes")),
+		Ports:       readPorts(capability.get("exposes"), imported),
 		Binds:       readBinds(root.get("binds")),
+		Imports:     readImports(capability),
 	}
-	consumes := capability.get("consumes").items()
-	spec.Imports = readImports(consumes)
-	for _, entry := range consumes {
+	for _, entry := range capability.get("consumes").items() {
 		if namespace := cmp.Or(entry.get("namespace").text(), entry.get("import").text()); namespace != "" {
 			spec.Consumed = append(spec.Consumed, namespace)
 		}

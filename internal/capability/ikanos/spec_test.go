@@ -35,7 +35,7 @@ binds:
 `
 
 func TestOnlyTheStructuralFieldsAreRead(t *testing.T) {
-	spec, err := Parse([]byte(sample))
+	spec, err := Parse([]byte(sample), nil)
 	require.NoError(t, err)
 	assert.Equal(t, Spec{
 		Display: "yes", Description: "Counts", Tier: "dev",
@@ -90,22 +90,30 @@ var badSpecs = []struct{ text, saying string }{
 	{withImports("./capability.yaml"), "which the operator writes"},
 	{withImports("resilience.yaml/x"), "which the operator writes"},
 	{withImports("a/x", "b/x"), "the same key"},
+	{"capability: {exposes: [{import: a, from: 'https://example.com/a.yaml'}]}", "capability.exposes[0].from must be a file"},
+	{"capability: {aggregates: {sums: {import: a, from: ../a.yaml}}}", "capability.aggregates.sums.from must be a file below /data"},
 }
 
 func TestABadSpecIsRefusedWithItsCause(t *testing.T) {
 	for _, c := range badSpecs {
-		_, err := Parse([]byte(c.text))
+		_, err := Parse([]byte(c.text), nil)
 		assert.ErrorContains(t, err, c.saying, c.text)
 	}
 }
 
 func FuzzWhatParsesFitsAPod(f *testing.F) {
-	f.Add([]byte(sample))
+	f.Add([]byte(sample), []byte{})
+	f.Add([]byte(importsEverything), []byte(sharedPorts))
 	for _, c := range badSpecs {
-		f.Add([]byte(c.text))
+		f.Add([]byte(c.text), []byte{})
 	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		spec, err := Parse(text)
+	f.Fuzz(func(t *testing.T, text, content []byte) {
+		spec, _ := Parse(text, nil)
+		imported := map[File][]byte{}
+		for _, file := range spec.Imports {
+			imported[file] = content
+		}
+		spec, err := Parse(text, imported)
 		if err != nil {
 			return
 		}

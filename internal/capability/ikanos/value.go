@@ -77,6 +77,21 @@ func (v value) items() (items []value) {
 	return items
 }
 
+// members returns the entries of a section that can be a list, or a mapping from their names.
+func (v value) members() (members []value) {
+	if v.node == nil || v.node.Kind != yaml.MappingNode {
+		return v.items()
+	}
+	if len(v.node.Content) > 2*maxItems {
+		v.refuse("has more than %d entries", maxItems)
+		return nil
+	}
+	for pair := range slices.Chunk(v.node.Content, 2) {
+		members = append(members, value{resolved(pair[1]), fmt.Sprintf("%s.%.63s", v.path, pair[0].Value), v.faults})
+	}
+	return members
+}
+
 func (v value) get(key string) value {
 	field := value{path: strings.TrimPrefix(v.path+"."+key, "."), faults: v.faults}
 	if v.is(yaml.MappingNode, "a mapping") {

@@ -26,7 +26,7 @@ func (r *reconciler) gather(ctx context.Context, capability *v1alpha3.Capability
 	if in.Text, err = r.specText(ctx, capability); err != nil {
 		return in, err
 	}
-	in.Spec, err = ikanos.Parse(in.Text)
+	in.Spec, err = ikanos.Parse(in.Text, nil)
 	if err == nil || in.Spec.Display != "" {
 		capability.Status.Label = fmt.Sprintf("%.200s", in.Spec.Display)
 	}
@@ -38,6 +38,9 @@ func (r *reconciler) gather(ctx context.Context, capability *v1alpha3.Capability
 	}
 	if in.Imported, err = r.imports(ctx, capability, in.Spec.Imports); err != nil {
 		return in, err
+	}
+	if in.Spec, err = ikanos.Parse(in.Text, in.Imported); err != nil {
+		return in, fault{reasonInvalidSpec, err}
 	}
 	if err := r.checkBinds(ctx, capability, in.Spec.Binds); err != nil {
 		return in, err
@@ -69,7 +72,7 @@ func (r *reconciler) specText(ctx context.Context, capability *v1alpha3.Capabili
 	return valueOf(source, cmp.Or(ref.Key, ikanos.SpecFile.Key()))
 }
 
-func (r *reconciler) imports(ctx context.Context, capability *v1alpha3.Capability, files []ikanos.File) (contents [][]byte, err error) {
+func (r *reconciler) imports(ctx context.Context, capability *v1alpha3.Capability, files []ikanos.File) (map[ikanos.File][]byte, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
@@ -77,12 +80,13 @@ func (r *reconciler) imports(ctx context.Context, capability *v1alpha3.Capabilit
 	if err := r.read(ctx, capability, "ConfigMap", render.ImportsName(capability.Name), source); err != nil {
 		return nil, err
 	}
+	contents := map[ikanos.File][]byte{}
 	for _, file := range files {
 		content, err := valueOf(source, file.Key())
 		if err != nil {
 			return nil, err
 		}
-		contents = append(contents, content)
+		contents[file] = content
 	}
 	return contents, nil
 }

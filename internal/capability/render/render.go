@@ -30,7 +30,7 @@ type Input struct {
 	Text []byte
 	Spec ikanos.Spec
 	// Imported is the content of each of Spec.Imports.
-	Imported [][]byte
+	Imported map[ikanos.File][]byte
 	// Class has every section filled in.
 	Class *v1alpha3.CapabilityClass
 }

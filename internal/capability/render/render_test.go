@@ -13,7 +13,7 @@ import (
 )
 
 func rendered(t *testing.T, text, class string) Children {
-	spec, err := ikanos.Parse([]byte(text))
+	spec, err := ikanos.Parse([]byte(text), nil)
 	require.NoError(t, err)
 	children, err := Input{
 		Platform:   Platform{IngressDomain: "example.com"},
@@ -50,6 +50,13 @@ binds: [{location: "file:///./keys/a"}, {location: "file:///./keys/a"}, {locatio
 	}, mounts)
 	assert.Len(t, pod.Volumes, 4)
 	assert.False(t, *pod.AutomountServiceAccountToken)
+}
+
+func TestTheEngineIsToldWhereItsSpecIsMounted(t *testing.T) {
+	engine := rendered(t, `capability: {exposes: [{port: 8080}]}`, "").Deployment.Spec.Template.Spec.Containers[0]
+	assert.Empty(t, engine.Command, "the image's entrypoint starts Java")
+	assert.Equal(t, []string{"serve", "/data/capability.yaml"}, engine.Args)
+	assert.Equal(t, engine.Args[1], engine.VolumeMounts[0].MountPath)
 }
 
 func TestOnlyPublicPortsAreRoutedAndOnlyControlPortsScraped(t *testing.T) {

@@ -18,8 +18,12 @@ import (
 const digestAnnotation = "naftiko.io/files-digest"
 
 func (in Input) deployment(resilience []byte) *appsv1.Deployment {
+	files := [][]byte{in.Text, resilience}
+	for _, file := range in.Spec.Imports {
+		files = append(files, in.Imported[file])
+	}
 	annotations := in.scrapeAnnotations()
-	annotations[digestAnnotation] = digest(append([][]byte{in.Text, resilience}, in.Imported...))
+	annotations[digestAnnotation] = digest(files)
 	volumes, mounts := in.volumes()
 	return &appsv1.Deployment{ObjectMeta: in.meta(), Spec: appsv1.DeploymentSpec{
 		Replicas: new(in.Class.Spec.HPA.MinReplicas),
@@ -62,6 +66,8 @@ func (in Input) engine(mounts []corev1.VolumeMount) corev1.Container {
 	resources := in.Class.Spec.Resources.DeepCopy()
 	engine := corev1.Container{
 		Name: "ikanos", Image: in.EngineImage, VolumeMounts: mounts,
+		// Without a path, the engine looks for /app/ikanos.yaml and exits.
+		Args:      []string{"serve", string(ikanos.SpecFile)},
 		Resources: corev1.ResourceRequirements{Requests: resources.Requests, Limits: resources.Limits},
 		Env: []corev1.EnvVar{
 			{Name: "POD_NAME", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"}}},
