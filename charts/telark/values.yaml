@@ -125,6 +125,8 @@ gitops:
     # If set, Telark also posts its Events to Flux's notification-controller at this address, such as
     # http://notification-controller.flux-system.svc.cluster.local./
     eventsAddress: ""
+    # If Flux is locked down for multi-tenancy, the --default-service-account of its controllers.
+    defaultServiceAccount: ""
     users:
       - system:serviceaccount:flux-system:kustomize-controller
       - system:serviceaccount:flux-system:helm-controller

@@ -61,6 +61,7 @@ The telark chart runs it.`,
 		"How often snapshots that no application lists are looked for. One is kept at least this long, which leaves room for restoring a backup.")
 	flags.Var(&o.snapshotBudget, "snapshot-budget", "How much the snapshots of all applications may take.")
 	flags.StringArrayVar(&o.tools.FluxUsers, "flux-user", nil, "A user that Flux applies as. May be repeated.")
+	flags.StringVar(&o.tools.FluxDefaultAccount, "flux-default-service-account", "", "The --default-service-account of Flux's controllers, if they have one.")
 	flags.StringArrayVar(&o.tools.ArgoCDUsers, "argocd-user", nil, "A user that Argo CD applies as. May be repeated.")
 	flags.StringVar(&o.tools.ArgoCDNamespace, "argocd-namespace", "argocd", "The namespace of Argo CD's Applications.")
 	flags.BoolVar(&o.tools.PatchFlux, "flux-allow-patch", false, "Watch HelmReleases, to request a reconcile after a freeze.")

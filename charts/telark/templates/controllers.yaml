@@ -10,6 +10,9 @@
             {{- with .Values.gitops.flux.eventsAddress }}
             - {{ printf "--events-addr=%s" . | quote }}
             {{- end }}
+            {{- with .Values.gitops.flux.defaultServiceAccount }}
+            - {{ printf "--flux-default-service-account=%s" . | quote }}
+            {{- end }}
             - --snapshot-budget={{ .Values.snapshots.budget }}
             - --argocd-namespace={{ .Values.gitops.argocd.namespace }}
             {{- range $tool := list "argocd" "flux" }}

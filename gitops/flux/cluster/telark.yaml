@@ -5,6 +5,8 @@ metadata: {name: telark, namespace: flux-system}
 spec:
   sourceRef: {kind: GitRepository, name: flux-system}
   path: ./gitops/flux/install
+  # Under multi-tenancy, Flux would otherwise apply this as an account with no rights.
+  serviceAccountName: kustomize-controller
   interval: 10m
   retryInterval: 30s
   prune: true

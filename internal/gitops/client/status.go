@@ -97,15 +97,3 @@ func (t Tools) statusOf(obj *unstructured.Unstructured) Status {
 	}
 	return status
 }
-
-// fluxUser returns whom a Kustomization applies as. Its status does not say, so without a service account in
-// its spec this assumes the first of FluxUsers.
-func (t Tools) fluxUser(kustomization *unstructured.Unstructured) string {
-	if account, _, _ := unstructured.NestedString(kustomization.Object, "spec", "serviceAccountName"); account != "" {
-		return "system:serviceaccount:" + kustomization.GetNamespace() + ":" + account
-	}
-	if len(t.FluxUsers) == 0 {
-		return marks.Flux
-	}
-	return t.FluxUsers[0]
-}

@@ -3,8 +3,6 @@ package client
 
 import (
 	"cmp"
-	"context"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,6 +18,8 @@ type Tools struct {
 	FluxUsers       []string
 	ArgoCDUsers     []string
 	ArgoCDNamespace string
+	// FluxDefaultAccount is the service account that Flux impersonates for a source that names none.
+	FluxDefaultAccount string
 	// PatchFlux and PatchArgoCD say whether the chart lets Telark watch and patch that tool's objects.
 	PatchFlux, PatchArgoCD bool
 }
@@ -43,21 +43,4 @@ func (t Tools) object(source marks.Source) *unstructured.Unstructured {
 	obj.SetNamespace(t.Locate(source).Namespace)
 	obj.SetName(source.Name)
 	return obj
-}
-
-// Revision returns the Git revision in a source's status, if the given user is the source's tool.
-func (t Tools) Revision(ctx context.Context, source marks.Source, user string) string {
-	users, path := t.FluxUsers, []string{"status", "lastAttemptedRevision"}
-	if source.Tool() == marks.ArgoCD {
-		users, path = t.ArgoCDUsers, []string{"status", "operationState", "syncResult", "revision"}
-	}
-	if source.Tool() == "" || !slices.Contains(users, user) {
-		return ""
-	}
-	obj, _ := t.get(ctx, source) // The revision is optional, so an error must not fail the history entry.
-	if obj == nil {
-		return ""
-	}
-	revision, _, _ := unstructured.NestedString(obj.Object, path...)
-	return revision
 }
