@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [upgrade]
+  build-tags: [cluster, upgrade]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, nolintlint, unconvert, unparam, usestdlibvars]

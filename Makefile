@@ -2,10 +2,11 @@ VERSION ?= $(shell sed -n "s/^appVersion: //p" charts/telark/Chart.yaml)
 # Without debug information a link takes a third of the time; stack traces keep their lines.
 LDFLAGS := -s -w -X github.com/telark/apiserver/internal/platform/version.release=$(VERSION)
 BUNDLE = go -C hack/olm run . -helm "$$(hack/tool.sh helm)"
+BUILD_RELEASE = go run ./hack/release -version '$(VERSION)' -registry '$(REGISTRY)' -platform '$(PLATFORM)'
 # The commit of the latest release.
 RELEASE := ce7c340
 
-.PHONY: build help demo sandbox tools test test-unit test-upgrade test-faults test-gitops test-race test-readme
+.PHONY: build help demo sandbox tools test test-unit test-upgrade test-cluster test-faults test-gitops test-race test-readme
 .PHONY: vulncheck images dist bundle bench lint generate verify
 
 build: ## Build the programs into bin/.
@@ -39,6 +40,13 @@ test-upgrade: build tools ## Install the latest release on a sandbox, use it, an
 		git archive --prefix=bin/release-$(RELEASE)/ --output=bin/release.tar $(RELEASE) && tar -xf bin/release.tar && rm bin/release.tar; }
 	TELARK_RELEASE='$(CURDIR)/bin/release-$(RELEASE)' go test -ldflags '-s -w' -count=1 -timeout 40m -tags upgrade -run TestUpgrading -v ./test/integration
 
+test-cluster: tools ## Run the images and the charts in real containers. It needs root, and Debian on amd64.
+	test/cluster/prepare.sh
+	$(MAKE) images dist PLATFORM=linux/amd64 REGISTRY=
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/linux_amd64/ ./test/cluster/workload
+	TELARK_VERSION='$(VERSION)' TELARK_BIN='$(CURDIR)/bin/linux_amd64' \
+		go test -ldflags '-s -w' -count=1 -timeout 1h -tags cluster -v ./test/cluster
+
 # One case at a time, so that the times which it logs mean something.
 test-gitops: ## Run the suite for real Flux and Argo CD; CONTRIBUTING.md says where it finds them.
 	go test -count=1 -timeout 40m -parallel 1 -run TestReal -v ./test/integration
@@ -59,18 +67,18 @@ bench: build ## Measure against the targets: make bench [BENCH_SCALE=small] [BEN
 	@go build -o bin/bench ./test/bench
 	@exec bin/bench
 
-images: ## Build the images into dist/, or push them: make images [REGISTRY=host/path]
-	go run ./hack/release -version '$(VERSION)' -registry '$(REGISTRY)' images
+images: ## Build the images into dist/, or push them: make images [REGISTRY=host/path] [PLATFORM=linux/amd64]
+	$(BUILD_RELEASE) images
 
-dist: ## Build archives, charts, install.yaml and checksums into dist/: make dist [REGISTRY=host/path]
-	go run ./hack/release -version '$(VERSION)' -registry '$(REGISTRY)' -helm "$$(hack/tool.sh helm)" dist
+dist: ## Build archives, charts, install.yaml and checksums into dist/: make dist [REGISTRY=host/path] [PLATFORM=linux/amd64]
+	$(BUILD_RELEASE) -helm "$$(hack/tool.sh helm)" dist
 
 bundle: ## Build the OLM bundle and catalog for your registry into dist/olm: make bundle REGISTRY=host/path [VALUES=file]
 	$(BUNDLE) -out '$(CURDIR)/dist/olm' -registry '$(REGISTRY)' -values '$(abspath $(VALUES))'
 
 lint: ## Run golangci-lint and go vet.
 	"$$(hack/tool.sh golangci-lint)" run ./...
-	go vet -tags upgrade ./...
+	go vet -tags cluster,upgrade ./...
 	cd hack/olm && "$$(../tool.sh golangci-lint)" run ./... && go vet ./...
 
 vulncheck: ## Look for known vulnerabilities: make vulncheck [VULNDB=url]

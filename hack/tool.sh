@@ -3,6 +3,7 @@
 #
 # Kubernetes comes from KUBE_BIN if set. Kubernetes, Helm and golangci-lint come from
 # conda-forge where micromamba or conda is installed, since that takes seconds and not minutes.
+# A node's programs come only from there, from KUBE_BIN and from Debian's packages.
 # All else, and everything when TELARK_TOOLS=go, is built from the modules in hack/tools.
 set -euo pipefail
 
@@ -41,6 +42,26 @@ from_source() {
   echo "$path"
 }
 
+# from_debian PACKAGE PATH unpacks the package, because installing it would enable and start its daemon.
+from_debian() {
+  local prefix="$cache/debian-$1"
+  if [[ ! -e $prefix/.complete ]]; then
+    echo "Unpacking Debian's $1" >&2
+    rm -rf "$prefix"
+    mkdir "$prefix"
+    apt-get update --quiet >&2
+    (cd "$prefix" && apt-get download --quiet "$1" && dpkg-deb --extract ./*.deb . && rm ./*.deb && touch .complete) >&2
+  fi
+  echo "$prefix/$2"
+}
+
+from_kube_bin() {
+  [[ -x $KUBE_BIN/$tool ]] || { echo "KUBE_BIN=$KUBE_BIN holds no $tool" >&2 && exit 1; }
+  echo "$KUBE_BIN/$tool"
+}
+
+kubernetes_from_conda() { from_conda kubernetes-server=1.34.3 kubernetes-client=1.34.3; }
+
 # Without these flags Kubernetes calls itself v0.0.0, and version checks fail.
 kubernetes_ldflags() {
   local version minor package
@@ -54,13 +75,20 @@ kubernetes_ldflags() {
 case $tool in
 kube-apiserver | kube-controller-manager | kubectl)
   if [[ -n ${KUBE_BIN:-} ]]; then
-    [[ -x $KUBE_BIN/$tool ]] || { echo "KUBE_BIN=$KUBE_BIN holds no $tool" >&2 && exit 1; }
-    echo "$KUBE_BIN/$tool"
+    from_kube_bin
   else
-    from_conda kubernetes-server=1.34.3 kubernetes-client=1.34.3 ||
-      from_source kubernetes "k8s.io/kubernetes/cmd/$tool" "$(kubernetes_ldflags)"
+    kubernetes_from_conda || from_source kubernetes "k8s.io/kubernetes/cmd/$tool" "$(kubernetes_ldflags)"
   fi
   ;;
+kubelet | kube-proxy | kube-scheduler)
+  if [[ -n ${KUBE_BIN:-} ]]; then
+    from_kube_bin
+  else
+    kubernetes_from_conda || { echo "$tool comes from conda-forge: install micromamba, or set KUBE_BIN" >&2 && exit 1; }
+  fi
+  ;;
+containerd | ctr) from_debian containerd "usr/bin/$tool" ;;
+cni-plugins) from_debian containernetworking-plugins usr/lib/cni ;;
 helm) from_conda kubernetes-helm=4.2.0 || from_source helm helm.sh/helm/v4/cmd/helm ;;
 golangci-lint) from_conda golangci-lint=2.12.2 || from_source golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint ;;
 etcd) from_source etcd go.etcd.io/etcd/server/v3 ;;

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,22 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 )
+
+const (
+	serviceRange = "10.96.0.0/16"
+	// kubernetesService is the address at which pods reach kube-apiserver.
+	kubernetesService = "10.96.0.1"
+)
+
+func (s *Sandbox) host() string { return cmp.Or(s.Address, loopback) }
+
+// endpointReconciler is off on loopback, where no Service may have an endpoint.
+func (s *Sandbox) endpointReconciler() string {
+	if s.Address == "" {
+		return "none"
+	}
+	return "lease"
+}
 
 func (s *Sandbox) startControlPlane(ctx context.Context) (err error) {
 	s.ports.pick()
@@ -30,9 +47,9 @@ func (s *Sandbox) startControlPlane(ctx context.Context) (err error) {
 	)
 	s.KubeAPIServer = s.newProcess("kube-apiserver", s.serves("/readyz"),
 		"--etcd-servers="+etcd,
-		"--bind-address="+loopback, "--secure-port="+s.ports.kubeAPIServer,
-		"--advertise-address="+loopback, "--endpoint-reconciler-type=none",
-		"--service-cluster-ip-range=10.96.0.0/16",
+		"--bind-address="+s.host(), "--secure-port="+s.ports.kubeAPIServer,
+		"--advertise-address="+s.host(), "--endpoint-reconciler-type="+s.endpointReconciler(),
+		"--service-cluster-ip-range="+serviceRange,
 		"--authorization-mode=Node,RBAC", "--allow-privileged",
 		"--tls-cert-file="+s.state("serving.crt"), "--tls-private-key-file="+s.state("serving.key"),
 		"--client-ca-file="+s.state("ca.crt"),
@@ -50,11 +67,7 @@ func (s *Sandbox) startControlPlane(ctx context.Context) (err error) {
 }
 
 func (s *Sandbox) startControllerManager(ctx context.Context) error {
-	config, err := s.userConfig("system:kube-controller-manager")
-	if err != nil {
-		return err
-	}
-	kubeconfig, err := s.writeKubeconfig("kube-controller-manager", config)
+	kubeconfig, err := s.KubeconfigOf("system:kube-controller-manager")
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"crypto/x509/pkix"
 	"errors"
+	"net"
 	"os"
+	"strings"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -29,7 +31,7 @@ func (s *Sandbox) writeCertificates() (err error) {
 	if err != nil {
 		return err
 	}
-	serving, servingErr := s.authority.Issue(pkix.Name{CommonName: "kube-apiserver"}, loopback)
+	serving, servingErr := s.authority.Issue(pkix.Name{CommonName: "kube-apiserver"}, s.host(), kubernetesService)
 	proxy, proxyErr := proxyAuthority.Issue(pkix.Name{CommonName: frontProxyUser})
 	err = errors.Join(servingErr, proxyErr)
 	for name, pair := range map[string]certs.Pair{"ca": s.authority, "proxy-ca": proxyAuthority, "serving": serving, "proxy": proxy} {
@@ -40,7 +42,7 @@ func (s *Sandbox) writeCertificates() (err error) {
 
 func (s *Sandbox) anonymousConfig() *rest.Config {
 	return &rest.Config{
-		Host: "https://" + local(s.ports.kubeAPIServer), QPS: -1,
+		Host: "https://" + net.JoinHostPort(s.host(), s.ports.kubeAPIServer), QPS: -1,
 		TLSClientConfig: rest.TLSClientConfig{CAData: s.authority.Cert},
 	}
 }
@@ -50,6 +52,16 @@ func (s *Sandbox) userConfig(name string, groups ...string) (*rest.Config, error
 	config := s.anonymousConfig()
 	config.CertData, config.KeyData = pair.Cert, pair.Key
 	return config, err
+}
+
+// KubeconfigOf writes a kubeconfig for a user, and returns its path.
+func (s *Sandbox) KubeconfigOf(user string, groups ...string) (string, error) {
+	config, err := s.userConfig(user, groups...)
+	if err != nil {
+		return "", err
+	}
+	// In KUBECONFIG, a colon separates paths.
+	return s.writeKubeconfig(strings.ReplaceAll(user, ":", "-"), config)
 }
 
 func (s *Sandbox) serviceAccountKubeconfig(ctx context.Context, account string) (string, error) {

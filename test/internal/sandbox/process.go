@@ -64,6 +64,13 @@ func (s *Sandbox) Run(ctx context.Context, guest Guest) (*Process, error) {
 	return p, p.Start(ctx)
 }
 
+// Launch starts any program, and waits until it is ready. It ends with the sandbox, and its log has the given name.
+func (s *Sandbox) Launch(ctx context.Context, name string, ready func(context.Context) error, path string, args ...string) error {
+	p := s.newProcess(name, ready, args...)
+	p.path = path
+	return p.Start(ctx)
+}
+
 // Start runs the program, unless it is running, and waits until it is ready.
 func (p *Process) Start(ctx context.Context) error {
 	if p.cmd == nil {

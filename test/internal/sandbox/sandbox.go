@@ -34,6 +34,9 @@ type Options struct {
 	Release string
 	// Bare leaves Telark out.
 	Bare bool
+	// Address is where kube-apiserver listens for real nodes, which the caller runs in place of the simulated one.
+	// It must be in a network namespace of the caller's own. By default kube-apiserver listens on loopback.
+	Address string
 	// Progress receives a line for each step.
 	Progress io.Writer
 }
@@ -66,21 +69,21 @@ func Start(ctx context.Context, options Options) (_ *Sandbox, err error) {
 	}
 	s := &Sandbox{Options: options, Kubeconfig: filepath.Join(options.Dir, "kubeconfig")}
 	for _, step := range []struct {
-		doing  string
-		do     func(context.Context) error
-		telark bool
+		doing string
+		do    func(context.Context) error
+		skip  bool
 	}{
 		{"Preparing " + s.Dir, s.prepareDir, false},
 		{"Getting the tools, and building Telark", s.findTools, false},
 		{"Starting etcd and kube-apiserver", s.startControlPlane, false},
-		{"Installing the charts", func(ctx context.Context) error { return s.Install(ctx, s.Values) }, true},
-		{"Starting Telark", s.startTelark, true},
+		{"Installing the charts", func(ctx context.Context) error { return s.Install(ctx, s.Values) }, s.Bare},
+		{"Starting Telark", s.startTelark, s.Bare},
 		// Last, so that the garbage collector's first discovery finds Telark's API.
 		{"Starting kube-controller-manager", s.startControllerManager, false},
-		{"Starting the simulated node", s.startNode, false},
+		{"Starting the simulated node", s.startNode, s.Address != ""},
 		{"Writing the kubeconfig", s.publish, false},
 	} {
-		if step.telark && s.Bare {
+		if step.skip {
 			continue
 		}
 		_, _ = fmt.Fprintln(s.Progress, step.doing)
