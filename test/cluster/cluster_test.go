@@ -66,7 +66,9 @@ func startCluster(t *testing.T, dir string) *cluster {
 		c.startNode(t, n, images)
 	}
 	c.startProxy(t)
-	c.run(t, "kubectl wait nodes --all --for=condition=Ready --timeout="+patience.String())
+	for _, n := range c.nodes {
+		c.awaitsSchedulable(t, n)
+	}
 	return c
 }
 

@@ -27,6 +27,7 @@ func (c *cluster) upgrades(t *testing.T) {
 			assert.Equal(t, imageOf(container.Name, "next"), container.Image)
 		}
 	})
+	c.checkSpread(t)
 }
 
 func imageOf(program, tag string) string { return "localhost/telark/" + program + ":" + tag }

@@ -2,15 +2,14 @@
 
 package cluster
 
-import (
-	"testing"
-)
+import "testing"
 
 func TestTheChartsWithTheirDefaultValues(t *testing.T) {
 	isolated(t, func(dir string) {
 		c := startCluster(t, dir)
 		c.run(t, "helm install telark-crds charts/telark-crds -n telark --create-namespace")
 		c.run(t, "helm install telark charts/telark -n telark --wait")
+		c.checkSpread(t)
 		c.openShop(t)
 
 		c.steps(t,
@@ -27,6 +26,7 @@ func TestInstallYAMLAsItIs(t *testing.T) {
 	isolated(t, func(dir string) {
 		c := startCluster(t, dir)
 		c.run(t, "kubectl apply --server-side -f dist/install.yaml")
+		c.checkSpread(t)
 		c.openShop(t)
 
 		c.steps(t,

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"text/template"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -52,4 +53,13 @@ func (c *cluster) startNode(t *testing.T, n node, imageArchives []string) {
 		"--config="+configure("kubelet.yaml"), "--kubeconfig="+c.kubeconfigOf(t, "system:node:"+n.Name, "system:nodes"),
 		"--hostname-override="+n.Name, "--node-ip="+n.Address,
 		"--root-dir=/var/lib/"+n.Name+"/kubelet", "--cert-dir=/var/lib/"+n.Name+"/pki"))
+}
+
+// awaitsSchedulable waits until a node has lost the taint that it has until it is ready.
+func (c *cluster) awaitsSchedulable(t *testing.T, n node) {
+	eventually(t, func(collect *assert.CollectT) {
+		var registered corev1.Node
+		require.NoError(collect, c.admin.Get(c.ctx, client.ObjectKey{Name: n.Name}, &registered))
+		assert.Empty(collect, registered.Spec.Taints, "%v", registered.Status.Conditions)
+	})
 }

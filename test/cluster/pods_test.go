@@ -49,6 +49,16 @@ func isReady(pod corev1.Pod) bool {
 	})
 }
 
+// checkSpread checks that the loss of one node would leave a replica of each program.
+func (c *cluster) checkSpread(t *testing.T) {
+	nodesOf := map[string][]string{}
+	for _, pod := range c.awaitsPods(t, home) {
+		program := pod.Spec.Containers[0].Name
+		assert.NotContains(t, nodesOf[program], pod.Spec.NodeName, "both replicas of %s are on one node", program)
+		nodesOf[program] = append(nodesOf[program], pod.Spec.NodeName)
+	}
+}
+
 func containerID(pod corev1.Pod) string {
 	return strings.TrimPrefix(pod.Status.ContainerStatuses[0].ContainerID, "containerd://")
 }

@@ -22,7 +22,6 @@ const shop = "shop"
 
 // openShop deploys the application to freeze, gives alice and bob their roles, and waits until Telark has found it.
 func (c *cluster) openShop(t *testing.T) {
-	c.awaitsPods(t, home)
 	c.run(t, "kubectl wait apiservice/v1beta1.telark.io --for=condition=Available --timeout="+patience.String())
 	c.run(t, "kubectl apply -f test/cluster/testdata/shop.yaml -f artifacts/examples/people.yaml")
 	c.awaitsPods(t, shop)

@@ -41,13 +41,22 @@ spec:
         {{- end }}
       {{- end }}
       topologySpreadConstraints:
-        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
-        - topologyKey: {{ . }}
+        - topologyKey: kubernetes.io/hostname
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
+          # In a rollout, the pods that are about to go must not count.
+          matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels: {{- include "telark.selector" $name | nindent 14 }}
-        {{- end }}
+      # With a second constraint for zones, the scheduler would spread nothing over nodes that have no zone.
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: topology.kubernetes.io/zone
+                labelSelector:
+                  matchLabels: {{- include "telark.selector" $name | nindent 20 }}
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
