@@ -23,7 +23,7 @@ import (
 var (
 	// oneRetry is enough while pods end in good order: only a request on a closing connection may fail.
 	oneRetry = wait.Backoff{Steps: 2, Duration: 100 * time.Millisecond}
-	// someRetries is for a killed pod. Its Service sends it half of the new connections until the kubelet reports it.
+	// someRetries is for a killed pod. Its Service sends it half of the new connections until kube-proxy sees that it is gone.
 	someRetries = wait.Backoff{Steps: 8, Duration: 100 * time.Millisecond, Factor: 2}
 )
 

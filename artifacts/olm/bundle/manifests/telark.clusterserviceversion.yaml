@@ -1150,6 +1150,16 @@ spec:
                 app.kubernetes.io/component: apiserver
                 app.kubernetes.io/name: telark
             spec:
+              affinity:
+                podAntiAffinity:
+                  preferredDuringSchedulingIgnoredDuringExecution:
+                  - podAffinityTerm:
+                      labelSelector:
+                        matchLabels:
+                          app.kubernetes.io/component: apiserver
+                          app.kubernetes.io/name: telark
+                      topologyKey: topology.kubernetes.io/zone
+                    weight: 100
               containers:
               - args:
                 - --namespace=$(POD_NAMESPACE)
@@ -1219,15 +1229,10 @@ spec:
                   matchLabels:
                     app.kubernetes.io/component: apiserver
                     app.kubernetes.io/name: telark
+                matchLabelKeys:
+                - pod-template-hash
                 maxSkew: 1
                 topologyKey: kubernetes.io/hostname
-                whenUnsatisfiable: ScheduleAnyway
-              - labelSelector:
-                  matchLabels:
-                    app.kubernetes.io/component: apiserver
-                    app.kubernetes.io/name: telark
-                maxSkew: 1
-                topologyKey: topology.kubernetes.io/zone
                 whenUnsatisfiable: ScheduleAnyway
       - label:
           app.kubernetes.io/instance: telark
@@ -1250,6 +1255,16 @@ spec:
                 app.kubernetes.io/component: controllers
                 app.kubernetes.io/name: telark
             spec:
+              affinity:
+                podAntiAffinity:
+                  preferredDuringSchedulingIgnoredDuringExecution:
+                  - podAffinityTerm:
+                      labelSelector:
+                        matchLabels:
+                          app.kubernetes.io/component: controllers
+                          app.kubernetes.io/name: telark
+                      topologyKey: topology.kubernetes.io/zone
+                    weight: 100
               containers:
               - args:
                 - --namespace=$(POD_NAMESPACE)
@@ -1347,15 +1362,10 @@ spec:
                   matchLabels:
                     app.kubernetes.io/component: controllers
                     app.kubernetes.io/name: telark
+                matchLabelKeys:
+                - pod-template-hash
                 maxSkew: 1
                 topologyKey: kubernetes.io/hostname
-                whenUnsatisfiable: ScheduleAnyway
-              - labelSelector:
-                  matchLabels:
-                    app.kubernetes.io/component: controllers
-                    app.kubernetes.io/name: telark
-                maxSkew: 1
-                topologyKey: topology.kubernetes.io/zone
                 whenUnsatisfiable: ScheduleAnyway
       permissions:
       - rules:
