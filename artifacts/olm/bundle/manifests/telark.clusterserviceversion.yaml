@@ -1193,6 +1193,16 @@ spec:
                 app.kubernetes.io/component: apiserver
                 app.kubernetes.io/name: telark
             spec:
+              affinity:
+                podAntiAffinity:
+                  preferredDuringSchedulingIgnoredDuringExecution:
+                  - podAffinityTerm:
+                      labelSelector:
+                        matchLabels:
+                          app.kubernetes.io/component: apiserver
+                          app.kubernetes.io/name: telark
+                      topologyKey: topology.kubernetes.io/zone
+                    weight: 100
               containers:
               - args:
                 - --namespace=$(POD_NAMESPACE)
@@ -1262,15 +1272,10 @@ spec:
                   matchLabels:
                     app.kubernetes.io/component: apiserver
                     app.kubernetes.io/name: telark
+                matchLabelKeys:
+                - pod-template-hash
                 maxSkew: 1
                 topologyKey: kubernetes.io/hostname
-                whenUnsatisfiable: ScheduleAnyway
-              - labelSelector:
-                  matchLabels:
-                    app.kubernetes.io/component: apiserver
-                    app.kubernetes.io/name: telark
-                maxSkew: 1
-                topologyKey: topology.kubernetes.io/zone
                 whenUnsatisfiable: ScheduleAnyway
       - label:
           app.kubernetes.io/instance: telark
@@ -1293,6 +1298,16 @@ spec:
                 app.kubernetes.io/component: controllers
                 app.kubernetes.io/name: telark
             spec:
+              affinity:
+                podAntiAffinity:
+                  preferredDuringSchedulingIgnoredDuringExecution:
+                  - podAffinityTerm:
+                      labelSelector:
+                        matchLabels:
+                          app.kubernetes.io/component: controllers
+                          app.kubernetes.io/name: telark
+                      topologyKey: topology.kubernetes.io/zone
+                    weight: 100
               containers:
               - args:
                 - --namespace=$(POD_NAMESPACE)
@@ -1406,15 +1421,10 @@ spec:
                   matchLabels:
                     app.kubernetes.io/component: controllers
                     app.kubernetes.io/name: telark
+                matchLabelKeys:
+                - pod-template-hash
                 maxSkew: 1
                 topologyKey: kubernetes.io/hostname
-                whenUnsatisfiable: ScheduleAnyway
-              - labelSelector:
-                  matchLabels:
-                    app.kubernetes.io/component: controllers
-                    app.kubernetes.io/name: telark
-                maxSkew: 1
-                topologyKey: topology.kubernetes.io/zone
                 whenUnsatisfiable: ScheduleAnyway
       permissions:
       - rules:
