@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
@@ -134,6 +135,10 @@ func TestAStreamingListEndsWithItsBookmark(t *testing.T) {
 		stream, err := admin.Watch(ctx, c.list, append(c.options, &client.ListOptions{Raw: &metav1.ListOptions{
 			SendInitialEvents: new(true), AllowWatchBookmarks: true, ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan, TimeoutSeconds: new(int64(60)),
 		}})...)
+		if apierrors.IsInvalid(err) && strings.Contains(err.Error(), "WatchList feature gate") {
+			cancel()
+			t.Skip("this kube-apiserver serves no streaming lists, as is the default in Kubernetes 1.33")
+		}
 		require.NoError(t, err)
 		added, event := 0, <-stream.ResultChan()
 		for ; event.Type == watch.Added; event = <-stream.ResultChan() {

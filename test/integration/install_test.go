@@ -39,7 +39,7 @@ func script(t *testing.T, dir, path string, args ...string) (string, error) {
 
 func TestTheChartsLintAndRenderTheSameValidObjectsEachTime(t *testing.T) {
 	t.Parallel()
-	out, err := helm(t, "lint --strict --kube-version 1.34.0 telark telark-crds")
+	out, err := helm(t, "lint --strict --kube-version 1.33.0 telark telark-crds")
 	require.NoError(t, err, out)
 	installCRD(t, "monitoring.coreos.com", "v1", "ServiceMonitor", "servicemonitors")
 	installCRD(t, "cert-manager.io", "v1", "Certificate", "certificates")
@@ -67,7 +67,7 @@ func TestTheChartsLintAndRenderTheSameValidObjectsEachTime(t *testing.T) {
 func TestTheChartRefusesOldClustersAndBadValues(t *testing.T) {
 	t.Parallel()
 	for flags, saying := range map[string]string{
-		"--kube-version 1.33.4":            ">=1.34",
+		"--kube-version 1.32.9":            ">=1.33",
 		"--set app.crdGuard.mode=enforced": "crdGuard/mode",
 		"--set snapshot.budget=1Gi":        "snapshot",
 	} {

@@ -57,7 +57,7 @@ func (s *Sandbox) startControlPlane(ctx context.Context) (err error) {
 		"--service-account-key-file="+s.state("ca.key"), "--service-account-signing-key-file="+s.state("ca.key"),
 		"--proxy-client-cert-file="+s.state("proxy.crt"), "--proxy-client-key-file="+s.state("proxy.key"),
 		"--requestheader-client-ca-file="+s.state("proxy-ca.crt"), "--requestheader-allowed-names="+frontProxyUser,
-		"--requestheader-username-headers=X-Remote-User", "--requestheader-uid-headers=X-Remote-Uid",
+		"--requestheader-username-headers=X-Remote-User",
 		"--requestheader-group-headers=X-Remote-Group", "--requestheader-extra-headers-prefix=X-Remote-Extra-",
 	)
 	if err := s.Etcd.Start(ctx); err != nil {

@@ -52,7 +52,7 @@ const (
 // TemplateID names a policy template.
 //
 // +enum
-// +kubebuilder:validation:Enum=block-all;block-create;block-update;block-delete;block-image-types;block-image-tags;block-replica-scaling;block-storage-changes;block-config-secret-resource-changes;block-workload-config-mount-changes;block-operator-upgrades
+// +kubebuilder:validation:Enum=block-create;block-update;block-delete;block-image-types;block-image-tags;block-replica-scaling;block-storage-changes;block-config-secret-resource-changes;block-workload-config-mount-changes;block-operator-upgrades;block-all
 // +kubebuilder:validation:MaxLength=63
 type TemplateID string
 

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/utils/ptr"
 )
 
 // Stored returns the named object with its private annotations.
@@ -26,6 +27,11 @@ func (s *Store[T]) Watch(ctx context.Context, internal *metainternalversion.List
 		return nil, err
 	}
 	options.Watch = true
+	// The generic server turns a plain watch into a streaming list, which kube-apiserver refuses if its feature gate
+	// WatchList is off. Without bookmarks the two are the same, so pass on what the client sent.
+	if plain := options.ResourceVersion == "" || options.ResourceVersion == "0"; plain && !options.AllowWatchBookmarks && ptr.Deref(options.SendInitialEvents, false) {
+		options.SendInitialEvents, options.ResourceVersionMatch = nil, ""
+	}
 	backend, err := withOptions(s.request(ctx, http.MethodGet), options).Watch(ctx)
 	if err != nil {
 		return nil, err
