@@ -51,7 +51,7 @@ func workloadImages(t *testing.T) string {
 		images[tag], err = mutate.ConfigFile(base, config.DeepCopy())
 		require.NoError(t, err)
 	}
-	archive := filepath.Join(t.TempDir(), "workloads.tar")
+	const archive = "/run/workloads.tar" // It ends with the namespaces, even if the test is interrupted.
 	require.NoError(t, tarball.MultiWriteToFile(archive, images))
 	return archive
 }
