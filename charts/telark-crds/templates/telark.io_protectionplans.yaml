@@ -203,7 +203,6 @@ spec:
                     templateID:
                       description: TemplateID names the template.
                       enum:
-                      - block-all
                       - block-create
                       - block-update
                       - block-delete
@@ -214,6 +213,7 @@ spec:
                       - block-config-secret-resource-changes
                       - block-workload-config-mount-changes
                       - block-operator-upgrades
+                      - block-all
                       maxLength: 63
                       type: string
                   required:
@@ -641,7 +641,6 @@ spec:
                             templateID:
                               description: TemplateID names the template.
                               enum:
-                              - block-all
                               - block-create
                               - block-update
                               - block-delete
@@ -652,6 +651,7 @@ spec:
                               - block-config-secret-resource-changes
                               - block-workload-config-mount-changes
                               - block-operator-upgrades
+                              - block-all
                               maxLength: 63
                               type: string
                           required:

@@ -202,7 +202,6 @@ spec:
                     templateID:
                       description: TemplateID names the template.
                       enum:
-                      - block-all
                       - block-create
                       - block-update
                       - block-delete
@@ -213,6 +212,7 @@ spec:
                       - block-config-secret-resource-changes
                       - block-workload-config-mount-changes
                       - block-operator-upgrades
+                      - block-all
                       maxLength: 63
                       type: string
                   required:
@@ -640,7 +640,6 @@ spec:
                             templateID:
                               description: TemplateID names the template.
                               enum:
-                              - block-all
                               - block-create
                               - block-update
                               - block-delete
@@ -651,6 +650,7 @@ spec:
                               - block-config-secret-resource-changes
                               - block-workload-config-mount-changes
                               - block-operator-upgrades
+                              - block-all
                               maxLength: 63
                               type: string
                           required:

@@ -1547,7 +1547,7 @@ spec:
   - gitops
   - rollback
   maturity: alpha
-  minKubeVersion: 1.34.0
+  minKubeVersion: 1.33.0
   provider:
     name: Telark
   relatedImages:
