@@ -109,11 +109,17 @@ func TestEditsThatAreNotMaterialOrAreTakenBackNeedNoApproval(t *testing.T) {
 	p := freeze(t, inProduction(planSpec(newNamespace(t), v1alpha1.BlockCreate)))
 	before := p.stored().Status
 
-	telark.as(author).do(p.edit(`{"name":"Renamed","description":"new","tagRefs":["security"],"participantRefs":["dan"]}`))
+	telark.as(author).do(p.edit(`{"name":"Renamed","tagRefs":["security"],"participantRefs":["dan"]}`))
 	after := p.settles(v1alpha1.PhaseActive).Status
 	assert.Equal(t, before.Approval.History, after.Approval.History)
 	assert.Equal(t, before.RenderedPolicies, after.RenderedPolicies)
 	assert.Empty(t, after.Tampering)
+
+	telark.as(author).do(p.edit(`{"description":"a new runbook"}`))
+	after = p.settles(v1alpha1.PhaseActive).Status
+	assert.Equal(t, before.Approval.History, after.Approval.History)
+	assert.Empty(t, after.Tampering)
+	assert.ErrorContains(t, createCanary(t, after.Approval.ApprovedSpec.Scope.Namespaces[0]), "a new runbook")
 
 	telark.as(author).do(p.edit(`{"mode":"audit"}`))
 	assert.Equal(t, v1alpha1.ApprovalPending, p.settles(v1alpha1.PhaseActive).Status.Approval.State)

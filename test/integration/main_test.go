@@ -61,6 +61,7 @@ func run(m *testing.M) (code int, err error) {
 	}
 	var progress strings.Builder
 	options := sandbox.Options{Dir: dir, Values: "testdata/values.yaml", Release: os.Getenv("TELARK_RELEASE"), Progress: &progress}
+	options.WithoutTypeChecks = options.Release == "" // The upgrade test, the demo and the tutorial keep them.
 	if options.Release != "" {
 		options.Values = "testdata/release-values.yaml"
 	}

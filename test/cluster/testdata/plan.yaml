@@ -4,6 +4,6 @@ metadata: {name: NAME, namespace: telark}
 spec:
   environmentRef: Production
   scope: {type: namespaces, namespaces: [shop]}
-  policies: [{templateID: block-create}, {templateID: block-update}, {templateID: block-delete}]
+  policies: [{templateID: block-all}]
   mode: enforce
   timeMode: permanent

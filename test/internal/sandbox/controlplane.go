@@ -77,6 +77,9 @@ func (s *Sandbox) startControllerManager(ctx context.Context) error {
 		"--use-service-account-credentials", "--root-ca-file="+s.state("ca.crt"),
 		"--kube-api-qps=500", "--kube-api-burst=1000", "--horizontal-pod-autoscaler-sync-period=2s",
 	)
+	if s.WithoutTypeChecks {
+		s.ControllerManager.args = append(s.ControllerManager.args, "--controllers=*,-validatingadmissionpolicy-status-controller")
+	}
 	return s.ControllerManager.Start(ctx)
 }
 

@@ -32,6 +32,9 @@ type Options struct {
 	Values string
 	// Release is an optional directory with the source of a release, to build and install in place of the checkout.
 	Release string
+	// WithoutTypeChecks turns off the controller that type-checks admission policies. It only writes warnings into
+	// their status, and makes the control plane compile each policy several more times.
+	WithoutTypeChecks bool
 	// Bare leaves Telark out.
 	Bare bool
 	// Address is where kube-apiserver listens for real nodes, which the caller runs in place of the simulated one.
