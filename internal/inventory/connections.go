@@ -17,6 +17,13 @@ const (
 	maxLabelSetBytes = 4 << 10
 )
 
+const (
+	// HelmRelease is the kind with which a reference names a Helm release, which is not an object of its own.
+	HelmRelease = "Release"
+	// HelmReleaseAnnotation names the Helm release of an object.
+	HelmReleaseAnnotation = "meta.helm.sh/release-name"
+)
+
 // ConnectionsOf returns what an application's objects depend on, beyond each other.
 func ConnectionsOf(objects []*Object) v1alpha1.Connections {
 	var connections v1alpha1.Connections

@@ -16,13 +16,14 @@ import (
 
 func TestConnectionsNameWhatAnApplicationUsesButDoesNotContain(t *testing.T) {
 	inShop := func(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: "shop", Name: name} }
-	web := map[string]string{"app": "web"}
+	web, released := map[string]string{"app": "web"}, inShop("web")
+	released.Annotations = map[string]string{HelmReleaseAnnotation: "prod"}
 	pod := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: web}, Spec: corev1.PodSpec{
 		ImagePullSecrets: []corev1.LocalObjectReference{{Name: "own"}, {Name: "missing"}, {Name: "Not a name"}},
 	}}
 	var objects []*Object
 	for name, obj := range map[string]runtime.Object{
-		"Deployment":  &appsv1.Deployment{ObjectMeta: inShop("web"), Spec: appsv1.DeploymentSpec{Template: pod}},
+		"Deployment":  &appsv1.Deployment{ObjectMeta: released, Spec: appsv1.DeploymentSpec{Template: pod}},
 		"StatefulSet": &appsv1.StatefulSet{ObjectMeta: inShop("db"), Spec: appsv1.StatefulSetSpec{Template: pod, ServiceName: "headless"}},
 		Secret:        &corev1.Secret{ObjectMeta: inShop("own")},
 		Service:       &corev1.Service{ObjectMeta: inShop("web"), Spec: corev1.ServiceSpec{Selector: web}},
@@ -38,7 +39,7 @@ func TestConnectionsNameWhatAnApplicationUsesButDoesNotContain(t *testing.T) {
 	for _, ref := range got.References {
 		references = append(references, ref.String())
 	}
-	assert.ElementsMatch(t, []string{"shop/Secret/missing", "shop/Secret/tls", "shop/ServiceAccount/default", "shop/Service/headless"}, references)
+	assert.ElementsMatch(t, []string{"shop/Secret/missing", "shop/Secret/tls", "shop/ServiceAccount/default", "shop/Service/headless", "shop/Release/prod"}, references)
 	assert.Equal(t, []v1alpha1.LabelSet{{Namespace: "shop", Labels: web}}, got.PodLabels)
 	assert.Equal(t, got.PodLabels, got.ServiceSelectors)
 }

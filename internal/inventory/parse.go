@@ -45,6 +45,9 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 	if owner := OwnerOf(meta); owner.Name != "" {
 		o.Owner = &owner
 	}
+	if o.Workload != nil || kind.Custom {
+		o.need(HelmRelease, meta.GetAnnotations()[HelmReleaseAnnotation])
+	}
 	if o.Workload != nil {
 		o.Labelled = cmp.Or(o.Labelled, labelledApplication(o.Workload.PodLabels), o.Name)
 	}

@@ -230,7 +230,7 @@ spec:
                   references:
                     description: |-
                       References lists the objects that the application refers to, but that are not part of it.
-                      They may belong to another application, or not exist.
+                      They may belong to another application, or not exist. The kind Release stands for a Helm release.
                     items:
                       description: ResourceRef names one namespaced object.
                       properties:

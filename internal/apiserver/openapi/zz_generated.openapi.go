@@ -1770,7 +1770,7 @@ func schema_pkg_apis_telark_v1alpha1_Connections(ref common.ReferenceCallback) c
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "References lists the objects that the application refers to, but that are not part of it. They may belong to another application, or not exist.",
+							Description: "References lists the objects that the application refers to, but that are not part of it. They may belong to another application, or not exist. The kind Release stands for a Helm release.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{

@@ -33,7 +33,7 @@ func scopeVariables(scope Scope) [][]admissionv1.Variable {
 	all := make([][]admissionv1.Variable, max(len(members), len(podLabels), len(selectors)))
 	for i := range all {
 		part := partOf(members, i)
-		covering := []admissionv1.Variable{{Name: "member", Expression: isMember(part)}, refersToMember}
+		covering := []admissionv1.Variable{{Name: "member", Expression: isMember(part)}, refersToMember, inOwnRelease}
 		if i == 0 {
 			// Match labels too, to cover new objects and objects that discovery has not seen yet.
 			covering = append(covering, admissionv1.Variable{Name: "labelled", Expression: anyOf(isNamespace, labelled(scope.applications))})

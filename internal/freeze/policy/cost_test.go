@@ -103,6 +103,13 @@ func TestALargeWorkloadMayStillChangeInOtherWays(t *testing.T) {
 		return "volumes: [" + repeated(720, "{name: v#, secret: {}}") + "], containers: [" + repeated(31, "{name: c#, image: 'example.com/shop/part-#:"+tag+"'}") + "]"
 	}
 	assertAllowed(t, policiesOf(t, plan), requests{"new images": updatePod("Deployment", pod("v1"), pod("v2"))})
+
+	huge := "volumes: [" + repeated(5001, "{}") + "]"
+	for _, id := range []v1alpha1.TemplateID{v1alpha1.BlockStorageChanges, v1alpha1.BlockWorkloadConfigMountChanges} {
+		policies := policiesOf(t, planOf(id))
+		assert.Contains(t, refusalOf(t, policies, updatePod("Deployment", huge, huge+", hostNetwork: true")), "too large to check")
+		assertAllowed(t, policies, requests{"the same pods": updatePod("Deployment", huge, huge)})
+	}
 }
 
 func TestNoOddCustomResourceMakesAnExpressionFail(t *testing.T) {

@@ -93,8 +93,8 @@ func (d draft) validations() []admissionv1.Validation {
 		return admissionv1.Validation{Expression: "!" + when, Message: message, Reason: new(metav1.StatusReasonForbidden)}
 	}
 	refused := []string{isProbe, allOf(inScope, "variables.forbidden")}
-	if d.template.preventsDeletions {
-		refused = append(refused, beginsUninstall)
+	if d.template.preventsDeletions || d.template.refusesHooks {
+		refused = append(refused, allOf(beginsUninstall, "variables.covered"))
 	}
 	if d.template.tooLarge == "" {
 		return []admissionv1.Validation{refuse(anyOf(refused...), d.message)}
@@ -102,7 +102,7 @@ func (d draft) validations() []admissionv1.Validation {
 	// kube-apiserver evaluates every validation, so the second must skip what the first refuses.
 	refused[1] = allOf(inScope, "!"+d.template.tooLarge, "variables.forbidden")
 	return []admissionv1.Validation{
-		refuse(allOf("!"+isProbe, inScope, d.template.tooLarge), "This object has too many or too long images to check. "+d.message),
+		refuse(allOf("!"+isProbe, inScope, d.template.tooLarge), "This object is too large to check. "+d.message),
 		refuse(anyOf(refused...), d.message),
 	}
 }

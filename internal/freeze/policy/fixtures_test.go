@@ -177,7 +177,7 @@ func refusalOf(t *testing.T, policies []*Compiled, r request) string {
 func assertRefused(t *testing.T, policies []*Compiled, all requests) {
 	t.Helper()
 	for name, r := range all {
-		assert.Regexp(t, `^(This object has .* to check\. )?Telark `, refusalOf(t, policies, r), "should be refused: %s", name)
+		assert.Regexp(t, `^(This object is too large to check\. )?Telark `, refusalOf(t, policies, r), "should be refused: %s", name)
 	}
 }
 

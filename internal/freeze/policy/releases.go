@@ -18,10 +18,24 @@ var isHelmRecord = allOf(
 	`variables.target.metadata.?name.orValue("").startsWith("sh.helm.release.v1.")`,
 )
 
-// beginsUninstall is true when Helm marks a release as being uninstalled. If a deletion is then refused, the
+var onHelmRecords = on(updates, "", "secrets", "configmaps")
+
+// beginsUninstall is true when Helm marks a release as being uninstalled. If a hook or a deletion is then refused, the
 // release keeps that status and can never be upgraded. Helm carries on when it cannot write the mark, so refusing
-// it does not stop an uninstall whose deletions are allowed.
+// it does not stop an uninstall that is otherwise allowed.
 var beginsUninstall = allOf(isUpdate, isHelmRecord, `dyn(object).metadata.?labels.?status.orValue("") == "uninstalling"`)
+
+// inOwnRelease is true for Helm's record of a member's release, and for that release's other objects, such as its
+// Roles and custom resources. It leaves out those that belong to another application: a workload, or an object with
+// an application's label.
+var inOwnRelease = admissionv1.Variable{Name: "inOwnRelease", Expression: choose(
+	"variables.sides.exists(side, "+allOf(
+		names(quote(inventory.HelmRelease), "side.metadata.?annotations[?"+quote(inventory.HelmReleaseAnnotation)+"]"),
+		"!"+list([]string{inventory.NameLabel, inventory.PartOfLabel, inventory.AppLabel})+".exists(key, side.metadata.?labels[?key].hasValue())",
+		`!(request.resource.group in ["apps", "batch"])`,
+	)+")",
+	branch{isHelmRecord, names(quote(inventory.HelmRelease), "variables.target.metadata.?labels.?name")},
+)}
 
 // hook is when Helm or Argo CD runs the object, or "".
 var hook = admissionv1.Variable{

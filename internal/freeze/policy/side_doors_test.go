@@ -156,6 +156,35 @@ func TestNoHookRunsForAReleaseThatWillBeRefused(t *testing.T) {
 	assertAllowed(t, policiesOf(t, planOf(v1alpha1.BlockDelete)), requests{"before an upgrade": create("Job", annotated("helm.sh/hook: pre-upgrade"))})
 }
 
+func TestAPlanForAnApplicationCoversTheRestOfItsHelmRelease(t *testing.T) {
+	of := func(release, labels string) string {
+		return "metadata: {annotations: {meta.helm.sh/release-name: " + release + "}, labels: {" + labels + "}}"
+	}
+	uninstalls := func(release string) request {
+		record := "type: helm.sh/release.v1, " + withLabels("name: "+release+", status: uninstalling")
+		return update("Secret", "", record).named("sh.helm.release.v1." + release + ".v1")
+	}
+	for _, id := range []v1alpha1.TemplateID{v1alpha1.BlockAll, v1alpha1.BlockCreate, v1alpha1.BlockUpdate, v1alpha1.BlockStorageChanges} {
+		policies := policiesOf(t, planOf(id).forApplication("pay", "shop/Release/pay"))
+		assertRefused(t, policies, requests{string(id): uninstalls("pay")})
+		assertAllowed(t, policies, requests{string(id): uninstalls("cart")})
+	}
+	policies := policiesOf(t, planOf(v1alpha1.BlockAll).forApplication("pay", "shop/Release/pay"))
+	assertRefused(t, policies, requests{"a Role": remove("Role", of("pay", "")), "a custom resource": create("Database", of("pay", ""))})
+	assertAllowed(t, policies, requests{
+		"another release":              remove("Role", of("cart", "")),
+		"another application's object": remove("Role", of("pay", "app: cart")),
+		"another workload":             remove("Deployment", of("pay", "")),
+	})
+}
+
+func TestOtherOrdinalsAreOtherClaims(t *testing.T) {
+	policies := policiesOf(t, planOf(v1alpha1.BlockStorageChanges))
+	const claims = "volumeClaimTemplates: [{}]"
+	assertRefused(t, policies, requests{"with claims": update("StatefulSet", "spec: {"+claims+"}", "spec: {ordinals: {start: 5}, "+claims+"}")})
+	assertAllowed(t, policies, requests{"without": update("StatefulSet", "spec: {}", "spec: {ordinals: {start: 5}}")})
+}
+
 func TestAWorkloadKeepsItsLeaderLocks(t *testing.T) {
 	const workload = "system:serviceaccount:shop:db"
 	held, renewed := annotated("renewTime: '1'"), annotated("renewTime: '2', optime: '7'")

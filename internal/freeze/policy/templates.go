@@ -23,6 +23,8 @@ type template struct {
 	tooLarge string
 	// preventsDeletions makes the policy also refuse the writes that would delete an object at second hand.
 	preventsDeletions bool
+	// refusesHooks is true if the template can stop an uninstall at its first hook.
+	refusesHooks bool
 	// stopsAutoscalers makes the policy apply to /scale even for Kubernetes' controllers and exempt operators.
 	stopsAutoscalers bool
 	// operatorsOnlyIf, if set, narrows the operators' exemptions to the requests for which it is true.
@@ -37,7 +39,7 @@ func templateFor(policy v1alpha1.PlanPolicy) (template, error) {
 	case v1alpha1.BlockAll:
 		return blockAll(), nil
 	case v1alpha1.BlockCreate:
-		return template{code: "bc", refuses: "creating objects", rules: []rule{on(creates, "*", "*")}, forbidden: "true"}, nil
+		return blockCreate(), nil
 	case v1alpha1.BlockUpdate:
 		return blockUpdate(), nil
 	case v1alpha1.BlockDelete:
@@ -79,13 +81,24 @@ func blockAll() template {
 	}
 }
 
+func blockCreate() template {
+	return template{
+		code:         "bc",
+		refuses:      "creating objects",
+		rules:        []rule{on(creates, "*", "*"), onHelmRecords},
+		forbidden:    isCreate,
+		refusesHooks: true,
+	}
+}
+
 func blockUpdate() template {
 	return template{
-		code:      "bu",
-		refuses:   "changing objects",
-		rules:     append(slices.Clip(onAnyUpdate), on(operations{admissionv1.Create, admissionv1.Delete}, "*", "*")),
-		variables: changed,
-		forbidden: choose(isReleaseHook, branch{anyOf(isUpdate, isBinding), "variables.changed"}),
+		code:         "bu",
+		refuses:      "changing objects",
+		rules:        append(slices.Clip(onAnyUpdate), on(operations{admissionv1.Create, admissionv1.Delete}, "*", "*")),
+		variables:    changed,
+		forbidden:    choose(isReleaseHook, branch{anyOf(isUpdate, isBinding), "variables.changed"}),
+		refusesHooks: true,
 	}
 }
 
@@ -139,14 +152,17 @@ func blockStorageChanges() template {
 		code:    "bsc",
 		refuses: "changing volume claims or a workload's volumes",
 		rules: append(onWorkloads(updates, onePodWorkloads),
-			on(writes, "", "persistentvolumeclaims"), on(updates, "", "persistentvolumeclaims/status", "secrets", "configmaps"),
+			on(writes, "", "persistentvolumeclaims"), on(updates, "", "persistentvolumeclaims/status"), onHelmRecords,
 			on(deletes, "apps", "statefulsets"), on(updates, strimziGroup, "kafkas", "kafkanodepools"),
 			onNamespaceDeletion, onNamespaceUpdate, onVolumeDeletion,
 		),
 		variables: slices.Concat(changed, pods),
+		tooLarge:  changesLargePods,
 		forbidden: choose(
 			anyOf(
 				podsDiffer("pod.?volumes.orValue([])"), swapsPods, releasesClaims,
+				// Pods with other ordinals get other claims.
+				allOf("dyn(oldObject).?spec.?volumeClaimTemplates.hasValue()", differs("spec.ordinals.start")),
 				differs("spec.volumeClaimTemplates", "spec.storage", "spec.walStorage", "spec.tablespaces", "spec.kafka.storage"),
 			),
 			branch{isClaim, "variables.changed"},
@@ -179,6 +195,7 @@ func blockMountChanges() template {
 		refuses:   "changing what a workload mounts or takes from ConfigMaps and Secrets",
 		rules:     onWorkloads(updates, onePodWorkloads),
 		variables: pods,
+		tooLarge:  changesLargePods,
 		forbidden: anyOf(
 			swapsPods,
 			allOf(isResource(cnpgGroup, "clusters"), differs("spec.env", "spec.envFrom", "spec.projectedVolumeTemplate")),

@@ -95,12 +95,11 @@ var pods = []admissionv1.Variable{
 	) + ")"},
 }
 
+const changesLargePods = "(" + isUpdate + " && variables.largePods && variables.pods[0] != variables.pods[1])"
+
 // podsDiffer evaluates a list expression on the new and the old "pod". It compares the two lists, and ignores their
-// order unless they are long.
+// order unless they are long. Use it together with changesLargePods.
 func podsDiffer(expression string) string {
-	return choose(
-		"[variables.pods.map(pod, "+expression+")].exists(lists, lists[0] != lists[1] &&\n"+
-			"(size(lists[0]) + size(lists[1]) > 600 || !sets.equivalent(lists[0], lists[1])))",
-		branch{"variables.largePods", "variables.pods[0] != variables.pods[1]"},
-	)
+	return allOf("!variables.largePods", "[variables.pods.map(pod, "+expression+")].exists(lists, lists[0] != lists[1] &&\n"+
+		"(size(lists[0]) + size(lists[1]) > 600 || !sets.equivalent(lists[0], lists[1])))")
 }

@@ -3,7 +3,7 @@ package v1alpha1
 // Connections describes how objects outside an application can affect it. A plan for the application covers them too.
 type Connections struct {
 	// References lists the objects that the application refers to, but that are not part of it.
-	// They may belong to another application, or not exist.
+	// They may belong to another application, or not exist. The kind Release stands for a Helm release.
 	// +optional
 	// +listType=atomic
 	References []ResourceRef `json:"references,omitempty"`
