@@ -15,8 +15,10 @@ const (
 	// leastLead is for kube-apiserver, which takes up to a second to load a policy.
 	leastLead = 2 * time.Second
 	// leadPerPolicy is the extra time for each policy due at the same moment. kube-apiserver compiles each one twice.
-	leadPerPolicy = 60 * time.Millisecond
-	mostLead      = 30 * time.Second
+	leadPerPolicy = 200 * time.Millisecond
+	// freePolicies is how many policies leastLead has time for.
+	freePolicies = 4
+	mostLead     = 30 * time.Second
 )
 
 // leadTimeEstimator counts the policies of the windows that are about to open.
@@ -41,5 +43,5 @@ func (c *leadTimeEstimator) estimate(ctx context.Context, now time.Time) time.Du
 			}
 		}
 	}
-	return min(leastLead+time.Duration(max(0, c.policies-10))*leadPerPolicy, mostLead)
+	return min(leastLead+time.Duration(max(0, c.policies-freePolicies))*leadPerPolicy, mostLead)
 }

@@ -25,7 +25,7 @@ func repeated(count int, format string) string {
 
 // largestPlan has every template, with the longest parameters that the schema allows.
 func largestPlan() Plan {
-	plan := connected(v1alpha1.BlockAll)
+	plan := connected()
 	var globs, tags []string
 	var sets []v1alpha1.LabelSet
 	for i := range 50 {
@@ -139,7 +139,7 @@ func TestNoOddCustomResourceMakesAnExpressionFail(t *testing.T) {
 
 func TestASpecIsRenderableOrRefused(t *testing.T) {
 	for character, fits := range map[string]bool{"é": true, `"`: true, "\U000e0001": false} {
-		plan, names := connected(v1alpha1.BlockAll), make([]string, 50)
+		plan, names := connected(), make([]string, 50)
 		for i := range names {
 			names[i] = fmt.Sprint(i, strings.Repeat(character, 250))
 		}

@@ -14,7 +14,7 @@ var (
 	onCRDDeletion       = onCluster(deletes, crdGroup, "customresourcedefinitions")
 
 	// removesNamespace includes giving it an owner, because the garbage collector deletes it once the owner is gone.
-	removesNamespace    = anyOf(isDelete, differs("metadata.ownerReferences"))
+	removesNamespace = anyOf(isDelete, differs("metadata.ownerReferences"))
 )
 
 const (

@@ -82,8 +82,9 @@ func listedForOperator(operators []v1alpha1.OperatorExemption) string {
 	) + "))"
 }
 
-// byNetworkAgents is true when Multus or OVN-Kubernetes annotates a pod. Each has one user for each node.
-var byNetworkAgents = allOf(isResource("", "pods"), `["system:multus", "system:ovn-nodes"].exists(g, g in `+groups+")", changesOnlyMetadata)
+// byNetworkAgents is true when Multus or OVN-Kubernetes annotates a pod, which both do through its status.
+// Each has one user for each node.
+var byNetworkAgents = allOf(isResource("", "pods"), `["system:multus", "system:ovn-nodes"].exists(g, g in `+groups+")", subresource+` == "status"`)
 
 // selfHealing is true for Kubernetes' own controllers, for kubelets, and for operators that write a resource which
 // their exemption lists.

@@ -54,8 +54,8 @@ var newImages = []admissionv1.Variable{
 	{Name: "podHolders", Expression: "[dyn(object), dyn(oldObject)].map(side, " + podHolders() + ")"},
 	{Name: "pods", Expression: "variables.podHolders.map(holders, holders.map(holder, " + podIn("holder", allWorkloads) + "))"},
 	{Name: "largePods", Expression: "variables.podHolders.exists(holders, size(holders) > 500) ||\n" +
-		"variables.pods.exists(pods, pods.map(pod, size(" + containersOf("pod") + ") + size(pod.?volumes.orValue([]))).sum() > 5000)"},
-	{Name: "podImages", Expression: "variables.pods.map(pods, pods.map(pod, " + containersOf("pod") + ".filter(c, has(c.image)).map(c, string(c.image)) +\n" +
+		"variables.pods.exists(pods, pods.map(pod, size(" + containers + ") + size(pod.?volumes.orValue([]))).sum() > 5000)"},
+	{Name: "podImages", Expression: "variables.pods.map(pods, pods.map(pod, " + containers + ".filter(c, has(c.image)).map(c, string(c.image)) +\n" +
 		"pod.?volumes.orValue([]).filter(v, v.?image.?reference.hasValue()).map(v, string(v.image.reference))))"},
 	{Name: "sameImages", Expression: choose("variables.podImages[0] == variables.podImages[1]",
 		branch{"variables.largePods", allOf(isUpdate, "!"+differs("spec", "template"))})},

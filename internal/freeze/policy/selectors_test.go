@@ -11,8 +11,8 @@ import (
 )
 
 // connected is a plan for an application with pods, a Service and a ServiceAccount.
-func connected(id v1alpha1.TemplateID) Plan {
-	plan := planOf(id).forApplication("store-front", "shop/Deployment/web", "shop/StatefulSet/db", "shop/Service/web", "shop/ServiceAccount/web", "bank/ConfigMap/a")
+func connected() Plan {
+	plan := planOf(v1alpha1.BlockAll).forApplication("store-front", "shop/Deployment/web", "shop/StatefulSet/db", "shop/Service/web", "shop/ServiceAccount/web", "bank/ConfigMap/a")
 	plan.Scope = plan.Scope.Selecting(
 		[]v1alpha1.LabelSet{{Namespace: "shop", Labels: map[string]string{"tier": "web", "team": "a", "app.kubernetes.io/instance": "prod"}}},
 		[]v1alpha1.LabelSet{{Namespace: "shop", Labels: map[string]string{"tier": "web", "team": "a"}}},
@@ -21,7 +21,7 @@ func connected(id v1alpha1.TemplateID) Plan {
 }
 
 func TestAPlanCoversWhateverSelectsItsApplicationsPods(t *testing.T) {
-	policies := policiesOf(t, connected(v1alpha1.BlockAll))
+	policies := policiesOf(t, connected())
 	for selector, want := range map[string]bool{
 		"{}":                                  true,
 		"{matchLabels: {tier: web}}":          true,
@@ -56,7 +56,7 @@ func TestAPlanCoversWhateverSelectsItsApplicationsPods(t *testing.T) {
 }
 
 func TestAPlanCoversWhateverJoinsOrPointsAtItsApplication(t *testing.T) {
-	policies := policiesOf(t, connected(v1alpha1.BlockAll))
+	policies := policiesOf(t, connected())
 	writes := func(tier, name string) requests {
 		labels := withLabels("tier: " + tier + ", team: a")
 		return requests{

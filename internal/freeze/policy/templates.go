@@ -200,7 +200,7 @@ func blockMountChanges() template {
 			swapsPods,
 			allOf(isResource(cnpgGroup, "clusters"), differs("spec.env", "spec.envFrom", "spec.projectedVolumeTemplate")),
 			podsDiffer("pod.?volumes.orValue([]).filter(v, has(v.configMap) || has(v.secret) || has(v.projected))"),
-			podsDiffer(containersOf("pod")+`.map(c, [dyn(c.?name.orValue("")), dyn(c.?volumeMounts.orValue([])), dyn(c.?envFrom.orValue([])),
+			podsDiffer(containers+`.map(c, [dyn(c.?name.orValue("")), dyn(c.?volumeMounts.orValue([])), dyn(c.?envFrom.orValue([])),
   dyn(c.?env.orValue([]).filter(e, e.?valueFrom.?configMapKeyRef.hasValue() || e.?valueFrom.?secretKeyRef.hasValue()))
 ]).filter(uses, size(uses[1]) + size(uses[2]) + size(uses[3]) > 0)`),
 		),

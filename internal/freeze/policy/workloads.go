@@ -2,7 +2,6 @@ package policy
 
 import (
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 )
@@ -70,9 +69,8 @@ func podIn(holder string, workloads []workload) string {
 	return choose(field(holder, inTemplate), branches...) + ".orValue({})"
 }
 
-func containersOf(pod string) string {
-	return strings.ReplaceAll("($.?containers.orValue([]) + $.?initContainers.orValue([]) + $.?ephemeralContainers.orValue([]))", "$", pod)
-}
+// containers lists every container of the pod spec "pod".
+const containers = "(pod.?containers.orValue([]) + pod.?initContainers.orValue([]) + pod.?ephemeralContainers.orValue([]))"
 
 // swapsPods is true for a write that makes an exempt controller take a pod spec from another object, which the
 // policy cannot see. The Deployment controller does that for an annotation that predates kubectl rollout undo.
@@ -90,8 +88,8 @@ var pods = []admissionv1.Variable{
 	{Name: "pods", Expression: "[dyn(object), dyn(oldObject)].map(side, " + podIn("side", onePodWorkloads) + ")"},
 	{Name: "largePods", Expression: "variables.pods.exists(pod, " + anyOf(
 		"size(pod.?volumes.orValue([])) > 5000",
-		"size("+containersOf("pod")+") > 500",
-		containersOf("pod")+".map(c, size(c.?env.orValue([]))).sum() > 5000",
+		"size("+containers+") > 500",
+		containers+".map(c, size(c.?env.orValue([]))).sum() > 5000",
 	) + ")"},
 }
 

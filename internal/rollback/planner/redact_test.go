@@ -27,7 +27,8 @@ func TestARefusalKeepsItsCauseAndLosesTheValues(t *testing.T) {
 	invalid := func(value any, detail string) error {
 		return apierrors.NewInvalid(schema.GroupKind{}, "db", field.ErrorList{field.Invalid(field.NewPath("spec"), value, detail)})
 	}
-	inGoSyntax := invalid(1, "").(*apierrors.StatusError)
+	var inGoSyntax *apierrors.StatusError
+	require.ErrorAs(t, invalid(1, ""), &inGoSyntax)
 	inGoSyntax.ErrStatus.Details.Causes[0].Message = `Invalid value: core.Spec{Port: 5432}: field is immutable`
 	for _, c := range []struct {
 		refusal error
