@@ -15,7 +15,7 @@ const (
 	// leastLead is for kube-apiserver, which takes up to a second to load a policy.
 	leastLead = 2 * time.Second
 	// leadPerPolicy is the extra time for each policy due at the same moment. kube-apiserver compiles each one twice.
-	leadPerPolicy = 200 * time.Millisecond
+	leadPerPolicy = 300 * time.Millisecond
 	// freePolicies is how many policies leastLead has time for.
 	freePolicies = 4
 	mostLead     = 30 * time.Second
