@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 
 cores=$(getconf _NPROCESSORS_ONLN)
 shards=${TELARK_SHARDS:-$((cores < 8 ? cores + 1 : 8))}
-parallel=5
+parallel=4
 durations=test/integration/testdata/durations.txt
 work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
@@ -36,6 +36,10 @@ record() {
     "$work"/shard-*.log | sort >$durations
 }
 
+# First, because compiling them would starve the sandboxes.
+status=0
+make --silent test-unit || status=1
+
 go test -ldflags '-s -w' -c -o "$work/integration" ./test/integration
 export TELARK_BIN=${TELARK_BIN:-$PWD/bin}
 export GOGC=${GOGC:-400}           # The control planes spend much of their time collecting garbage.
@@ -50,9 +54,7 @@ for tests in $(deal); do
   pids+=($!)
 done
 
-status=0
 # The shards begin with the tests that run alone, which leave time for these.
-make --silent test-unit || status=1
 go test -ldflags '-s -w' -count=1 -p 1 ./test/demo ./test/tutorial || status=1
 
 for shard in "${!pids[@]}"; do
