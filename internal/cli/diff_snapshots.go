@@ -75,7 +75,7 @@ func (c *comparison) load(ctx context.Context, application, wanted string) (load
 	}
 	found := slices.DeleteFunc(list.Items, func(item v1beta1.Snapshot) bool {
 		ref := item.SnapshotRef
-		return ref.ID != wanted && strconv.FormatInt(ref.Generation, 10) != wanted || cmp.Or(c.target.namespace, ref.Namespace) != ref.Namespace
+		return ref.ID != wanted && strconv.FormatInt(ref.Generation, 10) != wanted || cmp.Or(c.target.in.Namespace, ref.Namespace) != ref.Namespace
 	})
 	if len(found) == 0 {
 		return loadedSnapshot{}, fail(exitNo, "%s has no snapshot %q", application, wanted).next("See: kubectl telark snapshots " + application + c.namespaceFlag())

@@ -28,7 +28,7 @@ func rollbackCommand(s *session) *cobra.Command {
 	cmd.Flags().StringVar(&r.reason, "reason", "", "Kept with the rollback")
 	cmd.Flags().BoolVar(&r.abort, "abort", false, "Stop the rollback that has not finished; what it has written stays")
 	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "Do not ask")
-	for _, flag := range []string{"to", "app-namespace", "include-secrets", "reason"} {
+	for _, flag := range []string{"to", "prune", "include-secrets", "reason"} {
 		cmd.MarkFlagsMutuallyExclusive("abort", flag)
 	}
 	return cmd

@@ -6,24 +6,28 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
 // target holds the flags that name a snapshot to go back to.
 type target struct {
-	to, namespace  string
+	to             string
+	in             v1alpha1.Installation
+	prune          bool
 	includeSecrets bool
 }
 
 func (t *target) addFlags(s *session, cmd *cobra.Command) {
 	cmd.Flags().StringVar(&t.to, "to", "", "A generation, or the id of a snapshot")
-	cmd.Flags().StringVar(&t.namespace, "app-namespace", "", "Where, for an application that is in several namespaces")
+	addInstallationFlags(cmd, &t.in)
+	cmd.Flags().BoolVar(&t.prune, "prune", false, "Delete the objects that were created since, except PersistentVolumeClaims")
 	cmd.Flags().BoolVar(&t.includeSecrets, "include-secrets", false, "Restore Secrets too, and with them any credential that was rotated since")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("to", candidates(s.generations).complete))
 }
 
 func (t *target) spec() (v1beta1.RollbackSpec, error) {
-	spec := v1beta1.RollbackSpec{Namespace: t.namespace, IncludeSecrets: t.includeSecrets}
+	spec := v1beta1.RollbackSpec{Namespace: t.in.Namespace, Release: t.in.Release, Prune: t.prune, IncludeSecrets: t.includeSecrets}
 	switch generation, err := strconv.ParseInt(t.to, 10, 64); {
 	case t.to == "":
 		return spec, errors.New("--to must name a generation or a snapshot; kubectl telark snapshots lists them")

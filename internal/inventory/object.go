@@ -34,6 +34,8 @@ type Object struct {
 	// Labelled is the label value that names the object's application, if any.
 	// A workload falls back to its pod labels, and then to its name.
 	Labelled string
+	// Release is the label value that names the object's release, if any.
+	Release string
 	// Follows lists other objects. Unless a label names its application, this object joins their applications.
 	Follows []Local
 	// Owner is nil unless an operator writes the object.
@@ -52,6 +54,7 @@ type Object struct {
 	Workload *Workload
 	Managed  v1alpha1.Managed
 	Source   marks.Source
+	Writers  []Writer
 }
 
 // Ref names the object.

@@ -39,6 +39,7 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 	if o.describe(obj); o.LeftOut {
 		return o, nil
 	}
+	o.Release, o.Writers = releaseOf(meta.GetLabels(), o.Workload), writersOf(meta)
 	for _, owner := range meta.GetOwnerReferences() {
 		o.Follows = append(o.Follows, Local{KindFor(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)).Name, owner.Name})
 	}

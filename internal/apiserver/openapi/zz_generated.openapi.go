@@ -51,6 +51,8 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.HeldObject{}.OpenAPIModelName():             schema_pkg_apis_telark_v1alpha1_HeldObject(ref),
 		v1alpha1.Hold{}.OpenAPIModelName():                   schema_pkg_apis_telark_v1alpha1_Hold(ref),
 		v1alpha1.Identity{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_Identity(ref),
+		v1alpha1.Installation{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_Installation(ref),
+		v1alpha1.InstallationStatus{}.OpenAPIModelName():     schema_pkg_apis_telark_v1alpha1_InstallationStatus(ref),
 		v1alpha1.LabelSet{}.OpenAPIModelName():               schema_pkg_apis_telark_v1alpha1_LabelSet(ref),
 		v1alpha1.Managed{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Managed(ref),
 		v1alpha1.NamespaceCount{}.OpenAPIModelName():         schema_pkg_apis_telark_v1alpha1_NamespaceCount(ref),
@@ -86,6 +88,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.Session{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Session(ref),
 		v1alpha1.SessionList{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_SessionList(ref),
 		v1alpha1.SessionSpec{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_SessionSpec(ref),
+		v1alpha1.SnapshotPart{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_SnapshotPart(ref),
 		v1alpha1.SnapshotRef{}.OpenAPIModelName():            schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref),
 		v1alpha1.SnapshotSettings{}.OpenAPIModelName():       schema_pkg_apis_telark_v1alpha1_SnapshotSettings(ref),
 		v1alpha1.Tampering{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_Tampering(ref),
@@ -572,7 +575,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHealth(ref common.ReferenceCallb
 				Properties: map[string]spec.Schema{
 					"status": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Status is unknown if no replicas are desired, down if none are ready, and degraded if only some are ready. Otherwise it is healthy.\n\nPossible enum values:\n - `\"degraded\"`\n - `\"down\"`\n - `\"healthy\"`\n - `\"unknown\"`",
+							Description: "Status is unknown if no replicas are desired, down if none are ready, and degraded if only some are ready. It is also degraded if a rollout has stopped making progress. Otherwise it is healthy.\n\nPossible enum values:\n - `\"degraded\"`\n - `\"down\"`\n - `\"healthy\"`\n - `\"unknown\"`",
 							Type:        []string{"string"},
 							Format:      "",
 							Enum:        []interface{}{"degraded", "down", "healthy", "unknown"},
@@ -678,7 +681,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationHistory(ref common.ReferenceCall
 					},
 					"pendingSnapshot": {
 						SchemaProps: spec.SchemaProps{
-							Description: "PendingSnapshot is the generation whose snapshot has not been stored yet, if any.",
+							Description: "PendingSnapshot is the latest generation whose snapshot has not been stored yet, if any.",
 							Type:        []string{"integer"},
 							Format:      "int64",
 						},
@@ -874,6 +877,24 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 							Description: "Namespaces lists where the application runs.",
 							Default:     map[string]interface{}{},
 							Ref:         ref(v1alpha1.NamespaceSummary{}.OpenAPIModelName()),
+						},
+					},
+					"installations": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Installations has an entry for each namespace and release, including those that were deleted recently.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.InstallationStatus{}.OpenAPIModelName()),
+									},
+								},
+							},
 						},
 					},
 					"resources": {
@@ -1150,7 +1171,7 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.ApplicationHealth{}.OpenAPIModelName(), v1alpha1.ApplicationHistory{}.OpenAPIModelName(), v1alpha1.ApplicationMetrics{}.OpenAPIModelName(), v1alpha1.Connections{}.OpenAPIModelName(), v1alpha1.ForceSync{}.OpenAPIModelName(), v1alpha1.Hold{}.OpenAPIModelName(), v1alpha1.NamespaceSummary{}.OpenAPIModelName(), v1alpha1.ResourceRef{}.OpenAPIModelName(), v1alpha1.RollbackRecord{}.OpenAPIModelName(), v1alpha1.SnapshotRef{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.ApplicationHealth{}.OpenAPIModelName(), v1alpha1.ApplicationHistory{}.OpenAPIModelName(), v1alpha1.ApplicationMetrics{}.OpenAPIModelName(), v1alpha1.Connections{}.OpenAPIModelName(), v1alpha1.ForceSync{}.OpenAPIModelName(), v1alpha1.Hold{}.OpenAPIModelName(), v1alpha1.InstallationStatus{}.OpenAPIModelName(), v1alpha1.NamespaceSummary{}.OpenAPIModelName(), v1alpha1.ResourceRef{}.OpenAPIModelName(), v1alpha1.RollbackRecord{}.OpenAPIModelName(), v1alpha1.SnapshotRef{}.OpenAPIModelName(), v1.Condition{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -1428,6 +1449,20 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 							Format:      "int64",
 						},
 					},
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the namespace of the installation that changed. An entry without one may span several.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the release of that installation, if it has one.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
 					"detectedAt": {
 						SchemaProps: spec.SchemaProps{
 							Description: "DetectedAt is when Telark detected the change.",
@@ -1514,7 +1549,7 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 					},
 					"snapshotBefore": {
 						SchemaProps: spec.SchemaProps{
-							Description: "SnapshotBefore is the id of the last snapshot before the change. If the change touched several namespaces, it is the snapshot of the first one.",
+							Description: "SnapshotBefore is the id of the installation's last snapshot before the change.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -2119,6 +2154,20 @@ func schema_pkg_apis_telark_v1alpha1_ForceSync(ref common.ReferenceCallback) com
 							Format:      "",
 						},
 					},
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the namespace of the installation's objects.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the label app.kubernetes.io/instance of the installation's workloads, if they have it.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
 					"phase": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Phase is the state of the rediscovery.\n\nPossible enum values:\n - `\"completed\"`\n - `\"failed\"`\n - `\"queued\"`\n - `\"running\"`",
@@ -2392,6 +2441,13 @@ func schema_pkg_apis_telark_v1alpha1_HeldObject(ref common.ReferenceCallback) co
 							Format:      "",
 						},
 					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the release of the installation that was rolled back, if it has one.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
 					"tool": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Tool is flux or argocd.",
@@ -2488,11 +2544,18 @@ func schema_pkg_apis_telark_v1alpha1_Hold(ref common.ReferenceCallback) common.O
 							Format:      "",
 						},
 					},
+					"resumedIn": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ResumedIn narrows that request to a namespace or a release. The other objects stay held.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1alpha1.Installation{}.OpenAPIModelName()),
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.HeldObject{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.HeldObject{}.OpenAPIModelName(), v1alpha1.Installation{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -2528,6 +2591,128 @@ func schema_pkg_apis_telark_v1alpha1_Identity(ref common.ReferenceCallback) comm
 				Required: []string{"provider", "subject"},
 			},
 		},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_Installation(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "Installation names an application's objects in one namespace and of one release. Each history entry, snapshot and rollback belongs to one installation.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the namespace of the installation's objects.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the label app.kubernetes.io/instance of the installation's workloads, if they have it.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+			},
+		},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_InstallationStatus(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "InstallationStatus is the state of one installation.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the namespace of the installation's objects.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the label app.kubernetes.io/instance of the installation's workloads, if they have it.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"objects": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Objects lists the installation's objects, each as Kind/name.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+					"health": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Health compares the installation's ready replicas with its desired replicas.",
+							Default:     map[string]interface{}{},
+							Ref:         ref(v1alpha1.ApplicationHealth{}.OpenAPIModelName()),
+						},
+					},
+					"generation": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Generation is the number of the latest history entry that changed the installation's objects.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"changedAt": {
+						SchemaProps: spec.SchemaProps{
+							Description: "ChangedAt is when Telark detected that change.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+					"pendingSnapshot": {
+						SchemaProps: spec.SchemaProps{
+							Description: "PendingSnapshot is the generation whose snapshot has not been stored yet, if any.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+					"previous": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Previous is the id of the snapshot from before the installation's latest release.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"lastHealthy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "LastHealthy is the id of the snapshot that a rollback to last-healthy restores.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"absentSince": {
+						SchemaProps: spec.SchemaProps{
+							Description: "AbsentSince is when the installation's last object disappeared. Telark keeps its snapshots for a while after that.",
+							Ref:         ref(v1.Time{}.OpenAPIModelName()),
+						},
+					},
+				},
+			},
+		},
+		Dependencies: []string{
+			v1alpha1.ApplicationHealth{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -4327,6 +4512,13 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 							Format:      "",
 						},
 					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the release whose objects the rollback restores, if the installation has one.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
 					"reason": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Reason is the reason that the requester gave.",
@@ -4337,6 +4529,13 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 					"includeSecrets": {
 						SchemaProps: spec.SchemaProps{
 							Description: "IncludeSecrets is whether Secrets are restored too.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+					"prune": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Prune is whether objects that were created since the snapshot are deleted.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -4388,6 +4587,25 @@ func schema_pkg_apis_telark_v1alpha1_RollbackRecord(ref common.ReferenceCallback
 						},
 						SchemaProps: spec.SchemaProps{
 							Description: "ContradictsPlans names the active plans that forbid the rollback's writes but do not refuse them, for example because of audit mode or allowRollback.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
+						},
+					},
+					"notes": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Notes says what the requester should know that concerns no single object.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -4455,23 +4673,30 @@ func schema_pkg_apis_telark_v1alpha1_RollbackResult(ref common.ReferenceCallback
 					},
 					"action": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Action is what the rollback planned to do with the object. Telark checked the requester's permissions for this action.\n\nPossible enum values:\n - `\"create\"`\n - `\"leave\"`\n - `\"none\"`\n - `\"skip\"`\n - `\"update\"`",
+							Description: "Action is what the rollback planned to do with the object. Telark checked the requester's permissions for this action.\n\nPossible enum values:\n - `\"create\"`\n - `\"delete\"`\n - `\"leave\"`\n - `\"none\"`\n - `\"skip\"`\n - `\"update\"`",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"create", "leave", "none", "skip", "update"},
+							Enum:        []interface{}{"create", "delete", "leave", "none", "skip", "update"},
 						},
 					},
 					"outcome": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Outcome is what happened.\n\nPossible enum values:\n - `\"created\"`\n - `\"failed\"`\n - `\"left\"`\n - `\"pending\"`\n - `\"skipped\"`\n - `\"unchanged\"`\n - `\"updated\"`",
+							Description: "Outcome is what happened.\n\nPossible enum values:\n - `\"created\"`\n - `\"deleted\"`\n - `\"failed\"`\n - `\"left\"`\n - `\"pending\"`\n - `\"skipped\"`\n - `\"unchanged\"`\n - `\"updated\"`",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"created", "failed", "left", "pending", "skipped", "unchanged", "updated"},
+							Enum:        []interface{}{"created", "deleted", "failed", "left", "pending", "skipped", "unchanged", "updated"},
 						},
 					},
 					"message": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Message says what was not restored, and why.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"pods": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Pods says how a workload's pods are replaced, or what to run, where restoring it does not replace them.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -4745,11 +4970,38 @@ func schema_pkg_apis_telark_v1alpha1_SessionSpec(ref common.ReferenceCallback) c
 	}
 }
 
+func schema_pkg_apis_telark_v1alpha1_SnapshotPart(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "SnapshotPart is an object that is stored once for all the snapshots that have it.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"path": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Path is the part's location in the snapshot store.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"size": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Size is the size of the stored part in bytes.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
+				},
+			},
+		},
+	}
+}
+
 func schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref common.ReferenceCallback) common.OpenAPIDefinition {
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "SnapshotRef describes the snapshot of an application in one namespace at one generation.",
+				Description: "SnapshotRef describes the snapshot of one installation at one generation.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"id": {
@@ -4795,6 +5047,27 @@ func schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref common.ReferenceCallback) c
 							Format:      "",
 						},
 					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the release of the installation, if it has one.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"healthy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Healthy is true if the rollout of this generation finished with every replica ready, and no incident followed before the next change.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+					"supersededBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "SupersededBy is the generation at which the installation next changed, if it has.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
 					"path": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Path is the snapshot's location in the snapshot store.",
@@ -4823,11 +5096,29 @@ func schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref common.ReferenceCallback) c
 							Format:      "",
 						},
 					},
+					"parts": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Parts lists the large objects that are stored apart from the snapshot, so that snapshots can share them.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.SnapshotPart{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 				},
 			},
 		},
 		Dependencies: []string{
-			v1.Time{}.OpenAPIModelName()},
+			v1alpha1.SnapshotPart{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -5630,12 +5921,26 @@ func schema_pkg_apis_telark_v1beta1_ActionSpec(ref common.ReferenceCallback) com
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "ActionSpec is a request that takes only a reason.",
+				Description: "ActionSpec is a request that needs no more than a reason.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
 					"reason": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Reason is kept with the action. It has at most 500 characters. Canceling an approved plan requires one.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"namespace": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespace is the namespace of the installation's objects.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the label app.kubernetes.io/instance of the installation's workloads, if they have it.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -6248,15 +6553,22 @@ func schema_pkg_apis_telark_v1beta1_ObjectPreview(ref common.ReferenceCallback) 
 					},
 					"action": {
 						SchemaProps: spec.SchemaProps{
-							Description: "Action is what will be done.\n\nPossible enum values:\n - `\"create\"`\n - `\"leave\"`\n - `\"none\"`\n - `\"skip\"`\n - `\"update\"`",
+							Description: "Action is what will be done.\n\nPossible enum values:\n - `\"create\"`\n - `\"delete\"`\n - `\"leave\"`\n - `\"none\"`\n - `\"skip\"`\n - `\"update\"`",
 							Type:        []string{"string"},
 							Format:      "",
-							Enum:        []interface{}{"create", "leave", "none", "skip", "update"},
+							Enum:        []interface{}{"create", "delete", "leave", "none", "skip", "update"},
 						},
 					},
 					"message": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Message says what will not be restored, and why.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"pods": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Pods says how a workload's pods will be replaced, or what to run, where restoring it does not replace them.",
 							Type:        []string{"string"},
 							Format:      "",
 						},
@@ -7377,9 +7689,17 @@ func schema_pkg_apis_telark_v1beta1_RollbackSpec(ref common.ReferenceCallback) c
 	return common.OpenAPIDefinition{
 		Schema: spec.Schema{
 			SchemaProps: spec.SchemaProps{
-				Description: "RollbackSpec names the snapshot to restore, by id or by generation. Or it aborts the current rollback.",
+				Description: "RollbackSpec names the snapshot to restore, with one of to, snapshotID and generation. Or it aborts the current rollback.",
 				Type:        []string{"object"},
 				Properties: map[string]spec.Schema{
+					"to": {
+						SchemaProps: spec.SchemaProps{
+							Description: "To is last-healthy or previous.\n\nPossible enum values:\n - `\"last-healthy\"` is the latest generation whose rollout finished, and that led to no incident.\n - `\"previous\"` is the state before the latest release.",
+							Type:        []string{"string"},
+							Format:      "",
+							Enum:        []interface{}{"last-healthy", "previous"},
+						},
+					},
 					"snapshotID": {
 						SchemaProps: spec.SchemaProps{
 							Description: "SnapshotID is the snapshot to restore.",
@@ -7401,9 +7721,30 @@ func schema_pkg_apis_telark_v1beta1_RollbackSpec(ref common.ReferenceCallback) c
 							Format:      "",
 						},
 					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the release to roll back, for an application that has several.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
 					"includeSecrets": {
 						SchemaProps: spec.SchemaProps{
 							Description: "IncludeSecrets restores Secrets too. By default they are skipped, so that a rotated credential stays rotated.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+					"prune": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Prune deletes the objects that were created since the snapshot. It never deletes a PersistentVolumeClaim.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+					"diffOnly": {
+						SchemaProps: spec.SchemaProps{
+							Description: "DiffOnly asks for the preview alone. Nothing is recorded, and status.obstacles says what would refuse the rollback.",
 							Type:        []string{"boolean"},
 							Format:      "",
 						},
@@ -7454,6 +7795,25 @@ func schema_pkg_apis_telark_v1beta1_RollbackStatus(ref common.ReferenceCallback)
 								Schema: &spec.Schema{
 									SchemaProps: spec.SchemaProps{
 										Ref: ref(v1beta1.ObjectPreview{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
+					"obstacles": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Obstacles says, for a request with diffOnly, why the rollback would be refused. It names each plan that would.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
 									},
 								},
 							},
@@ -7628,6 +7988,27 @@ func schema_pkg_apis_telark_v1beta1_Snapshot(ref common.ReferenceCallback) commo
 							Format:      "",
 						},
 					},
+					"release": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Release is the release of the installation, if it has one.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"healthy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Healthy is true if the rollout of this generation finished with every replica ready, and no incident followed before the next change.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
+					"supersededBy": {
+						SchemaProps: spec.SchemaProps{
+							Description: "SupersededBy is the generation at which the installation next changed, if it has.",
+							Type:        []string{"integer"},
+							Format:      "int64",
+						},
+					},
 					"path": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Path is the snapshot's location in the snapshot store.",
@@ -7656,6 +8037,24 @@ func schema_pkg_apis_telark_v1beta1_Snapshot(ref common.ReferenceCallback) commo
 							Format:      "",
 						},
 					},
+					"parts": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Parts lists the large objects that are stored apart from the snapshot, so that snapshots can share them.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.SnapshotPart{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 					"manifests": {
 						VendorExtensible: spec.VendorExtensible{
 							Extensions: spec.Extensions{
@@ -7678,7 +8077,7 @@ func schema_pkg_apis_telark_v1beta1_Snapshot(ref common.ReferenceCallback) commo
 			},
 		},
 		Dependencies: []string{
-			v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName(), runtime.RawExtension{}.OpenAPIModelName()},
+			v1alpha1.SnapshotPart{}.OpenAPIModelName(), v1.ObjectMeta{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName(), runtime.RawExtension{}.OpenAPIModelName()},
 	}
 }
 

@@ -14,10 +14,13 @@ func (r *reconciler) encode(ctx context.Context, rs *reconcileState, namespace s
 	if rs.tooLarge() {
 		return snapshotter.Encoded{}, snapshot.ErrTooLarge
 	}
-	owners := map[string]string{}
+	owners, writers := map[string]string{}, map[string][]inventory.Writer{}
 	for _, o := range rs.objects {
 		if o.Owner != nil && o.Namespace == namespace {
 			owners[o.Ref().String()] = o.Owner.String()
+		}
+		if o.Namespace == namespace {
+			writers[o.Ref().String()] = o.Writers
 		}
 		if whole, read := rs.values[o]; o.Namespace == namespace && read {
 			manifests = append(manifests, whole)
@@ -32,7 +35,7 @@ func (r *reconciler) encode(ctx context.Context, rs *reconcileState, namespace s
 		}
 	}
 	history := rs.app.Status.History
-	s := &snapshot.Snapshot{Application: rs.app.Name, Namespace: namespace, Generation: generation, TakenAt: rs.now.UTC(), Owners: owners}
+	s := &snapshot.Snapshot{Application: rs.app.Name, Namespace: namespace, Generation: generation, TakenAt: rs.now.UTC(), Owners: owners, Writers: writers}
 	if err := s.Seal(manifests, keys); err != nil {
 		return snapshotter.Encoded{}, err
 	}

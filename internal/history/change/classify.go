@@ -34,6 +34,10 @@ type Delta struct {
 	Before, After *inventory.Object
 	// Left is true for an object that still exists, but is no longer part of the application.
 	Left bool
+	// Churn is true for a difference that nobody would call a change. It makes no entry and no snapshot.
+	Churn bool
+	// Adopted is true where only Telark's view of the object is new. It makes no entry, but the snapshot is taken again.
+	Adopted bool
 	// Author is who wrote the object. Scaler is who changed its replicas.
 	Author, Scaler Author
 }

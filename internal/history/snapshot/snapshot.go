@@ -44,6 +44,8 @@ type Snapshot struct {
 	Manifests []*unstructured.Unstructured `json:"manifests"`
 	// Owners describes, by namespace/Kind/name, the owner of each object that an operator writes.
 	Owners map[string]string `json:"owners,omitempty"`
+	// Writers has the field managers of each object, by namespace/Kind/name.
+	Writers map[string][]inventory.Writer `json:"writers,omitempty"`
 	// Sealed is the JSON list of the Secrets, encrypted with AES-256-GCM. KeyID names the key.
 	Sealed []byte `json:"sealed,omitempty"`
 	KeyID  string `json:"keyID,omitempty"`

@@ -53,7 +53,7 @@ func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alph
 		if kind.Custom && !inventory.IsCustom(kind.Group) || step.Ref.Namespace != ref.Namespace {
 			return nil, fmt.Errorf("%w: it holds %s", snapshot.ErrCorrupt, step.Ref)
 		}
-		step.Owner = stored.Owners[step.Ref.String()]
+		step.Owner, step.Writers = stored.Owners[step.Ref.String()], stored.Writers[step.Ref.String()]
 		step.Kind, step.Autoscaled = kind, autoscaled[inventory.Local{Kind: kind.Name, Name: step.Ref.Name}]
 		if step, err = p.Refresh(ctx, step, includeSecrets); err != nil {
 			return nil, err
@@ -72,7 +72,7 @@ func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alph
 	for _, masked := range stored.Manifests {
 		add(inventory.RefOf(masked), v1alpha1.ActionSkip, fmt.Sprint(keyErr))
 	}
-	for _, object := range app.Status.Resources {
+	for _, object := range app.Status.ResourcesOf(ref.Installation()) {
 		add(object, v1alpha1.ActionLeave, "it is not in the snapshot; delete it yourself if it should go")
 	}
 	return steps, nil

@@ -35,6 +35,8 @@ type Step struct {
 	Autoscaled bool
 	// Owner describes the custom resource whose operator writes the object, if one does.
 	Owner string
+	// Writers are the object's field managers when the snapshot was taken, if the snapshot has them.
+	Writers []inventory.Writer
 }
 
 // Writes reports whether the step changes the cluster.

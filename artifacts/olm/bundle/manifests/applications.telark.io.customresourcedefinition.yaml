@@ -316,7 +316,7 @@ spec:
                   status:
                     description: |-
                       Status is unknown if no replicas are desired, down if none are ready, and degraded if only some are ready.
-                      Otherwise it is healthy.
+                      It is also degraded if a rollout has stopped making progress. Otherwise it is healthy.
                     enum:
                     - healthy
                     - degraded
@@ -430,11 +430,19 @@ spec:
                           description: IsRecovery is whether the application is healthy
                             again after an incident.
                           type: boolean
+                        namespace:
+                          description: Namespace is the namespace of the installation
+                            that changed. An entry without one may span several.
+                          type: string
                         omittedChanges:
                           description: OmittedChanges counts the changes that were
                             left out because the list of changes was full.
                           format: int32
                           type: integer
+                        release:
+                          description: Release is the release of that installation,
+                            if it has one.
+                          type: string
                         revision:
                           description: Revision is what a GitOps tool was applying
                             when it made the change.
@@ -452,9 +460,8 @@ spec:
                           - critical
                           type: string
                         snapshotBefore:
-                          description: |-
-                            SnapshotBefore is the id of the last snapshot before the change.
-                            If the change touched several namespaces, it is the snapshot of the first one.
+                          description: SnapshotBefore is the id of the installation's
+                            last snapshot before the change.
                           type: string
                         summary:
                           description: Summary describes the change in one sentence.
@@ -481,7 +488,7 @@ spec:
                       application's objects.
                     type: string
                   pendingSnapshot:
-                    description: PendingSnapshot is the generation whose snapshot
+                    description: PendingSnapshot is the latest generation whose snapshot
                       has not been stored yet, if any.
                     format: int64
                     type: integer
@@ -514,6 +521,10 @@ spec:
                         namespace:
                           description: Namespace is the object's namespace.
                           maxLength: 63
+                          type: string
+                        release:
+                          description: Release is the release of the installation
+                            that was rolled back, if it has one.
                           type: string
                         rollbackID:
                           description: RollbackID is the rollback that first added
@@ -562,6 +573,19 @@ spec:
                     description: ResumedBy is who asked to end the hold. It is set
                       from that request until the controllers have ended the hold.
                     type: string
+                  resumedIn:
+                    description: ResumedIn narrows that request to a namespace or
+                      a release. The other objects stay held.
+                    properties:
+                      namespace:
+                        description: Namespace is the namespace of the installation's
+                          objects.
+                        type: string
+                      release:
+                        description: Release is the label app.kubernetes.io/instance
+                          of the installation's workloads, if they have it.
+                        type: string
+                    type: object
                   since:
                     description: Since is when the hold began.
                     format: date-time
@@ -579,6 +603,98 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
+              installations:
+                description: Installations has an entry for each namespace and release,
+                  including those that were deleted recently.
+                items:
+                  description: InstallationStatus is the state of one installation.
+                  properties:
+                    absentSince:
+                      description: AbsentSince is when the installation's last object
+                        disappeared. Telark keeps its snapshots for a while after
+                        that.
+                      format: date-time
+                      type: string
+                    changedAt:
+                      description: ChangedAt is when Telark detected that change.
+                      format: date-time
+                      type: string
+                    generation:
+                      description: Generation is the number of the latest history
+                        entry that changed the installation's objects.
+                      format: int64
+                      type: integer
+                    health:
+                      description: Health compares the installation's ready replicas
+                        with its desired replicas.
+                      properties:
+                        incident:
+                          description: Incident is the worst health status during
+                            the current incident. It is empty if there is no incident.
+                          enum:
+                          - healthy
+                          - degraded
+                          - down
+                          - unknown
+                          type: string
+                        progressingSince:
+                          description: ProgressingSince is when the current rollout
+                            or scale-up last made progress.
+                          format: date-time
+                          type: string
+                        readyReplicas:
+                          description: ReadyReplicas is how many replicas are ready.
+                          format: int32
+                          type: integer
+                        reason:
+                          description: Reason explains the status.
+                          type: string
+                        status:
+                          description: |-
+                            Status is unknown if no replicas are desired, down if none are ready, and degraded if only some are ready.
+                            It is also degraded if a rollout has stopped making progress. Otherwise it is healthy.
+                          enum:
+                          - healthy
+                          - degraded
+                          - down
+                          - unknown
+                          type: string
+                        totalReplicas:
+                          description: TotalReplicas is how many replicas are desired.
+                          format: int32
+                          type: integer
+                      type: object
+                    lastHealthy:
+                      description: LastHealthy is the id of the snapshot that a rollback
+                        to last-healthy restores.
+                      type: string
+                    namespace:
+                      description: Namespace is the namespace of the installation's
+                        objects.
+                      type: string
+                    objects:
+                      description: Objects lists the installation's objects, each
+                        as Kind/name.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    pendingSnapshot:
+                      description: PendingSnapshot is the generation whose snapshot
+                        has not been stored yet, if any.
+                      format: int64
+                      type: integer
+                    previous:
+                      description: Previous is the id of the snapshot from before
+                        the installation's latest release.
+                      type: string
+                    release:
+                      description: Release is the label app.kubernetes.io/instance
+                        of the installation's workloads, if they have it.
+                      type: string
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               lastForceSync:
                 description: LastForceSync is the latest forced rediscovery.
                 properties:
@@ -592,6 +708,10 @@ spec:
                   jobId:
                     description: JobID identifies the request.
                     type: string
+                  namespace:
+                    description: Namespace is the namespace of the installation's
+                      objects.
+                    type: string
                   phase:
                     description: Phase is the state of the rediscovery.
                     enum:
@@ -602,6 +722,10 @@ spec:
                     type: string
                   reason:
                     description: Reason is the reason that the requester gave.
+                    type: string
+                  release:
+                    description: Release is the label app.kubernetes.io/instance of
+                      the installation's workloads, if they have it.
                     type: string
                   requestedAt:
                     description: RequestedAt is when the rediscovery was requested.
@@ -854,8 +978,23 @@ spec:
                       description: Namespace is the namespace whose objects the rollback
                         restores.
                       type: string
+                    notes:
+                      description: Notes says what the requester should know that
+                        concerns no single object.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    prune:
+                      description: Prune is whether objects that were created since
+                        the snapshot are deleted.
+                      type: boolean
                     reason:
                       description: Reason is the reason that the requester gave.
+                      type: string
+                    release:
+                      description: Release is the release whose objects the rollback
+                        restores, if the installation has one.
                       type: string
                     restoredGeneration:
                       description: RestoredGeneration is the generation that was restored.
@@ -875,6 +1014,7 @@ spec:
                             enum:
                             - create
                             - update
+                            - delete
                             - none
                             - skip
                             - leave
@@ -911,10 +1051,16 @@ spec:
                             - pending
                             - created
                             - updated
+                            - deleted
                             - unchanged
                             - skipped
                             - left
                             - failed
+                            type: string
+                          pods:
+                            description: Pods says how a workload's pods are replaced,
+                              or what to run, where restoring it does not replace
+                              them.
                             type: string
                         required:
                         - kind
@@ -977,8 +1123,8 @@ spec:
               snapshots:
                 description: Snapshots lists the snapshots that are kept, oldest first.
                 items:
-                  description: SnapshotRef describes the snapshot of an application
-                    in one namespace at one generation.
+                  description: SnapshotRef describes the snapshot of one installation
+                    at one generation.
                   properties:
                     changeClass:
                       description: ChangeClass is the class of the change that led
@@ -1003,6 +1149,11 @@ spec:
                         the snapshot belongs to.
                       format: int64
                       type: integer
+                    healthy:
+                      description: |-
+                        Healthy is true if the rollout of this generation finished with every replica ready, and no incident followed
+                        before the next change.
+                      type: boolean
                     id:
                       description: ID identifies the snapshot.
                       type: string
@@ -1014,9 +1165,31 @@ spec:
                       description: Namespace is the namespace of the objects in the
                         snapshot.
                       type: string
+                    parts:
+                      description: Parts lists the large objects that are stored apart
+                        from the snapshot, so that snapshots can share them.
+                      items:
+                        description: SnapshotPart is an object that is stored once
+                          for all the snapshots that have it.
+                        properties:
+                          path:
+                            description: Path is the part's location in the snapshot
+                              store.
+                            type: string
+                          size:
+                            description: Size is the size of the stored part in bytes.
+                            format: int64
+                            type: integer
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     path:
                       description: Path is the snapshot's location in the snapshot
                         store.
+                      type: string
+                    release:
+                      description: Release is the release of the installation, if
+                        it has one.
                       type: string
                     severity:
                       description: Severity is the severity of that change.
@@ -1028,6 +1201,11 @@ spec:
                       type: string
                     size:
                       description: Size is the size of the stored snapshot in bytes.
+                      format: int64
+                      type: integer
+                    supersededBy:
+                      description: SupersededBy is the generation at which the installation
+                        next changed, if it has.
                       format: int64
                       type: integer
                     takenAt:

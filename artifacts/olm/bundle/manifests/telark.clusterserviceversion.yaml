@@ -254,6 +254,10 @@ spec:
       - description: IngressRules lists its Ingresses' rules as host:path:service.
         displayName: Ingress Rules
         path: ingressRules
+      - description: Installations has an entry for each namespace and release, including
+          those that were deleted recently.
+        displayName: Installations
+        path: installations
       - description: LastForceSync is the latest forced rediscovery.
         displayName: Last Force Sync
         path: lastForceSync

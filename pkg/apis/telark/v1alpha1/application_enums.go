@@ -78,16 +78,17 @@ const (
 )
 
 // RestoreAction is what a rollback plans to do with an object.
-// The action leave is for an object that was created after the snapshot, which the rollback does not delete.
+// The actions leave and delete are for an object that is not in the snapshot. Only a rollback that prunes deletes.
 //
 // +enum
-// +kubebuilder:validation:Enum=create;update;none;skip;leave
+// +kubebuilder:validation:Enum=create;update;delete;none;skip;leave
 type RestoreAction string
 
 // The values of RestoreAction.
 const (
 	ActionCreate RestoreAction = "create"
 	ActionUpdate RestoreAction = "update"
+	ActionDelete RestoreAction = "delete"
 	ActionNone   RestoreAction = "none"
 	ActionSkip   RestoreAction = "skip"
 	ActionLeave  RestoreAction = "leave"
@@ -96,7 +97,7 @@ const (
 // RestoreOutcome is what a rollback did with an object.
 //
 // +enum
-// +kubebuilder:validation:Enum=pending;created;updated;unchanged;skipped;left;failed
+// +kubebuilder:validation:Enum=pending;created;updated;deleted;unchanged;skipped;left;failed
 type RestoreOutcome string
 
 // The values of RestoreOutcome.
@@ -104,6 +105,7 @@ const (
 	OutcomePending   RestoreOutcome = "pending"
 	OutcomeCreated   RestoreOutcome = "created"
 	OutcomeUpdated   RestoreOutcome = "updated"
+	OutcomeDeleted   RestoreOutcome = "deleted"
 	OutcomeUnchanged RestoreOutcome = "unchanged"
 	OutcomeSkipped   RestoreOutcome = "skipped"
 	OutcomeLeft      RestoreOutcome = "left"

@@ -20,7 +20,7 @@ type ApplicationHistory struct {
 	// +optional
 	// +listType=atomic
 	ChangeLog []ChangeLogEntry `json:"changeLog,omitempty"`
-	// PendingSnapshot is the generation whose snapshot has not been stored yet, if any.
+	// PendingSnapshot is the latest generation whose snapshot has not been stored yet, if any.
 	// +optional
 	PendingSnapshot int64 `json:"pendingSnapshot,omitempty"`
 }
@@ -30,6 +30,12 @@ type ChangeLogEntry struct {
 	// Generation is the number of the entry, starting at 1. It is not metadata.generation.
 	// +optional
 	Generation int64 `json:"generation,omitempty"`
+	// Namespace is the namespace of the installation that changed. An entry without one may span several.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// Release is the release of that installation, if it has one.
+	// +optional
+	Release string `json:"release,omitempty"`
 	// DetectedAt is when Telark detected the change.
 	// +optional
 	DetectedAt metav1.Time `json:"detectedAt,omitzero"`
@@ -61,8 +67,7 @@ type ChangeLogEntry struct {
 	// Summary describes the change in one sentence.
 	// +optional
 	Summary string `json:"summary,omitempty"`
-	// SnapshotBefore is the id of the last snapshot before the change.
-	// If the change touched several namespaces, it is the snapshot of the first one.
+	// SnapshotBefore is the id of the installation's last snapshot before the change.
 	// +optional
 	SnapshotBefore string `json:"snapshotBefore,omitempty"`
 	// ContradictsPlans names the active plans that forbid the change.
@@ -107,7 +112,7 @@ type FieldChange struct {
 	ChangedBy string `json:"changedBy,omitempty"`
 }
 
-// SnapshotRef describes the snapshot of an application in one namespace at one generation.
+// SnapshotRef describes the snapshot of one installation at one generation.
 type SnapshotRef struct {
 	// ID identifies the snapshot.
 	// +optional
@@ -127,6 +132,16 @@ type SnapshotRef struct {
 	// Namespace is the namespace of the objects in the snapshot.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
+	// Release is the release of the installation, if it has one.
+	// +optional
+	Release string `json:"release,omitempty"`
+	// Healthy is true if the rollout of this generation finished with every replica ready, and no incident followed
+	// before the next change.
+	// +optional
+	Healthy bool `json:"healthy,omitempty"`
+	// SupersededBy is the generation at which the installation next changed, if it has.
+	// +optional
+	SupersededBy int64 `json:"supersededBy,omitempty"`
 	// Path is the snapshot's location in the snapshot store.
 	// +optional
 	Path string `json:"path,omitempty"`
@@ -139,4 +154,18 @@ type SnapshotRef struct {
 	// KeyID names the key that encrypts the Secrets in the snapshot. It is empty if there are no Secrets.
 	// +optional
 	KeyID string `json:"keyID,omitempty"`
+	// Parts lists the large objects that are stored apart from the snapshot, so that snapshots can share them.
+	// +optional
+	// +listType=atomic
+	Parts []SnapshotPart `json:"parts,omitempty"`
+}
+
+// SnapshotPart is an object that is stored once for all the snapshots that have it.
+type SnapshotPart struct {
+	// Path is the part's location in the snapshot store.
+	// +optional
+	Path string `json:"path,omitempty"`
+	// Size is the size of the stored part in bytes.
+	// +optional
+	Size int64 `json:"size,omitempty"`
 }

@@ -37,12 +37,18 @@ type RollbackRecord struct {
 	// Namespace is the namespace whose objects the rollback restores.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
+	// Release is the release whose objects the rollback restores, if the installation has one.
+	// +optional
+	Release string `json:"release,omitempty"`
 	// Reason is the reason that the requester gave.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 	// IncludeSecrets is whether Secrets are restored too.
 	// +optional
 	IncludeSecrets bool `json:"includeSecrets,omitempty"`
+	// Prune is whether objects that were created since the snapshot are deleted.
+	// +optional
+	Prune bool `json:"prune,omitempty"`
 	// ExemptGroups lists the requester's groups that have an exemption or an exception in a plan.
 	// The controllers use them to check the rollback against the plans again.
 	// +optional
@@ -62,6 +68,10 @@ type RollbackRecord struct {
 	// +optional
 	// +listType=atomic
 	ContradictsPlans []string `json:"contradictsPlans,omitempty"`
+	// Notes says what the requester should know that concerns no single object.
+	// +optional
+	// +listType=atomic
+	Notes []string `json:"notes,omitempty"`
 	// Results says what happened to each object. Only the latest rollback keeps the full list.
 	// +optional
 	// +listType=atomic
@@ -86,6 +96,9 @@ type RollbackResult struct {
 	// Message says what was not restored, and why.
 	// +optional
 	Message string `json:"message,omitempty"`
+	// Pods says how a workload's pods are replaced, or what to run, where restoring it does not replace them.
+	// +optional
+	Pods string `json:"pods,omitempty"`
 	// FingerprintBefore is a hash of the object's manifest before the rollback wrote it.
 	// +optional
 	FingerprintBefore string `json:"fingerprintBefore,omitempty"`
@@ -119,11 +132,17 @@ type Hold struct {
 	// ResumeReason is the reason that was given for ending the hold.
 	// +optional
 	ResumeReason string `json:"resumeReason,omitempty"`
+	// ResumedIn narrows that request to a namespace or a release. The other objects stay held.
+	// +optional
+	ResumedIn Installation `json:"resumedIn,omitzero"`
 }
 
 // HeldObject is a restored object that Telark stops a GitOps tool from overwriting.
 type HeldObject struct {
 	ResourceRef `json:",inline"`
+	// Release is the release of the installation that was rolled back, if it has one.
+	// +optional
+	Release string `json:"release,omitempty"`
 	// Tool is flux or argocd.
 	// +optional
 	Tool string `json:"tool,omitempty"`

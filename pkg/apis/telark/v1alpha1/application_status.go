@@ -38,6 +38,10 @@ type ApplicationStatus struct {
 	// Namespaces lists where the application runs.
 	// +optional
 	Namespaces NamespaceSummary `json:"namespaces,omitzero"`
+	// Installations has an entry for each namespace and release, including those that were deleted recently.
+	// +optional
+	// +listType=atomic
+	Installations []InstallationStatus `json:"installations,omitempty"`
 	// Resources lists the application's objects.
 	// +optional
 	// +listType=atomic
@@ -137,7 +141,7 @@ type NamespaceCount struct {
 // ApplicationHealth sums up an application's replicas.
 type ApplicationHealth struct {
 	// Status is unknown if no replicas are desired, down if none are ready, and degraded if only some are ready.
-	// Otherwise it is healthy.
+	// It is also degraded if a rollout has stopped making progress. Otherwise it is healthy.
 	// +optional
 	Status HealthStatus `json:"status,omitempty"`
 	// Reason explains the status.
@@ -162,6 +166,8 @@ type ForceSync struct {
 	// JobID identifies the request.
 	// +optional
 	JobID string `json:"jobId,omitempty"`
+	// Installation narrows the request to a namespace or a release.
+	Installation `json:",inline"`
 	// Phase is the state of the rediscovery.
 	// +optional
 	Phase SyncPhase `json:"phase,omitempty"`

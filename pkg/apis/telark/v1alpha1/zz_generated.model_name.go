@@ -176,6 +176,16 @@ func (in Identity) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in Installation) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.Installation"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in InstallationStatus) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.InstallationStatus"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in LabelSet) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.LabelSet"
 }
@@ -348,6 +358,11 @@ func (in SessionList) OpenAPIModelName() string {
 // OpenAPIModelName returns the OpenAPI model name for this type.
 func (in SessionSpec) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.SessionSpec"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
+func (in SnapshotPart) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.SnapshotPart"
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.

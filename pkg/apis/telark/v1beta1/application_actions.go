@@ -50,8 +50,11 @@ type Rollback struct {
 	Status RollbackStatus `json:"status,omitzero"`
 }
 
-// RollbackSpec names the snapshot to restore, by id or by generation. Or it aborts the current rollback.
+// RollbackSpec names the snapshot to restore, with one of to, snapshotID and generation. Or it aborts the current rollback.
 type RollbackSpec struct {
+	// To is last-healthy or previous.
+	// +optional
+	To RollbackTarget `json:"to,omitempty"`
 	// SnapshotID is the snapshot to restore.
 	// +optional
 	SnapshotID string `json:"snapshotID,omitempty"`
@@ -61,9 +64,18 @@ type RollbackSpec struct {
 	// Namespace is the namespace to roll back, for an application that runs in several.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
+	// Release is the release to roll back, for an application that has several.
+	// +optional
+	Release string `json:"release,omitempty"`
 	// IncludeSecrets restores Secrets too. By default they are skipped, so that a rotated credential stays rotated.
 	// +optional
 	IncludeSecrets bool `json:"includeSecrets,omitempty"`
+	// Prune deletes the objects that were created since the snapshot. It never deletes a PersistentVolumeClaim.
+	// +optional
+	Prune bool `json:"prune,omitempty"`
+	// DiffOnly asks for the preview alone. Nothing is recorded, and status.obstacles says what would refuse the rollback.
+	// +optional
+	DiffOnly bool `json:"diffOnly,omitempty"`
 	// Reason is kept with the rollback. It has at most 500 characters.
 	// +optional
 	Reason string `json:"reason,omitempty"`
@@ -71,6 +83,19 @@ type RollbackSpec struct {
 	// +optional
 	Abort bool `json:"abort,omitempty"`
 }
+
+// RollbackTarget names a snapshot by its place in an installation's history.
+//
+// +enum
+type RollbackTarget string
+
+// The values of RollbackTarget.
+const (
+	// ToLastHealthy is the latest generation whose rollout finished, and that led to no incident.
+	ToLastHealthy RollbackTarget = "last-healthy"
+	// ToPrevious is the state before the latest release.
+	ToPrevious RollbackTarget = "previous"
+)
 
 // RollbackStatus shows the latest rollback, and a preview of the requested one.
 type RollbackStatus struct {
@@ -81,6 +106,10 @@ type RollbackStatus struct {
 	// +optional
 	// +listType=atomic
 	Preview []ObjectPreview `json:"preview,omitempty"`
+	// Obstacles says, for a request with diffOnly, why the rollback would be refused. It names each plan that would.
+	// +optional
+	// +listType=atomic
+	Obstacles []string `json:"obstacles,omitempty"`
 }
 
 // ObjectPreview is what a rollback will do with one object.
@@ -92,6 +121,9 @@ type ObjectPreview struct {
 	// Message says what will not be restored, and why.
 	// +optional
 	Message string `json:"message,omitempty"`
+	// Pods says how a workload's pods will be replaced, or what to run, where restoring it does not replace them.
+	// +optional
+	Pods string `json:"pods,omitempty"`
 	// Diff lists the fields that differ from the snapshot. It is empty if the caller may not read the object.
 	// +optional
 	// +listType=atomic

@@ -90,11 +90,13 @@ type PlanAction struct {
 	Status PlanActionStatus `json:"status,omitzero"`
 }
 
-// ActionSpec is a request that takes only a reason.
+// ActionSpec is a request that needs no more than a reason.
 type ActionSpec struct {
 	// Reason is kept with the action. It has at most 500 characters. Canceling an approved plan requires one.
 	// +optional
 	Reason string `json:"reason,omitempty"`
+	// Installation narrows a request for an application to a namespace or a release. A request for a plan takes neither.
+	v1alpha1.Installation `json:",inline"`
 }
 
 // PlanActionStatus shows a plan's phase.

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/authorization/authorizer"
 	"k8s.io/apiserver/pkg/endpoints/request"
@@ -116,7 +115,7 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 	record := v1alpha1.RollbackRecord{
 		ID: "rollback-" + rand.String(8), Status: v1alpha1.RollbackPending, TriggeredBy: caller.GetName(), TriggeredAt: metav1.Now(),
 		TargetSnapshotID: target.ID, TargetGeneration: target.Generation, TargetPath: target.Path, Namespace: target.Namespace,
-		Reason: sent.Spec.Reason, IncludeSecrets: sent.Spec.IncludeSecrets,
+		Reason: sent.Spec.Reason, IncludeSecrets: sent.Spec.IncludeSecrets, Release: target.Release, Prune: sent.Spec.Prune,
 	}
 	if err := planner.CheckFreezes(ctx, a.Judge, &record, caller.GetGroups(), steps, time.Now()); errors.Is(err, planner.ErrFrozen) {
 		return apierrors.NewForbidden(a.Store.Resource(), app.Name, err)
@@ -129,28 +128,6 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 	state.Append(&app.Status, record)
 	sent.Status.Preview, err = a.preview(ctx, app, steps)
 	return err
-}
-
-func findSnapshot(app *application, spec v1beta1.RollbackSpec) (v1alpha1.SnapshotRef, *field.Error) {
-	var found []v1alpha1.SnapshotRef
-	namespaces := sets.New[string]()
-	for _, ref := range app.Status.Snapshots {
-		if (ref.ID == spec.SnapshotID || ref.Generation == spec.Generation) && cmp.Or(spec.Namespace, ref.Namespace) == ref.Namespace {
-			found, namespaces = append(found, ref), namespaces.Insert(ref.Namespace)
-		}
-	}
-	for _, current := range app.Status.Namespaces.Items {
-		namespaces.Insert(current.Name)
-	}
-	switch {
-	case len(found) == 0 && spec.SnapshotID != "":
-		return v1alpha1.SnapshotRef{}, field.Invalid(specPath.Child("snapshotID"), spec.SnapshotID, "the application has no such snapshot; "+existing(app))
-	case len(found) == 0:
-		return v1alpha1.SnapshotRef{}, field.Invalid(specPath.Child("generation"), spec.Generation, "the application has no such snapshot; "+existing(app))
-	case spec.SnapshotID == "" && spec.Namespace == "" && namespaces.Len() > 1:
-		return v1alpha1.SnapshotRef{}, field.Required(specPath.Child("namespace"), fmt.Sprintf("the application is in %q; say which to roll back", sets.List(namespaces)))
-	}
-	return found[0], nil
 }
 
 // requireReach refuses a rollback that writes an object which the caller may not write, unless the caller has
