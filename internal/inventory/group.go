@@ -13,8 +13,15 @@ import (
 // Group sorts the objects of one namespace into applications, keyed by application name.
 // An object that several applications use is part of each, unless a label assigns it to one.
 func Group(objects map[Local]*Object) map[string][]*Object {
+	return GroupBy(objects, func(o *Object) string { return applicationName(o.Labelled) })
+}
+
+// GroupBy sorts the objects of one namespace into the groups of their workloads. NameOf returns the group that an
+// object's labels name, or "" if they name none. Workloads without a name make up the group "".
+// Any other object joins the group that it names, if a workload is in it, and otherwise joins by reference, or not at all.
+func GroupBy(objects map[Local]*Object, nameOf func(*Object) string) map[string][]*Object {
 	g := grouping{
-		objects: objects, members: map[string][]*Object{}, resolved: map[Local][]string{},
+		objects: objects, nameOf: nameOf, members: map[string][]*Object{}, resolved: map[Local][]string{},
 		users: map[Local][]string{}, claimants: map[string][]string{}, pods: map[[2]string][]*Object{},
 	}
 	for _, o := range objects {
@@ -40,6 +47,7 @@ func Compare(a, b *Object) int {
 
 type grouping struct {
 	objects  map[Local]*Object
+	nameOf   func(*Object) string
 	members  map[string][]*Object
 	resolved map[Local][]string
 	// users maps an object to the applications that use it. claimants does the same for the name prefix of a
@@ -51,7 +59,7 @@ type grouping struct {
 }
 
 func (g grouping) addWorkload(o *Object) {
-	application := applicationName(o.Labelled)
+	application := g.nameOf(o)
 	g.members[application], g.resolved[o.Local()] = nil, []string{application}
 	for _, used := range o.Workload.Uses {
 		g.users[used] = append(g.users[used], application)
@@ -78,9 +86,9 @@ func (g grouping) applicationsOf(local Local) []string {
 	if applications, done := g.resolved[local]; done || o == nil || o.Kind.Custom {
 		return applications
 	}
-	if o.Labelled != "" {
-		if _, exists := g.members[applicationName(o.Labelled)]; exists {
-			return []string{applicationName(o.Labelled)}
+	if name := g.nameOf(o); name != "" {
+		if _, exists := g.members[name]; exists {
+			return []string{name}
 		}
 	}
 	g.resolved[local] = nil // Stops the recursion if owner references form a cycle.
@@ -110,7 +118,7 @@ func (g grouping) selectedBy(selector map[string]string) []string {
 	var applications []string
 	for _, o := range candidates {
 		if labels.ValidatedSetSelector(selector).Matches(labels.Set(o.Workload.PodLabels)) {
-			applications = append(applications, applicationName(o.Labelled))
+			applications = append(applications, g.nameOf(o))
 		}
 	}
 	return applications
