@@ -180,6 +180,9 @@ snapshots:
 rollback:
   # Lets users with the role telark-operator roll back objects that they may not write themselves.
   anyNamespace: false
+  # Lets the controllers restore Roles and RoleBindings. That is a strong right: with it they can grant any
+  # permission in any namespace.
+  rbac: false
 
 # For each GitOps tool, users lists the Kubernetes users as which the tool applies manifests.
 # allowPatch lets Telark patch the tool's Kustomizations, HelmReleases or Applications, which is a powerful

@@ -33,11 +33,12 @@ var ErrCorrupt = errors.New("the snapshot is corrupt")
 // ErrTooLarge means that no snapshot can be taken until the application shrinks.
 var ErrTooLarge = fmt.Errorf("the application's manifests take more than %d MiB; split it with labels", MaxManifestBytes>>20)
 
-// Snapshot is a copy of an application's manifests, for one generation and one namespace.
+// Snapshot is a copy of the manifests of one installation at one generation.
 type Snapshot struct {
 	FormatVersion int       `json:"formatVersion"`
 	Application   string    `json:"application"`
 	Namespace     string    `json:"namespace"`
+	Release       string    `json:"release,omitempty"`
 	Generation    int64     `json:"generation"`
 	TakenAt       time.Time `json:"takenAt"`
 	// Manifests holds every object, with the values of Secrets masked.

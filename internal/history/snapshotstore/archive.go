@@ -65,7 +65,7 @@ func (a *Archive) Describe(s *snapshot.Snapshot) (v1alpha1.SnapshotRef, []byte, 
 	digest := snapshot.Digest(blob)
 	key := strings.TrimPrefix(digest, "sha256:")[:32]
 	return v1alpha1.SnapshotRef{
-		ID: fmt.Sprintf("snap-%d-%s", s.Generation, key[:8]), Generation: s.Generation, Namespace: s.Namespace,
+		ID: fmt.Sprintf("snap-%d-%s", s.Generation, key[:8]), Generation: s.Generation, Namespace: s.Namespace, Release: s.Release,
 		TakenAt: metav1.NewTime(s.TakenAt).Rfc3339Copy(), Path: a.stores[0].Prefix() + key, Digest: digest, Size: int64(len(blob)), KeyID: s.KeyID,
 	}, blob, err
 }
