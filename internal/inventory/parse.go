@@ -39,7 +39,10 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 	if o.describe(obj); o.LeftOut {
 		return o, nil
 	}
-	o.Release, o.Writers = releaseOf(meta.GetLabels(), o.Workload), writersOf(meta)
+	o.Release, o.Writers = releaseOf(meta.GetLabels(), o.Workload), WritersOf(meta)
+	for _, writer := range o.Writers {
+		o.Size += len(writer.Fields.String())
+	}
 	for _, owner := range meta.GetOwnerReferences() {
 		o.Follows = append(o.Follows, Local{KindFor(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)).Name, owner.Name})
 	}
