@@ -35,7 +35,8 @@ func rollbackCommand(s *session) *cobra.Command {
 }
 
 func (r *rollback) run(ctx context.Context, application string) (err error) {
-	request, wanted, accepted := &v1beta1.Rollback{Spec: v1beta1.RollbackSpec{Abort: true}}, v1alpha1.RollbackAborted, "Asked to stop"
+	request := &v1beta1.Rollback{Spec: v1beta1.RollbackSpec{Abort: true, Namespace: r.target.in.Namespace, Release: r.target.in.Release}}
+	wanted, accepted := v1alpha1.RollbackAborted, "Asked to stop"
 	if !r.abort {
 		wanted, accepted = v1alpha1.RollbackSuccess, "Requested"
 		if request.Spec, err = r.review(ctx, application); err != nil {
@@ -72,7 +73,7 @@ func (r *rollback) review(ctx context.Context, application string) (v1beta1.Roll
 		return spec, err
 	}
 	printPreview(r.output.commentary(r.session), application, shown.Status)
-	spec.Generation, spec.SnapshotID = 0, shown.Status.Rollback.TargetSnapshotID
+	spec.To, spec.Generation, spec.SnapshotID = "", 0, shown.Status.Rollback.TargetSnapshotID
 	if r.yes || r.dryRun {
 		return spec, nil
 	}

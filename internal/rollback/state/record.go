@@ -41,27 +41,49 @@ func latestSuccess(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord 
 }
 
 // Append adds a rollback. The previous one loses its results for unchanged objects, and keeps at most 20 others.
+// A full list drops the oldest rollback that is not the latest of its installation, if there is one.
 func Append(status *v1alpha1.ApplicationStatus, record v1alpha1.RollbackRecord) {
 	if older := Latest(status); older != nil {
 		older.Results = slices.DeleteFunc(older.Results, func(r v1alpha1.RollbackResult) bool { return r.Outcome == v1alpha1.OutcomeUnchanged })
 		older.Results = older.Results[:min(len(older.Results), maxOlderResults)]
 	}
-	status.Rollbacks = append(status.Rollbacks[max(0, len(status.Rollbacks)+1-maxRecords):], record)
+	status.Rollbacks = append(status.Rollbacks, record)
+	for len(status.Rollbacks) > maxRecords {
+		i := max(0, slices.IndexFunc(status.Rollbacks, func(r v1alpha1.RollbackRecord) bool { return followed(status, &r) }))
+		status.Rollbacks = slices.Delete(status.Rollbacks, i, i+1)
+	}
 }
 
-// PinnedSnapshots returns the snapshots that retention must keep for the latest rollback. These are its target
-// until it ends, and the snapshot that would undo it until the application changes again.
-func PinnedSnapshots(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef) []string {
-	switch record := Latest(status); {
-	case record == nil || len(snapshots) == 0:
-	case !record.Finished():
-		return []string{record.TargetSnapshotID, record.SnapshotBefore}
-	case slices.ContainsFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool {
-		return e.RollbackID == record.ID && e.Generation >= snapshots[len(snapshots)-1].Generation
-	}):
-		return []string{record.SnapshotBefore}
+// followed reports whether a rollback's installation has had a later one.
+func followed(status *v1alpha1.ApplicationStatus, record *v1alpha1.RollbackRecord) bool {
+	for _, other := range slices.Backward(status.Rollbacks) {
+		if other.Installation() == record.Installation() {
+			return other.ID != record.ID
+		}
 	}
-	return nil
+	return false
+}
+
+// PinnedSnapshots returns the snapshots that retention must keep for each installation's latest rollback. These are
+// its target until it ends, and the snapshot that would undo it until the installation changes again.
+func PinnedSnapshots(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef) []string {
+	var pinned []string
+	for i := range status.Rollbacks {
+		switch record := &status.Rollbacks[i]; {
+		case !record.Finished():
+			pinned = append(pinned, record.TargetSnapshotID, record.SnapshotBefore)
+		case !followed(status, record) && madeLatestChange(status, record, snapshots):
+			pinned = append(pinned, record.SnapshotBefore)
+		}
+	}
+	return pinned
+}
+
+func madeLatestChange(status *v1alpha1.ApplicationStatus, record *v1alpha1.RollbackRecord, snapshots []v1alpha1.SnapshotRef) bool {
+	i := slices.IndexFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == record.ID })
+	return i >= 0 && !slices.ContainsFunc(snapshots, func(ref v1alpha1.SnapshotRef) bool {
+		return ref.Installation() == record.Installation() && ref.Generation > status.History.ChangeLog[i].Generation
+	})
 }
 
 // finish ends a rollback. The cause is empty unless it failed.

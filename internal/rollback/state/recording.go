@@ -25,13 +25,13 @@ const (
 // Objects holds an application's objects as discovery sees them now, keyed by ResourceRef.String.
 type Objects map[string]*inventory.Object
 
-// Start hands a pending rollback to the rollback controller. The application's snapshots must be up to date.
-// If nothing exists in the rollback's namespace, there is no snapshot that would undo it.
+// Start hands a pending rollback to the rollback controller. The installation's snapshots must be up to date.
+// If nothing of the rollback's installation exists, there is no snapshot that would undo it.
 func Start(status *v1alpha1.ApplicationStatus, anythingExists bool, now time.Time) {
 	record := Latest(status)
 	record.Status, record.StartedAt = v1alpha1.RollbackInProgress, new(metav1.NewTime(now))
 	for _, ref := range status.Snapshots {
-		if anythingExists && ref.Namespace == record.Namespace {
+		if anythingExists && ref.Installation() == record.Installation() {
 			record.SnapshotBefore = ref.ID
 		}
 	}
@@ -48,11 +48,14 @@ func Unrecorded(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord {
 	if latest == nil || latest.CompletedAt == nil || !slices.ContainsFunc(latest.Results, written) {
 		return nil
 	}
-	history := status.History
-	if slices.ContainsFunc(history.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == latest.ID }) {
+	if slices.ContainsFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == latest.ID }) {
 		return nil
 	}
-	if history.LastModifiedAt != nil && history.LastModifiedAt.After(latest.CompletedAt.Add(informerLag)) {
+	changedAt := status.History.LastModifiedAt
+	if installation := status.InstallationNamed(latest.Installation()); installation != nil {
+		changedAt = installation.ChangedAt
+	}
+	if changedAt != nil && changedAt.After(latest.CompletedAt.Add(informerLag)) {
 		return nil
 	}
 	return latest

@@ -46,6 +46,8 @@ func TestARollbackIsUnrecordedUntilTheHistoryHasItOrHasMovedOn(t *testing.T) {
 	assert.Equal(t, Latest(s), Unrecorded(s))
 	s.History.LastModifiedAt = at(6 * time.Second)
 	assert.Nil(t, Unrecorded(s))
+	s.Installations = []v1alpha1.InstallationStatus{{Installation: Latest(s).Installation(), ChangedAt: at(-time.Minute)}}
+	assert.Equal(t, Latest(s), Unrecorded(s), "only another installation has moved on")
 	assert.Nil(t, Unrecorded(recorded(rolledBack())))
 
 	wroteNothing := withLatest(v1alpha1.RollbackFailed)

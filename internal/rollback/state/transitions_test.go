@@ -79,6 +79,7 @@ func TestStartNotesTheLatestSnapshotOfItsNamespace(t *testing.T) {
 	for anythingExists, want := range map[bool]string{true: "snap-4", false: ""} {
 		s := withLatest(v1alpha1.RollbackPending)
 		s.Snapshots = []v1alpha1.SnapshotRef{{ID: "snap-3", Namespace: "shop"}, {ID: "snap-4", Namespace: "shop"}, {ID: "snap-5", Namespace: "staging"}}
+		s.Snapshots = append(s.Snapshots, v1alpha1.SnapshotRef{ID: "snap-6", Namespace: "shop", Release: "blue"})
 		Start(s, anythingExists, noon)
 		assert.True(t, LatestIs(s, v1alpha1.RollbackInProgress))
 		assert.Equal(t, []any{want, at(0)}, []any{Latest(s).SnapshotBefore, Latest(s).StartedAt})
@@ -125,15 +126,21 @@ func TestAStatusKeepsTenRollbacksAndOnlyTheLatestInFull(t *testing.T) {
 }
 
 func TestARollbackPinsItsTargetUntilItEndsAndItsUndoUntilTheNextChange(t *testing.T) {
-	s, upTo5 := withLatest(v1alpha1.RollbackInProgress), []v1alpha1.SnapshotRef{{Generation: 5}}
+	s, upTo5 := withLatest(v1alpha1.RollbackInProgress), []v1alpha1.SnapshotRef{{Generation: 5, Namespace: "shop"}}
 	Latest(s).SnapshotBefore = "snap-4"
 	assert.Equal(t, []string{"snap-3", "snap-4"}, PinnedSnapshots(s, upTo5))
 
 	Latest(s).Status = v1alpha1.RollbackSuccess
 	s.History.ChangeLog = []v1alpha1.ChangeLogEntry{{Generation: 5, RollbackID: "new"}}
 	assert.Equal(t, []string{"snap-4"}, PinnedSnapshots(s, upTo5))
-	assert.Empty(t, PinnedSnapshots(s, append(upTo5, v1alpha1.SnapshotRef{Generation: 6})))
+	assert.Empty(t, PinnedSnapshots(s, append(upTo5, v1alpha1.SnapshotRef{Generation: 6, Namespace: "shop"})))
 	assert.Empty(t, PinnedSnapshots(&status{}, upTo5))
+
+	for i := range 12 {
+		Append(s, record{ID: strconv.Itoa(i), Namespace: "shop", Release: "blue", Status: v1alpha1.RollbackSuccess})
+	}
+	changed := append(upTo5, v1alpha1.SnapshotRef{Generation: 6, Namespace: "shop", Release: "blue"})
+	assert.Equal(t, []string{"snap-4"}, PinnedSnapshots(s, changed), "another installation's changes and rollbacks do not count")
 }
 
 func TestAHoldKeepsWhatMayHaveBeenWritten(t *testing.T) {

@@ -43,7 +43,7 @@ func (a Applications) Rollback() rest.Storage {
 		validate: validateRollback,
 		act: func(ctx context.Context, sent *v1beta1.Rollback, parent, _ *application) error {
 			if sent.Status.Preview = nil; sent.Spec.Abort {
-				return a.abort(ctx, parent)
+				return a.abort(ctx, parent, v1alpha1.Installation{Namespace: sent.Spec.Namespace, Release: sent.Spec.Release})
 			}
 			return a.requestRollback(ctx, sent, parent)
 		},
@@ -60,20 +60,39 @@ var specPath = field.NewPath("spec")
 func validateRollback(sent *v1beta1.Rollback) field.ErrorList {
 	spec := sent.Spec
 	errs := validateRemark("reason", spec.Reason)
-	switch byID, byGeneration := spec.SnapshotID != "", spec.Generation != 0; {
-	case spec.Abort && (byID || byGeneration):
-		errs = append(errs, field.Forbidden(specPath.Child("abort"), "cannot be sent with a snapshotID or a generation"))
-	case byID && byGeneration:
-		errs = append(errs, field.Forbidden(specPath.Child("generation"), "send either this or snapshotID"))
-	case !spec.Abort && !byID && !byGeneration:
-		errs = append(errs, field.Required(specPath.Child("generation"), "send a generation, a snapshotID, or abort"))
+	if known := []v1beta1.RollbackTarget{v1beta1.ToLastHealthy, v1beta1.ToPrevious}; spec.To != "" && !slices.Contains(known, spec.To) {
+		errs = append(errs, field.NotSupported(specPath.Child("to"), spec.To, known))
+	}
+	targets := slices.DeleteFunc([]bool{spec.To != "", spec.Generation != 0, spec.SnapshotID != ""}, func(sent bool) bool { return !sent })
+	switch {
+	case spec.Abort && (len(targets) > 0 || spec.Prune || spec.DiffOnly):
+		errs = append(errs, field.Forbidden(specPath.Child("abort"), "cannot be sent with to, generation, snapshotID, prune or diffOnly"))
+	case len(targets) > 1:
+		errs = append(errs, field.Forbidden(specPath, "send only one of to, generation and snapshotID"))
+	case !spec.Abort && len(targets) == 0:
+		errs = append(errs, field.Required(specPath.Child("generation"), "send a generation, a snapshotID, to, or abort"))
 	}
 	return errs
 }
 
-func (a Applications) abort(ctx context.Context, app *application) error {
+func (a Applications) abort(ctx context.Context, app *application, in v1alpha1.Installation) error {
+	if latest := state.Latest(&app.Status); latest != nil && !latest.Finished() && !in.Selects(latest.Installation()) {
+		return a.conflict(app, fmt.Sprintf("no rollback is under way there; %s, which %q asked for, is in %s", latest.ID, latest.TriggeredBy, latest.Installation()))
+	}
 	if err := state.Abort(&app.Status, store.Caller(ctx), time.Now()); err != nil {
 		return a.conflict(app, err.Error())
+	}
+	return nil
+}
+
+// checkSnapshotted refuses a rollback that discovery would fail too. That avoids reading a very large installation.
+func checkSnapshotted(app *application, target v1alpha1.Installation) error {
+	pending := app.Status.History.PendingSnapshot
+	if installation := app.Status.InstallationNamed(target); installation != nil {
+		pending = installation.PendingSnapshot
+	}
+	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); pending != 0 && c != nil && c.Reason == snapshot.TooLarge {
+		return errors.New("the state before the rollback could not be snapshotted: " + c.Message)
 	}
 	return nil
 }
@@ -86,9 +105,8 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 	if invalid != nil {
 		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("Rollback").GroupKind(), app.Name, field.ErrorList{invalid})
 	}
-	// Discovery would fail this rollback too. Refusing it here avoids reading a very large application.
-	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); app.Status.History.PendingSnapshot != 0 && c != nil && c.Reason == snapshot.TooLarge {
-		return a.conflict(app, "the state before the rollback could not be snapshotted: "+c.Message)
+	if err := checkSnapshotted(app, target.Installation()); err != nil {
+		return a.conflict(app, err.Error())
 	}
 	hidden, err := scopelookup.Settings{Reader: a.Reader, Namespace: app.Namespace}.HiddenNamespaces(ctx)
 	if err != nil {
