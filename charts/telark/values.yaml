@@ -173,6 +173,7 @@ snapshots:
     # with another cluster. By default Telark stores snapshots in Secrets.
     repository: ""
     # A Secret of type kubernetes.io/dockerconfigjson in the release namespace, with the credentials.
+    # Without one, Telark logs in to ECR, Artifact Registry and ACR with its pods' cloud identity.
     pullSecret: ""
     # A Secret in the release namespace, with the registry's CA in ca.crt.
     caSecret: ""
@@ -219,6 +220,9 @@ certificates:
 apiserver:
   replicas: 2
   port: 8443
+  # What a cloud's workload identity needs, if the snapshots are in that cloud's registry.
+  serviceAccountAnnotations: {}
+  podLabels: {}
   resources:
     requests: {cpu: 50m, memory: 96Mi}
     limits: {cpu: "2", memory: 512Mi}
@@ -226,6 +230,8 @@ apiserver:
 controllers:
   replicas: 2
   observerPort: 9443
+  serviceAccountAnnotations: {}
+  podLabels: {}
   resources:
     requests: {cpu: 50m, memory: 128Mi}
     limits: {cpu: "2", memory: 1Gi}

@@ -26,7 +26,7 @@ spec:
     matchLabels: {{- include "telark.selector" $name | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "telark.selector" $name | nindent 8 }}
+      labels: {{- merge (include "telark.selector" $name | fromYaml) ($values.podLabels | default dict) | toYaml | nindent 8 }}
     spec:
       serviceAccountName: telark-{{ $name }}
       priorityClassName: {{ $.Values.priorityClassName | default "telark" }}
@@ -84,6 +84,16 @@ spec:
           args:
             {{- include "telark.sharedArgs" $ | nindent 12 }}
           {{- end }}
+{{- end }}
+
+{{/* Takes a list of the root context and the program's name. */}}
+{{- define "telark.serviceAccount" -}}
+apiVersion: v1
+kind: ServiceAccount
+{{ include "telark.metadata" (list (first .) (print "telark-" (last .))) }}
+{{- with (get (first .).Values (last .)).serviceAccountAnnotations }}
+  annotations: {{ toJson . }}
+{{- end }}
 {{- end }}
 
 {{/* Takes a list of the root context, the Service's name, the program's name, and the port's name and number. */}}

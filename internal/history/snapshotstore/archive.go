@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/history/snapshot"
+	"github.com/telark/apiserver/internal/history/snapshotstore/cloudlogin"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -29,7 +30,7 @@ type Options struct {
 func (o *Options) BindFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.KeySecret, "snapshot-key-secret", "", "A Secret with your own keys for the Secrets in snapshots. By default one is generated.")
 	flags.StringVar(&o.OCIRepository, "snapshot-oci-repository", "", "Keep snapshots in this repository, such as registry.example.com/telark/snapshots, and not in Secrets.")
-	flags.StringVar(&o.OCIPullSecret, "snapshot-oci-pull-secret", "", "A Secret of type kubernetes.io/dockerconfigjson for that registry.")
+	flags.StringVar(&o.OCIPullSecret, "snapshot-oci-pull-secret", "", "A Secret of type kubernetes.io/dockerconfigjson for that registry. ECR, Artifact Registry and ACR otherwise get the pod's cloud identity.")
 	flags.StringVar(&o.OCICASecret, "snapshot-oci-ca-secret", "", "A Secret whose ca.crt is trusted for that registry.")
 }
 
@@ -53,7 +54,10 @@ func Open(c client.Client, namespace string, options Options) (*Archive, error) 
 	if err != nil {
 		return nil, fmt.Errorf("the snapshot repository must be written as registry/path, with no tag: %w", err)
 	}
-	access := ociAccess{reader: c, registry: repository.Registry, namespace: namespace, pullSecret: options.OCIPullSecret, caSecret: options.OCICASecret}
+	access := ociAccess{
+		reader: c, registry: repository.Registry, namespace: namespace,
+		pullSecret: options.OCIPullSecret, caSecret: options.OCICASecret, cloud: cloudlogin.To(repository.RegistryStr()),
+	}
 	a.stores = append([]Store{OCI{Repository: repository, Access: access.options}}, a.stores...)
 	return a, nil
 }

@@ -87,29 +87,6 @@ func (o OCI) Get(ctx context.Context, key string) ([]byte, error) {
 	return blob, err
 }
 
-// Delete tries to delete both by digest and by tag, because registries differ in which of the two they support.
-func (o OCI) Delete(ctx context.Context, key string) error {
-	options, err := o.options(ctx)
-	if err != nil {
-		return err
-	}
-	manifest, err := remote.Head(o.tag(key), options...)
-	if answered(err, http.StatusNotFound) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	err = remote.Delete(o.Repository.Digest(manifest.Digest.String()), options...)
-	switch byTag := remote.Delete(o.tag(key), options...); {
-	case err == nil || byTag == nil || answered(err, http.StatusNotFound):
-		return nil
-	case answered(err, http.StatusMethodNotAllowed, http.StatusForbidden, http.StatusUnauthorized, http.StatusBadRequest):
-		return fmt.Errorf("%w: %w", ErrDeleteForbidden, err)
-	default:
-		return err
-	}
-}
-
 func (o OCI) Keys(ctx context.Context) ([]string, error) {
 	options, err := o.options(ctx)
 	if err != nil {

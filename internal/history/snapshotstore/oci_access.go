@@ -14,6 +14,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/history/snapshotstore/cloudlogin"
 )
 
 // ociAccess reads a registry's credentials and CA from Secrets. Either name may be empty.
@@ -21,11 +23,13 @@ type ociAccess struct {
 	reader                          client.Reader
 	registry                        name.Registry
 	namespace, pullSecret, caSecret string
+	// cloud is used without a pullSecret. It is nil unless the registry is a cloud's.
+	cloud *cloudlogin.Login
 }
 
 func (a ociAccess) options(ctx context.Context) ([]remote.Option, error) {
 	var options []remote.Option
-	if a.pullSecret != "" {
+	if a.pullSecret != "" || a.cloud != nil {
 		credentials, err := a.credentials(ctx)
 		if err != nil {
 			return nil, err
@@ -51,6 +55,9 @@ func (a ociAccess) entry(ctx context.Context, secretName, key string) ([]byte, e
 }
 
 func (a ociAccess) credentials(ctx context.Context) (authn.Authenticator, error) {
+	if a.pullSecret == "" {
+		return a.cloud.Credentials(ctx)
+	}
 	content, err := a.entry(ctx, a.pullSecret, corev1.DockerConfigJsonKey)
 	if err != nil {
 		return nil, err
