@@ -23,17 +23,27 @@ import (
 
 const probeInterval = 200 * time.Millisecond
 
+// newProbePace spaces the probes of each deleted policy. The first eleven follow each other closely, because
+// kube-apiserver usually drops a policy within a second. After those the gap doubles, up to a minute.
+func newProbePace() workqueue.TypedRateLimiter[string] {
+	return workqueue.NewTypedMaxOfRateLimiter(
+		workqueue.NewTypedItemExponentialFailureRateLimiter[string](probeInterval, probeInterval),
+		workqueue.NewTypedItemExponentialFailureRateLimiter[string](probeInterval>>10, time.Minute),
+	)
+}
+
 // The reconciler's requests are the names of admission policies.
 type reconciler struct {
 	cache     client.Reader
 	installer *enforcement.Installer
 	tools     gitopsclient.Tools
 	refusals  *refusals
+	probePace workqueue.TypedRateLimiter[string]
 }
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, installer *enforcement.Installer, tools gitopsclient.Tools, sources *gitopsclient.Watcher) error {
-	r := &reconciler{cache: mgr.GetClient(), installer: installer, tools: tools, refusals: newRefusals()}
+	r := &reconciler{cache: mgr.GetClient(), installer: installer, tools: tools, refusals: newRefusals(), probePace: newProbePace()}
 	blamed := make(chan event.TypedGenericEvent[string])
 	sources.Subscribe(func(ctx context.Context, change gitopsclient.Change) {
 		if r.refusals.note(change); change.After.Policy != "" {
@@ -54,27 +64,36 @@ func Setup(mgr ctrl.Manager, installer *enforcement.Installer, tools gitopsclien
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	policy := request.Name
-	err := r.cache.Get(ctx, request.NamespacedName, &admissionv1.ValidatingAdmissionPolicy{}, client.UnsafeDisableDeepCopy)
+	waiting, err := r.wakeRefusedBy(ctx, request.Name)
+	if waiting {
+		return ctrl.Result{RequeueAfter: r.probePace.When(request.Name)}, nil
+	}
+	r.probePace.Forget(request.Name)
+	return ctrl.Result{}, err
+}
+
+// wakeRefusedBy reports whether it must wait for kube-apiserver to drop the policy.
+func (r *reconciler) wakeRefusedBy(ctx context.Context, policy string) (waiting bool, err error) {
+	err = r.cache.Get(ctx, client.ObjectKey{Name: policy}, &admissionv1.ValidatingAdmissionPolicy{}, client.UnsafeDisableDeepCopy)
 	if !apierrors.IsNotFound(err) {
 		r.refusals.reset(policy)
-		return ctrl.Result{}, err
+		return false, err
 	}
 	due := r.refusals.due(policy)
 	if len(due) == 0 {
-		return ctrl.Result{}, nil
+		return false, nil
 	}
 	// kube-apiserver applies a deleted policy for about a second more, and would refuse the tool again.
 	if gone, err := r.installer.Gone(ctx, policy); err != nil {
-		return ctrl.Result{}, err
+		return false, err
 	} else if !gone {
-		return ctrl.Result{RequeueAfter: probeInterval}, nil
+		return true, nil
 	}
 	var errs []error
 	for _, status := range due {
 		errs = append(errs, r.wake(ctx, status))
 	}
-	return ctrl.Result{}, errors.Join(errs...)
+	return false, errors.Join(errs...)
 }
 
 func (r *reconciler) wake(ctx context.Context, status gitopsclient.Status) error {
