@@ -59,7 +59,9 @@ func TestAPlanForAMisspeltNamespaceIsNoFreezeUntilThatExists(t *testing.T) {
 func TestAPlanWarnsOfAMisspeltApplicationAndOfBlockUpdateAlone(t *testing.T) {
 	t.Parallel()
 	a := deployApp(t)
-	assert.NotContains(t, warnings(t, a.planSpec(v1alpha1.BlockUpdate, v1alpha1.BlockDelete)), "Warning")
+	narrowed := a.planSpec(v1alpha1.BlockUpdate, v1alpha1.BlockDelete)
+	narrowed.Scope.Namespaces = []string{a.namespace}
+	assert.NotContains(t, warnings(t, narrowed), "Warning")
 
 	spec := a.planSpec(v1alpha1.BlockUpdate)
 	spec.Scope = appScope(a.name, a.name+"s")

@@ -11,6 +11,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
+const heldBack = "Telark holds a rollback"
+
 func (a app) resumes() {
 	a.t.Helper()
 	a.as("operator").do(a.action("resume", `{"reason":"Git is fixed"}`))
@@ -64,12 +66,14 @@ func TestAHelmReleaseIsSuspendedAndOnlyOurSuspensionIsLifted(t *testing.T) {
 		t.Run(spec, func(t *testing.T) {
 			t.Parallel()
 			a := badlyReleased(t, "labels: {helm.toolkit.fluxcd.io/name: shop, helm.toolkit.fluxcd.io/namespace: NS}")
-			a.apply(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: shop}, spec: ` + spec + `}`)
+			a.reading(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: shop}, spec: ` + spec + `}`).do("create --validate=false -f -")
 			const suspended = "get helmrelease shop -o jsonpath={.spec.suspend}"
-			a.rollsBack(toFirst, v1alpha1.RollbackSuccess)
+			forced := "resume-" + a.rollsBack(toFirst, v1alpha1.RollbackSuccess).ID
 			assert.Equal(t, "true", a.do(suspended))
 			a.resumes()
 			assert.Equal(t, afterwards, a.do(suspended))
+			assert.JSONEq(t, toJSON(t, map[string]string{"reconcile.fluxcd.io/requestedAt": forced, "reconcile.fluxcd.io/forceAt": forced}),
+				a.do("get helmrelease shop -o jsonpath={.metadata.annotations}"))
 		})
 	}
 }
@@ -88,8 +92,8 @@ func TestArgoCDIsRefusedUntilResume(t *testing.T) {
 	a := badlyReleased(t, `annotations: {argocd.argoproj.io/tracking-id: "NS_shop:x"}`)
 	a.rollsBack(toFirst, v1alpha1.RollbackSuccess)
 	argo := a.by(argoCD)
-	refusal := argo.refused(setImage, "forbidden", "Telark holds a rollback")
-	argo.refused("delete deploy web", "Telark holds a rollback")
+	refusal := argo.refused(setImage, "forbidden", heldBack)
+	argo.refused("delete deploy web", heldBack)
 	argo.do(setImage + " --dry-run=server")
 	argo.do("label service web not=held")
 

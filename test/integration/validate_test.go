@@ -69,6 +69,7 @@ spec:
 		{spec, "status: {phase: active}\nspec:"}, {spec, "status: {phase: 1}\nspec:"}, {spec, "status: {mood: good}\nspec:"}, {spec, "specs:"},
 		{"[shop]", "[]"}, {"[shop]", "[shop, shop]"}, {"[shop]", "[telark]"}, {"[shop]", "[kube-system]"}, {"[shop]", `["shop-*"]`}, {"[shop]", "[2026]"},
 		{"type: namespaces, namespaces", "type: applications, applicationRefs"}, {"type: namespaces", "type: applications"},
+		{"type: namespaces", "type: applications, applicationRefs: [web]"},
 		{"block-update}", "block-update}, {templateID: block-update}"}, {"block-update}", "block-update, params: {}}"}, {"block-update}", "block-image-tags}"},
 		{"block-update}", "block-image-tags, params: {tags: [latest]}}"}, {"block-update}", "block-image-tags, params: {tags: [1.0]}}"}, {"{templateID: block-update}", "block-update"},
 		ranging("2020-01-01T00:00:00Z"), ranging("2020-01-01 00:00+01:00"), ranging("2020-01-01"), ranging("2020-03-01T00:00Z"), ranging("2019-02-30T00:00Z"),

@@ -3476,7 +3476,7 @@ func schema_pkg_apis_telark_v1alpha1_PlanScope(ref common.ReferenceCallback) com
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "Namespaces lists the namespaces in which the plan covers every object. They need not exist yet.",
+							Description: "Namespaces lists the namespaces in which the plan covers every object. They need not exist yet. In a scope of type applications, it narrows the plan to the applications' objects in these namespaces.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{
@@ -4128,6 +4128,25 @@ func schema_pkg_apis_telark_v1alpha1_ProtectionPlanStatus(ref common.ReferenceCa
 							Description: "TerminatedBy is who canceled the plan, or \"system\" when its window ended.",
 							Type:        []string{"string"},
 							Format:      "",
+						},
+					},
+					"namespaces": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "Namespaces lists the first 500 namespaces that a plan for applications reaches, or would reach if it were active.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Type:   []string{"string"},
+										Format: "",
+									},
+								},
+							},
 						},
 					},
 					"covered": {

@@ -109,12 +109,19 @@ func (c *Calendar) clock(t time.Time, none string) string {
 }
 
 func scopeOf(scope v1alpha1.PlanScope, limit int) string {
-	names, prefix := scope.Namespaces, "ns "
-	if scope.Type == v1alpha1.ScopeApplications {
-		names, prefix = scope.ApplicationRefs, "app "
+	switch {
+	case scope.Type != v1alpha1.ScopeApplications:
+		return "ns " + firstOf(scope.Namespaces, limit)
+	case len(scope.Namespaces) > 0:
+		return "app " + firstOf(scope.ApplicationRefs, limit) + " in " + firstOf(scope.Namespaces, limit)
+	default:
+		return "app " + firstOf(scope.ApplicationRefs, limit)
 	}
+}
+
+func firstOf(names []string, limit int) string {
 	if len(names) > limit {
-		return fmt.Sprintf("%s%s +%d", prefix, strings.Join(names[:limit], ","), len(names)-limit)
+		return fmt.Sprintf("%s +%d", strings.Join(names[:limit], ","), len(names)-limit)
 	}
-	return prefix + strings.Join(names, ",")
+	return strings.Join(names, ",")
 }

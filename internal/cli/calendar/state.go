@@ -10,6 +10,7 @@ import (
 
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/exception"
+	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/internal/freeze/window"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -49,6 +50,7 @@ func entriesOf(plan *v1alpha1.ProtectionPlan, now time.Time) []Entry {
 	}
 	if waits && !approval.HasUnexpiredEffectiveSpec(plan, now) && !isActive(plan) {
 		if !unseen {
+			request.noteReach()
 			request.noteHazards()
 		}
 		return []Entry{request}
@@ -111,6 +113,7 @@ func (e *Entry) judge(now time.Time) {
 		e.note("It has failed: %s", status.Reason)
 	}
 	if approval.HasUnexpiredEffectiveSpec(plan, now) {
+		e.noteReach()
 		e.noteHazards()
 	}
 	for _, granted := range status.Exceptions {
@@ -123,6 +126,12 @@ func (e *Entry) judge(now time.Time) {
 func (e *Entry) coversNothing() bool {
 	resolved := meta.FindStatusCondition(e.plan.Status.Conditions, v1alpha1.ConditionScopeResolved)
 	return resolved != nil && resolved.Reason == v1alpha1.ReasonNotFound
+}
+
+func (e *Entry) noteReach() {
+	if reached := e.plan.Status.Namespaces; len(e.Scope.Namespaces) == 0 && len(reached) > 0 {
+		e.note("It reaches its applications in every namespace, which now means %s", scope.SomeOf(reached))
+	}
 }
 
 func (e *Entry) noteHazards() {

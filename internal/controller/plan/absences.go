@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/telark/apiserver/internal/freeze/scope"
@@ -18,7 +16,7 @@ func coversNothing(resolved scope.Resolved, o outcome) bool {
 func reportAbsences(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved, o outcome, now time.Time) {
 	current := v1alpha1.Absence{From: *wholeSeconds(now)}
 	if g.phase == v1alpha1.PhaseActive && len(resolved.Missing) > 0 {
-		current.Missing, current.WholeScope = someOf(resolved.Missing), coversNothing(resolved, o)
+		current.Missing, current.WholeScope = scope.SomeOf(resolved.Missing), coversNothing(resolved, o)
 	}
 	absences := plan.Status.Absences
 	if last := len(absences) - 1; last >= 0 && absences[last].Until == nil {
@@ -30,12 +28,4 @@ func reportAbsences(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolv
 	if current.Missing != "" {
 		plan.Status.Absences = append(absences[max(0, len(absences)+1-maxPeriods):], current)
 	}
-}
-
-func someOf(names []string) string {
-	const most = 10
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }

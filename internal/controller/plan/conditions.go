@@ -46,6 +46,21 @@ func reportScope(plan *v1alpha1.ProtectionPlan, resolved scope.Resolved) {
 		"These do not exist yet, and are covered once they do: %s", strings.Join(resolved.Missing, ", "))
 }
 
+const maxReportedNamespaces = 500
+
+// reportReach lists the namespaces of a plan for applications. In an open window those are the ones that its
+// policies match, which an application may have left.
+func reportReach(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved) {
+	reach := resolved.Scope
+	if g.armed {
+		reach = scope.PolicyInput(plan).Scope
+	}
+	if plan.Status.Namespaces = nil; !reach.WholeNamespaces() {
+		named := reach.Named()
+		plan.Status.Namespaces = named[:min(len(named), maxReportedNamespaces)]
+	}
+}
+
 func isActive(plan *v1alpha1.ProtectionPlan) bool {
 	return conditions.IsTrue(plan, v1alpha1.ConditionActive)
 }

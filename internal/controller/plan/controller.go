@@ -74,7 +74,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		For(&v1alpha1.ProtectionPlan{}).
 		Watches(&admissionv1.ValidatingAdmissionPolicy{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
 		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
-		Watches(&corev1.Namespace{}, r.plansThat(mayCoverNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		Watches(&corev1.Namespace{}, r.plansThat(v1alpha1.PlanScope.MayReach), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		Watches(&v1alpha1.Application{}, r.plansThat(namesApplication), builder.WithPredicates(predicate.Funcs{UpdateFunc: membersChanged})).
 		WatchesRawSource(r.watchOperatedPods(pods)).
 		WithOptions(controller.Options{

@@ -56,7 +56,7 @@ func (r *reconciler) watchOperatedPods(pods metadata.Interface) source.Func {
 			}
 			for i := range plans.Items {
 				for _, spec := range approval.Unfinished(&plans.Items[i], r.Clock.Now()) {
-					if namespace == "" || mayCoverNamespace(spec.Scope, namespace) {
+					if namespace == "" || spec.Scope.MayReach(namespace) {
 						queue.AddAfter(ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&plans.Items[i])}, podBurst)
 					}
 				}

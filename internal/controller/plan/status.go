@@ -28,6 +28,7 @@ func reportStatus(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved
 	reportWindow(plan, g, now)
 	reportApproval(plan, now)
 	reportScope(plan, resolved)
+	reportReach(plan, g, resolved)
 	if o.failure == nil {
 		reportActive(plan, g, resolved, o)
 		reportAbsences(plan, g, resolved, o, now)

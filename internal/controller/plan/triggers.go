@@ -23,11 +23,6 @@ func (r *reconciler) planOfPolicy(_ context.Context, obj client.Object) []ctrl.R
 	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: r.Scopes.Namespace, Name: name}}}
 }
 
-func mayCoverNamespace(s v1alpha1.PlanScope, name string) bool {
-	listed := policy.ScopeOf(s)
-	return !listed.WholeNamespaces() || listed.Reaches(name) // An application can be in any namespace.
-}
-
 func namesApplication(s v1alpha1.PlanScope, name string) bool {
 	return slices.Contains(s.ApplicationRefs, name)
 }

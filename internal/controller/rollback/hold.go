@@ -17,12 +17,9 @@ import (
 // a resume can find it even after a crash. An object of a Kustomization needs no more here: the rollback's
 // write adds the annotation that makes Flux skip it.
 func (x *execution) hold(ctx context.Context) error {
-	var added []v1alpha1.HeldObject
-	for _, step := range x.steps {
-		if step.Writes() && step.Source().Tool() != "" && !state.Held(x.app.Status.Hold, step.Ref) {
-			source := x.Tools.Locate(step.Source())
-			added = append(added, v1alpha1.HeldObject{ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Tool: source.Tool(), Source: v1alpha1.ResourceRef(source), RollbackID: x.record.ID})
-		}
+	added, err := x.toHold(ctx)
+	if err != nil {
+		return err
 	}
 	if err := x.suspend(ctx, added, client.DryRunAll); err != nil {
 		return err
@@ -37,6 +34,34 @@ func (x *execution) hold(ctx context.Context) error {
 		return err
 	}
 	return x.holdFromArgoCD(ctx, x.app)
+}
+
+// toHold returns the objects that the installation does not hold yet. Those include an object that needs no write
+// because another installation's rollback has restored it: resuming that one must not undo this one.
+func (x *execution) toHold(ctx context.Context) ([]v1alpha1.HeldObject, error) {
+	others, err := x.heldForOthers(ctx, x.app)
+	if err != nil {
+		return nil, err
+	}
+	own := state.HeldObjects(x.app.Status.Hold)
+	all := &v1alpha1.Hold{Objects: slices.Concat(own, others)}
+	var added []v1alpha1.HeldObject
+	for _, step := range x.steps {
+		needed := step.Writes() || step.Action == v1alpha1.ActionNone && state.Held(all, step.Ref)
+		listed := slices.ContainsFunc(own, func(o v1alpha1.HeldObject) bool { return o.ResourceRef == step.Ref && o.Release == x.record.Release })
+		if !needed || listed {
+			continue
+		}
+		source := x.Tools.Locate(step.Source())
+		if source.Tool() == "" {
+			continue
+		}
+		added = append(added, v1alpha1.HeldObject{
+			ResourceRef: step.Ref, APIVersion: step.Kind.CustomAPIVersion(), Release: x.record.Release,
+			Tool: source.Tool(), Source: v1alpha1.ResourceRef(source), RollbackID: x.record.ID,
+		})
+	}
+	return added, nil
 }
 
 // oneForEachSource keeps the first object of each source.
@@ -63,7 +88,8 @@ func (r *reconciler) suspend(ctx context.Context, objects []v1alpha1.HeldObject,
 // holdFromArgoCD installs the admission policies that the hold needs, and removes those that it does not.
 // It returns errWaiting until they are in effect.
 func (r *reconciler) holdFromArgoCD(ctx context.Context, app *v1alpha1.Application) error {
-	desired := r.renderHold(app)
+	kept, _ := state.SplitResumed(app.Status.Hold)
+	desired := r.Platform.RenderHold(app.Name, kept)
 	for _, rendered := range desired {
 		if _, err := r.Policies.Install(ctx, rendered); err != nil {
 			return err
@@ -81,14 +107,4 @@ func (r *reconciler) holdFromArgoCD(ctx context.Context, app *v1alpha1.Applicati
 		}
 	}
 	return err
-}
-
-func (r *reconciler) renderHold(app *v1alpha1.Application) []policy.Rendered {
-	var refs []v1alpha1.ResourceRef
-	for _, o := range state.HeldObjects(app.Status.Hold) {
-		if o.Tool == marks.ArgoCD {
-			refs = append(refs, o.ResourceRef)
-		}
-	}
-	return r.Platform.RenderHold(app.Name, refs)
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fluxcd/pkg/runtime/conditions"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,40 +15,8 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// resume lifts the hold. Once its admission policies are out of effect, it asks the tools to reconcile.
-func (r *reconciler) resume(ctx context.Context, app *v1alpha1.Application) error {
-	hold := app.Status.Hold.DeepCopy()
-	if conditions.Has(app, v1alpha1.ConditionRollbackReverted) { // The tool's next write must not count as a reversion.
-		if err := updateStatus(ctx, r.Live, app, func() { conditions.Delete(app, v1alpha1.ConditionRollbackReverted) }); err != nil {
-			return err
-		}
-	}
-	for _, rendered := range r.renderHold(app) {
-		if gone, err := r.Policies.Retire(ctx, rendered.Policy.Name); err != nil {
-			return err
-		} else if !gone {
-			return errWaiting
-		}
-	}
-	if err := r.releaseFromFlux(ctx, app, hold.Objects, nil); err != nil {
-		return err
-	}
-	for _, o := range oneForEachSource(hold.Objects) {
-		if err := r.Tools.RequestReconcile(ctx, marks.Source(o.Source)); apierrors.IsForbidden(err) {
-			r.Events.Warn(app, "NotWoken", fmt.Sprintf("%s is left to try again by itself; waking it needs the chart value gitops.%s.allowPatch", marks.Source(o.Source), o.Tool))
-		} else if err != nil {
-			return err
-		}
-	}
-	if err := updateStatus(ctx, r.Live, app, func() { app.Status.Hold = nil }); err != nil {
-		return err
-	}
-	r.Events.Tell(app, "Resumed", fmt.Sprintf("%s handed control back to Git: %q", hold.ResumedBy, hold.ResumeReason))
-	return nil
-}
-
-// releaseFromFlux hands the released objects back to Flux. A HelmRelease stays suspended while this application,
-// or another, still holds one of its objects.
+// releaseFromFlux hands the released objects back to Flux. A HelmRelease stays suspended while another installation,
+// of any application, still holds one of its objects. A resume also has the HelmRelease deployed again.
 func (r *reconciler) releaseFromFlux(ctx context.Context, app *v1alpha1.Application, released, kept []v1alpha1.HeldObject) error {
 	if !slices.ContainsFunc(released, func(o v1alpha1.HeldObject) bool { return o.Tool == marks.Flux }) {
 		return nil
@@ -61,22 +27,27 @@ func (r *reconciler) releaseFromFlux(ctx context.Context, app *v1alpha1.Applicat
 	}
 	kept = slices.Concat(kept, others)
 	for _, o := range released {
-		var err error
-		switch o.Source.Kind {
-		case marks.Kustomization:
-			if !state.Held(&v1alpha1.Hold{Objects: kept}, o.ResourceRef) {
-				err = r.unmark(ctx, o)
-			}
-		case marks.HelmRelease:
-			if !slices.ContainsFunc(kept, func(k v1alpha1.HeldObject) bool { return k.Source == o.Source }) {
-				err = r.Tools.Unsuspend(ctx, marks.Source(o.Source))
+		if o.Source.Kind == marks.Kustomization && !state.Held(&v1alpha1.Hold{Objects: kept}, o.ResourceRef) {
+			if err := r.unmark(ctx, o); err != nil {
+				return fmt.Errorf("releasing %s: %w", o.ResourceRef, err)
 			}
 		}
-		if err != nil {
-			return fmt.Errorf("releasing %s: %w", o.ResourceRef, err)
+	}
+	for _, o := range oneForEachSource(released) {
+		if o.Source.Kind == marks.HelmRelease && !slices.ContainsFunc(kept, func(k v1alpha1.HeldObject) bool { return k.Source == o.Source }) {
+			if err := r.unsuspend(ctx, app, o); err != nil {
+				return fmt.Errorf("releasing %s: %w", marks.Source(o.Source), err)
+			}
 		}
 	}
 	return nil
+}
+
+func (r *reconciler) unsuspend(ctx context.Context, app *v1alpha1.Application, o v1alpha1.HeldObject) error {
+	if state.Resuming(&app.Status) {
+		return r.Tools.Redeploy(ctx, marks.Source(o.Source), "resume-"+o.RollbackID)
+	}
+	return r.Tools.Unsuspend(ctx, marks.Source(o.Source))
 }
 
 // heldForOthers returns the objects that other applications hold. The cache only selects the applications to read:
@@ -96,9 +67,8 @@ func (r *reconciler) heldForOthers(ctx context.Context, app *v1alpha1.Applicatio
 		if err := r.Live.Get(ctx, client.ObjectKeyFromObject(candidate), &other); client.IgnoreNotFound(err) != nil {
 			return nil, err
 		}
-		if !state.Resuming(&other.Status) {
-			held = append(held, state.HeldObjects(other.Status.Hold)...)
-		}
+		kept, _ := state.SplitResumed(other.Status.Hold)
+		held = append(held, kept...)
 	}
 	return held, nil
 }

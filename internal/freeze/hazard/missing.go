@@ -13,12 +13,16 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Missing describes the namespaces and applications that a scope names in vain, each with the name that may be meant.
+// Missing describes what a scope names in vain, each with the name that may be meant.
 func (i Inspector) Missing(ctx context.Context, resolved scope.Resolved) ([]string, error) {
 	existing := map[string][]string{}
 	var findings []string
 	for n, missing := range resolved.Missing {
 		kind, name, _ := strings.Cut(missing, " ")
+		if kind == "installation" {
+			findings = append(findings, fmt.Sprintf("there is no %s; one is covered once Telark has discovered it", missing))
+			continue
+		}
 		if _, listed := existing[kind]; !listed {
 			names, err := i.namesOf(ctx, kind)
 			if err != nil {

@@ -78,13 +78,13 @@ func listedForOperator(operators []v1alpha1.OperatorExemption) string {
 		`resource + "/" + `+subresource+" in operator[1]",
 		`resource + ":" + request.?name.orValue("") in operator[1]`,
 		allOf(`resource + "/metadata" in operator[1]`, changesOnlyMetadata),
-		allOf(`resource + "/replicas" in operator[1]`, isUpdate, "!"+keysDiffer("dyn(%s).?spec.orValue({})", `["replicas"]`)),
+		allOf(`resource + "/replicas" in operator[1]`, changesOnlyReplicas),
 	) + "))"
 }
 
 // byNetworkAgents is true when Multus or OVN-Kubernetes annotates a pod, which both do through its status.
 // Each has one user for each node.
-var byNetworkAgents = allOf(isResource("", "pods"), `["system:multus", "system:ovn-nodes"].exists(g, g in `+groups+")", subresource+` == "status"`)
+var byNetworkAgents = allOf(isResource("", "pods"), `["system:multus", "system:ovn-nodes"].exists(g, g in `+groups+")", subresource+` == "status"`, relabelsPod)
 
 // selfHealing is true for Kubernetes' own controllers, for kubelets, and for operators that write a resource which
 // their exemption lists.

@@ -49,12 +49,22 @@ func TestTheClusterKeepsRunningUnderAFullFreeze(t *testing.T) {
 		"an access review":     create("LocalSubjectAccessReview", ""),
 		"a ClusterRole":        create("ClusterRole", "").in(""),
 	})
-	assertRefused(t, policies, requests{"a cluster admin": edit("Deployment").by("root", "system:masters")})
+	assertRefused(t, policies, requests{
+		"a cluster admin":       edit("Deployment").by("root", "system:masters"),
+		"a finalizer by Multus": update("Pod/status", "", "metadata: {finalizers: [example.com/stay]}").by("system:multus:a", "system:multus"),
+	})
 }
 
 func TestOnlyArgoCDsDryRunsPass(t *testing.T) {
-	assertAllowed(t, fullFreeze(t), requests{"its dry-run": edit("Deployment").by(argoCD).dry()})
-	assertRefused(t, fullFreeze(t), requests{"its write": edit("Deployment").by(argoCD), "a person's dry-run": edit("Deployment").dry()})
+	assertAllowed(t, fullFreeze(t), requests{
+		"its dry-run":                    edit("Deployment").by(argoCD).dry(),
+		"its dry-run as another account": edit("Deployment").by(impersonated).managedAs("argocd-controller").dry(),
+	})
+	assertRefused(t, fullFreeze(t), requests{
+		"its write":                    edit("Deployment").by(argoCD),
+		"its write as another account": edit("Deployment").by(impersonated).managedAs("argocd-controller"),
+		"a person's dry-run":           edit("Deployment").managedAs("kubectl").dry(),
+	})
 }
 
 func TestOnlyHelmsReleaseSecretsPass(t *testing.T) {
@@ -73,6 +83,9 @@ func TestOnlyHelmsReleaseSecretsPass(t *testing.T) {
 }
 
 func TestAnOperatorWritesOnlyTheResourcesListedForIt(t *testing.T) {
+	scaledWith := func(metadata string) request {
+		return update("Deployment", "spec: {replicas: 1}", "spec: {replicas: 2}, metadata: {"+metadata+"}").by(narrow)
+	}
 	assertAllowed(t, fullFreeze(t), requests{
 		"a listed resource":    create("Secret", "").by(certs),
 		"a listed group":       edit("Certificate").by(certs),
@@ -80,6 +93,7 @@ func TestAnOperatorWritesOnlyTheResourcesListedForIt(t *testing.T) {
 		"a listed name":        edit("ConfigMap").named("root-cert").by(narrow),
 		"only metadata":        update("Pod", "spec: {}", "spec: {}, "+withLabels("role: primary")).by(narrow),
 		"only replicas":        edit("Deployment").by(narrow),
+		"replicas, stamped":    scaledWith("annotations: {telark.io/last-modified-by: narrow}"),
 	})
 	assertRefused(t, fullFreeze(t), requests{
 		"another resource":             create("ConfigMap", "").by(certs),
@@ -87,6 +101,10 @@ func TestAnOperatorWritesOnlyTheResourcesListedForIt(t *testing.T) {
 		"more than metadata":           edit("Pod").by(narrow),
 		"a new pod":                    create("Pod", "").by(narrow),
 		"more than replicas":           updatePod("Deployment", "", "hostNetwork: true").by(narrow),
+		"replicas and a label":         scaledWith("labels: {app: other}"),
+		"replicas and an annotation":   scaledWith("annotations: {note: x}"),
+		"replicas and an owner":        scaledWith("ownerReferences: [{kind: ConfigMap, name: doomed}]"),
+		"replicas and a finalizer":     scaledWith("finalizers: [example.com/stay]"),
 		"another group":                edit("Database").by(certs),
 		"another operator's resource":  create("Secret", "").by(keda),
 		"the subresource's own object": edit("StatefulSet").by(keda),

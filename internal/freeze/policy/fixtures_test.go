@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,13 +22,14 @@ import (
 )
 
 const (
-	argoCD     = "system:serviceaccount:argocd:argocd-application-controller"
-	autoscaler = "system:serviceaccount:kube-system:horizontal-pod-autoscaler"
-	certs      = "system:serviceaccount:cert-manager:cert-manager"
-	keda       = "system:serviceaccount:keda:keda-operator"
-	narrow     = "eks:narrow"
-	collector  = "system:serviceaccount:kube-system:generic-garbage-collector"
-	olm        = "system:serviceaccount:olm:olm-operator-serviceaccount"
+	argoCD       = "system:serviceaccount:argocd:argocd-application-controller"
+	impersonated = "system:serviceaccount:shop:deployer"
+	autoscaler   = "system:serviceaccount:kube-system:horizontal-pod-autoscaler"
+	certs        = "system:serviceaccount:cert-manager:cert-manager"
+	keda         = "system:serviceaccount:keda:keda-operator"
+	narrow       = "eks:narrow"
+	collector    = "system:serviceaccount:kube-system:generic-garbage-collector"
+	olm          = "system:serviceaccount:olm:olm-operator-serviceaccount"
 )
 
 var (
@@ -88,6 +90,7 @@ type request struct {
 	before, after                      string
 	user                               authuser.DefaultInfo
 	dryRun                             bool
+	fieldManager                       string
 }
 
 // newRequest is by dana, for the object web in the namespace shop. The kind may end in a subresource.
@@ -112,6 +115,8 @@ func removeNamespace(name string) request { return remove("Namespace", "").in(na
 func (r request) in(namespace string) request { r.namespace = namespace; return r }
 func (r request) named(name string) request   { r.name = name; return r }
 func (r request) dry() request                { r.dryRun = true; return r }
+
+func (r request) managedAs(manager string) request { r.fieldManager = manager; return r }
 
 func (r request) by(name string, groups ...string) request {
 	r.user = authuser.DefaultInfo{Name: name, Groups: groups}
@@ -155,8 +160,12 @@ func (r request) attributes(t *testing.T) admission.Attributes {
 		object.SetName(r.name)
 		return object
 	}
+	var options runtime.Object
+	if r.fieldManager != "" {
+		options = &metav1.UpdateOptions{FieldManager: r.fieldManager}
+	}
 	return admission.NewAttributesRecord(decode(r.after, admission.Delete), decode(r.before, admission.Create),
-		kind, r.namespace, r.name, resource, r.subresource, r.operation, nil, r.dryRun, &r.user)
+		kind, r.namespace, r.name, resource, r.subresource, r.operation, options, r.dryRun, &r.user)
 }
 
 // requests are keyed by what they do.

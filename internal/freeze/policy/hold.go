@@ -7,6 +7,8 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
+	"github.com/telark/apiserver/internal/gitops/marks"
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -19,25 +21,37 @@ func HoldLabels(application string) map[string]string {
 	return map[string]string{"telark.io/hold": fmt.Sprintf("%x", sha256.Sum256([]byte(application)))[:16]}
 }
 
-// RenderHold returns the policies that keep Argo CD from changing or deleting the objects.
-// Argo CD's own settings cannot do that, because a parent Application or a running sync overrides each of them.
-func (p Platform) RenderHold(application string, objects []v1alpha1.ResourceRef) []Rendered {
-	if len(objects) == 0 {
+// RenderHold returns the policies that keep Argo CD and Flux Operator from creating, changing or deleting their held
+// objects. Their own settings cannot do that: a parent or a running sync overrides each of Argo CD's, and a ResourceSet
+// can be paused only whole, for every namespace that it deploys to.
+func (p Platform) RenderHold(application string, held []v1alpha1.HeldObject) []Rendered {
+	members := map[string][]string{}
+	for _, o := range held {
+		o.Kind = inventory.BareKind(o.Kind) // An admission request has the kind without its group.
+		members[o.Source.Kind] = append(members[o.Source.Kind], o.ResourceRef.String())
+	}
+	return slices.Concat(
+		p.renderHoldFrom(anyOf(p.byArgoCD(), replacedBy(marks.ArgoCDManagers)), application, members[marks.Application]),
+		p.renderHoldFrom(byManager(marks.ResourceSetManagers), application, members[marks.ResourceSet]),
+	)
+}
+
+func (p Platform) renderHoldFrom(byTool, application string, members []string) []Rendered {
+	if len(members) == 0 {
 		return nil
 	}
-	var members []string
-	for _, ref := range objects {
-		members = append(members, ref.String())
-	}
+	// A deletion names no field manager, so any service account's may be that of a tool which impersonates it.
+	mayBePrune := allOf(isDelete, user+".startsWith("+quote(serviceAccountPrefix)+")", "!"+selfHealing(p.Operators, ""))
+	exempt := anyOf(isDryRun, user+" == "+quote(p.Controller), "!"+anyOf(byTool, mayBePrune))
 	scope := ScopeOf(v1alpha1.PlanScope{Type: v1alpha1.ScopeApplications}, members...)
 	var rendered []Rendered
 	for _, part := range split(scope.members, maxMembers) {
 		rendered = append(rendered, draft{
 			stem: "hold", labels: HoldLabels(application), annotations: map[string]string{HoldAnnotation: application},
 			mode: v1alpha1.ModeEnforce, scope: scope,
-			template: template{rules: []rule{on(alters, "*", "*")}, variables: changed, forbidden: "variables.changed"},
+			template: template{rules: []rule{on(writes, "*", "*")}, variables: changed, forbidden: "variables.changed"},
 			coverage: append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "variables.self in " + set(part)}),
-			exempt:   []string{anyOf(isDryRun, "!("+user+" in "+list(p.ArgoCD)+")")}, excluded: "false",
+			exempt:   []string{exempt}, excluded: "false",
 			message: fmt.Sprintf("Telark holds a rollback of the application %q until someone hands control back with its subresource resume", application),
 		}.render())
 	}

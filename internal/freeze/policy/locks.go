@@ -38,7 +38,7 @@ var (
 	// relabelsItself is true if a pod changes its own metadata, as a database does to join the Service for its new role.
 	relabelsItself = allOf(isResource("", "pods"), byWorkload,
 		`request.userInfo.?extra[?"authentication.kubernetes.io/pod-name"].orValue([]) == [request.?name.orValue("")]`,
-		isUpdate, "!"+differs("spec", "metadata.ownerReferences"))
+		relabelsPod)
 )
 
 func hasNoData(object string) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/freeze/refusal"
 	"github.com/telark/apiserver/internal/freeze/window"
+	"github.com/telark/apiserver/internal/platform/safetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -76,7 +77,7 @@ func (p Platform) Render(plan Plan, at time.Time) ([]Rendered, error) {
 			rendered = append(rendered, draft{
 				stem:        plan.Name + "-" + t.code,
 				labels:      map[string]string{PlanLabel: plan.Name, templateLabel: string(listed.TemplateID)},
-				annotations: map[string]string{"telark.io/plan-name": plan.Spec.Name, "telark.io/created-by": fmt.Sprintf("%.256s", plan.Spec.CreatedBy)},
+				annotations: map[string]string{"telark.io/plan-name": plan.Spec.Name, "telark.io/created-by": safetext.Clip(plan.Spec.CreatedBy, 256)},
 				mode:        plan.Spec.Mode, scope: plan.Scope, template: t, coverage: coverage,
 				exempt: p.exempt(plan, t, at), excluded: excluded(plan.Spec.Scope.Exclusions),
 				message: refusal.Message{
@@ -105,11 +106,8 @@ func (p Platform) exempt(plan Plan, t template, at time.Time) []string {
 	if t.stopsAutoscalers {
 		healing = allOf(subresource+` != "scale"`, healing)
 	}
-	exempt := []string{healing, user + " == " + quote(p.Controller)}
-	if len(p.ArgoCD) > 0 {
-		exempt = append(exempt, allOf(isDryRun, user+" in "+list(p.ArgoCD)))
-	}
-	return slices.Concat([]string{anyOf(exempt...)}, listedIn(plan.Spec.Exemptions), listedIn(exception.Holders(plan.Exceptions, at)))
+	exempt := anyOf(healing, user+" == "+quote(p.Controller), allOf(isDryRun, p.byArgoCD()))
+	return slices.Concat([]string{exempt}, listedIn(plan.Spec.Exemptions), listedIn(exception.Holders(plan.Exceptions, at)))
 }
 
 // maxExpression is just below the 100,000 characters that CEL parses.

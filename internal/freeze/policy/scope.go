@@ -24,19 +24,30 @@ type Scope struct {
 }
 
 // ScopeOf returns the scope that a spec describes. Members lists the objects of its applications,
-// as namespace/Kind/name.
+// as namespace/Kind/name. The namespaces that a scope of applications lists only narrow it.
 func ScopeOf(spec v1alpha1.PlanScope, members ...string) Scope {
-	namespaces := slices.Clone(spec.Namespaces)
+	if spec.Type != v1alpha1.ScopeApplications {
+		return Listed(spec)
+	}
+	members = MembersIn(members, spec.MayReach)
+	var namespaces []string
 	for _, member := range members {
-		namespace, _, _ := strings.Cut(member, "/")
-		namespaces = append(namespaces, namespace)
+		namespaces = append(namespaces, namespaceOf(member))
 	}
-	return Scope{
-		namespaces:    sortedSet(namespaces),
-		byApplication: spec.Type == v1alpha1.ScopeApplications,
-		applications:  spec.ApplicationRefs,
-		members:       sortedSet(members),
-	}
+	return Scope{namespaces: sortedSet(namespaces), byApplication: true, applications: spec.ApplicationRefs, members: sortedSet(members)}
+}
+
+// Listed returns a scope that covers every object in the namespaces that a spec lists.
+func Listed(spec v1alpha1.PlanScope) Scope { return Scope{namespaces: sortedSet(spec.Namespaces)} }
+
+// MembersIn returns the members whose namespace is wanted.
+func MembersIn(members []string, wanted func(namespace string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(members), func(member string) bool { return !wanted(namespaceOf(member)) })
+}
+
+func namespaceOf(member string) string {
+	namespace, _, _ := strings.Cut(member, "/")
+	return namespace
 }
 
 // Selecting widens a scope of applications to the objects that select pods with one of podLabels, and to the pods
@@ -81,8 +92,7 @@ func (s Scope) Concerns(namespace string) bool {
 // WholeNamespaces reports whether the scope covers every object in the namespaces that it reaches.
 func (s Scope) WholeNamespaces() bool { return !s.byApplication }
 
-// Named returns, in order, the namespaces that the scope lists or that hold one of its members.
-// They need not exist.
+// Named returns, in order, the namespaces that the scope reaches. They need not exist.
 func (s Scope) Named() []string { return slices.Clone(s.namespaces) }
 
 // NamespaceSelector selects the namespaces that the scope reaches. It uses the name label, which

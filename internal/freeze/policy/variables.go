@@ -54,3 +54,14 @@ func keysDiffer(format, ignored string) string {
 
 // changesOnlyMetadata is true for an update of nothing but labels, annotations, finalizers and owners.
 var changesOnlyMetadata = allOf(isUpdate, "!"+keysDiffer("dyn(%s)", list(outsideContent)))
+
+// changesOnlyReplicas is true for an update of nothing but spec.replicas and the bookkeeping annotations.
+var changesOnlyReplicas = allOf(isUpdate, "!"+anyOf(
+	keysDiffer("dyn(%s)", list(append(slices.Clip(outsideContent), "spec"))),
+	keysDiffer("dyn(%s).?spec.orValue({})", `["replicas"]`),
+	keysDiffer("dyn(%s).metadata.?annotations.orValue({})", list(inventory.Bookkeeping)),
+	differs("metadata.labels", "metadata.ownerReferences", "metadata.finalizers"),
+))
+
+// relabelsPod is true for an update of nothing but a pod's labels, annotations and status.
+var relabelsPod = allOf(isUpdate, "!"+differs("spec", "metadata.ownerReferences", "metadata.finalizers"))

@@ -14,7 +14,7 @@ import (
 const maxCoveredBytes = 512 << 10
 
 // Cover adds the current objects of a plan's applications to status.covered.
-// It removes objects only when their application is no longer in the approved spec.
+// It removes objects only when their application or their namespace is no longer in the approved spec.
 func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 	var covered []v1alpha1.CoveredApplication
 	size := 0
@@ -37,27 +37,27 @@ func Cover(plan *v1alpha1.ProtectionPlan, resolved Resolved) error {
 
 // coverage returns what the plan has covered of an application so far, together with what the application has now.
 func coverage(plan *v1alpha1.ProtectionPlan, resolved Resolved, name string) v1alpha1.CoveredApplication {
-	// If nobody approved the plan, it does not follow the application into namespaces that require approval.
-	outOfReach := func(namespace string) bool {
-		return plan.Status.Approval.ApprovedBy == "" && slices.Contains(resolved.Guarded, namespace)
+	listed := plan.Status.Approval.ApprovedSpec.Scope.MayReach
+	follows := func(namespace string) bool {
+		// If nobody approved the plan, it does not follow the application into namespaces that require approval.
+		return listed(namespace) && (plan.Status.Approval.ApprovedBy != "" || !slices.Contains(resolved.Guarded, namespace))
 	}
-	inReach := func(sets []v1alpha1.LabelSet) []v1alpha1.LabelSet {
-		return slices.DeleteFunc(slices.Clone(sets), func(set v1alpha1.LabelSet) bool { return outOfReach(set.Namespace) })
-	}
-	resources := slices.DeleteFunc(slices.Clone(resolved.Members[name]), func(member string) bool {
-		namespace, _, _ := strings.Cut(member, "/")
-		return outOfReach(namespace)
-	})
 	var earlier v1alpha1.CoveredApplication
 	if i := slices.IndexFunc(plan.Status.Covered, func(c v1alpha1.CoveredApplication) bool { return c.Name == name }); i >= 0 {
 		earlier = plan.Status.Covered[i]
 	}
+	resources := append(policy.MembersIn(resolved.Members[name], follows), policy.MembersIn(earlier.Resources, listed)...)
+	connections := resolved.Connections[name]
 	return v1alpha1.CoveredApplication{
 		Name:             name,
-		Resources:        slices.Compact(slices.Sorted(slices.Values(append(resources, earlier.Resources...)))),
-		PodLabels:        inventory.Distinct(append(inReach(resolved.Connections[name].PodLabels), earlier.PodLabels...)),
-		ServiceSelectors: inventory.Distinct(append(inReach(resolved.Connections[name].ServiceSelectors), earlier.ServiceSelectors...)),
+		Resources:        slices.Compact(slices.Sorted(slices.Values(resources))),
+		PodLabels:        inventory.Distinct(append(setsIn(connections.PodLabels, follows), setsIn(earlier.PodLabels, listed)...)),
+		ServiceSelectors: inventory.Distinct(append(setsIn(connections.ServiceSelectors, follows), setsIn(earlier.ServiceSelectors, listed)...)),
 	}
+}
+
+func setsIn(sets []v1alpha1.LabelSet, wanted func(namespace string) bool) []v1alpha1.LabelSet {
+	return slices.DeleteFunc(slices.Clone(sets), func(set v1alpha1.LabelSet) bool { return !wanted(set.Namespace) })
 }
 
 // PolicyInput returns the input for rendering a plan's policies. The plan must have an approved spec.

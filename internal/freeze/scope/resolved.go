@@ -18,7 +18,7 @@ type Resolved struct {
 	Connections map[string]v1alpha1.Connections
 	// Guarded lists the namespaces in the scope that require approval.
 	Guarded []string
-	// Missing describes the namespaces and applications that the scope names but that do not exist.
+	// Missing describes the namespaces, applications and installations that the scope names but that do not exist.
 	Missing []string
 	// NeedsApproval is whether the spec or one of the namespaces requires approval.
 	NeedsApproval bool

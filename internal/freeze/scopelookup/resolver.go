@@ -47,23 +47,31 @@ func (r Resolver) Resolve(ctx context.Context, spec *v1alpha1.ProtectionPlanSpec
 		if err := r.Reader.Get(ctx, client.ObjectKey{Namespace: r.Namespace, Name: name}, &app); err != nil && !apierrors.IsNotFound(err) {
 			return scope.Resolved{}, err
 		}
-		if len(app.Status.Resources) == 0 {
-			resolved.Missing = append(resolved.Missing, "application "+name)
-		}
 		resolved.Add(name, &app)
+		resolved.Members[name] = policy.MembersIn(resolved.Members[name], spec.Scope.MayReach)
+		switch {
+		case len(app.Status.Resources) == 0:
+			resolved.Missing = append(resolved.Missing, "application "+name)
+		case len(resolved.Members[name]) == 0:
+			resolved.Missing = append(resolved.Missing, "installation of "+name+" in the listed namespaces")
+		}
 		members = append(members, resolved.Members[name]...)
 	}
 	resolved.Scope = policy.ScopeOf(spec.Scope, members...)
 
-	existing, err := r.namespaces(ctx, resolved.Scope)
+	// A listed namespace that requires approval does so before an application arrives there.
+	concerned := policy.Union(resolved.Scope, policy.Listed(spec.Scope))
+	existing, err := r.namespaces(ctx, concerned)
 	if err != nil {
 		return scope.Resolved{}, err
 	}
-	for _, name := range resolved.Scope.Named() {
+	for _, name := range concerned.Named() {
 		namespaceLabels, ok := existing[name]
 		if !ok {
 			resolved.Missing = append(resolved.Missing, "namespace "+name)
 			namespaceLabels = labels.Set{corev1.LabelMetadataName: name}
+		} else if !resolved.Scope.Reaches(name) {
+			resolved.Missing = append(resolved.Missing, "installation in "+name)
 		}
 		if r.ApprovalSelector.Matches(namespaceLabels) {
 			resolved.NeedsApproval, resolved.Guarded = true, append(resolved.Guarded, name)

@@ -5,8 +5,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/fluxcd/pkg/apis/meta"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
+	apimeta "k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -40,19 +41,31 @@ func (t Tools) Suspend(ctx context.Context, release marks.Source, namespace stri
 
 // Unsuspend releases Telark's fields of a HelmRelease. A field that a person also set keeps its value.
 func (t Tools) Unsuspend(ctx context.Context, release marks.Source) error {
+	return t.unsuspend(ctx, release, nil)
+}
+
+// Redeploy is like Unsuspend, and also forces an upgrade. Without drift detection, helm-controller would find the
+// release unchanged and leave the rollback in place. It is one write, because a suspended HelmRelease uses up a request.
+// Each token forces one upgrade, however often it is sent.
+func (t Tools) Redeploy(ctx context.Context, release marks.Source, token string) error {
+	return t.unsuspend(ctx, release, map[string]string{meta.ReconcileRequestAnnotation: token, meta.ForceRequestAnnotation: token})
+}
+
+func (t Tools) unsuspend(ctx context.Context, release marks.Source, annotations map[string]string) error {
 	live, err := t.get(ctx, release)
 	if live == nil {
 		return err
 	}
-	nothing := t.object(release)
-	nothing.SetUID(live.GetUID())
-	return t.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(nothing), client.FieldOwner(holdOwner))
+	rest := t.object(release)
+	rest.SetUID(live.GetUID())
+	rest.SetAnnotations(annotations)
+	return t.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(rest), client.FieldOwner(holdOwner), client.ForceOwnership)
 }
 
 // get returns nil where the source, or its tool, does not exist.
 func (t Tools) get(ctx context.Context, source marks.Source) (*unstructured.Unstructured, error) {
 	obj := t.object(source)
-	if err := t.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj); meta.IsNoMatchError(err) {
+	if err := t.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj); apimeta.IsNoMatchError(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, client.IgnoreNotFound(err)

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -39,6 +40,7 @@ type reported struct {
 		LastTransitionTime string `json:"lastTransitionTime"`
 	} `json:"conditions"`
 	LastHandledReconcileAt string `json:"lastHandledReconcileAt"`
+	LastAttemptedRevision  string `json:"lastAttemptedRevision"`
 	OperationState         struct {
 		Phase      string `json:"phase"`
 		Message    string `json:"message"`
@@ -46,6 +48,8 @@ type reported struct {
 		FinishedAt string `json:"finishedAt"`
 		RetryCount int64  `json:"retryCount"`
 		SyncResult struct {
+			Revision  string   `json:"revision"`
+			Revisions []string `json:"revisions"`
 			Resources []struct {
 				Message string `json:"message"`
 			} `json:"resources"`
@@ -58,6 +62,12 @@ func reportedBy(obj *unstructured.Unstructured) reported {
 	status, _ := obj.Object["status"].(map[string]any)
 	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(status, &r) // A status of another shape quotes no refusal.
 	return r
+}
+
+// revision returns what the tool last applied. An Argo CD Application with several sources has a revision for each.
+func (r reported) revision() string {
+	synced := r.OperationState.SyncResult
+	return cmp.Or(r.LastAttemptedRevision, strings.Join(synced.Revisions, ", "), synced.Revision)
 }
 
 // refusal returns the first Telark policy that the status blames, and a text that identifies the attempt.

@@ -28,6 +28,7 @@ var sourceResources = map[string]schema.GroupVersionResource{
 	marks.Application:   {Group: "argoproj.io", Version: "v1alpha1", Resource: "applications"},
 	marks.Kustomization: {Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Resource: "kustomizations"},
 	marks.HelmRelease:   {Group: "helm.toolkit.fluxcd.io", Version: "v2", Resource: "helmreleases"},
+	marks.ResourceSet:   {Group: "fluxcd.controlplane.io", Version: "v1", Resource: "resourcesets"},
 }
 
 // Locate fills in the namespace that a source may leave out.

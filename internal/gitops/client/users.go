@@ -34,9 +34,9 @@ func (t Tools) fluxUser(kustomization *unstructured.Unstructured) string {
 
 // Revision returns the Git revision in a source's status, if the source's tool applies as the given user.
 func (t Tools) Revision(ctx context.Context, source marks.Source, user string) string {
-	users, path := t.FluxUsers, []string{"status", "lastAttemptedRevision"}
+	users := t.FluxUsers
 	if source.Tool() == marks.ArgoCD {
-		users, path = t.ArgoCDUsers, []string{"status", "operationState", "syncResult", "revision"}
+		users = t.ArgoCDUsers
 	}
 	listed := slices.Contains(users, user)
 	mayBeImpersonated := source.Tool() == marks.Flux && strings.HasPrefix(user, accountsOf(source.Namespace))
@@ -47,6 +47,5 @@ func (t Tools) Revision(ctx context.Context, source marks.Source, user string) s
 	if obj == nil || !listed && user != t.impersonatedFor(obj) {
 		return ""
 	}
-	revision, _, _ := unstructured.NestedString(obj.Object, path...)
-	return revision
+	return reportedBy(obj).revision()
 }

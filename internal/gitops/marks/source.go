@@ -25,10 +25,11 @@ const (
 	Application   = "Application"
 	Kustomization = "Kustomization"
 	HelmRelease   = "HelmRelease"
+	ResourceSet   = "ResourceSet"
 )
 
-// Source is the Kustomization, HelmRelease or Argo CD Application that applies an object. The zero Source means none.
-// The namespace is empty for an Application in Argo CD's own namespace.
+// Source is the Kustomization, HelmRelease, ResourceSet or Argo CD Application that applies an object.
+// The zero Source means none. The namespace is empty for an Application in Argo CD's own namespace.
 type Source v1alpha1.ResourceRef
 
 func (s Source) String() string {
@@ -47,18 +48,32 @@ func (s Source) Tool() string {
 	}
 }
 
+// fluxOwners has the prefix of the labels with which each kind marks its objects.
+var fluxOwners = []struct{ kind, prefix string }{
+	{HelmRelease, "helm.toolkit.fluxcd.io"},
+	{Kustomization, "kustomize.toolkit.fluxcd.io"},
+	{ResourceSet, "resourceset.fluxcd.controlplane.io"},
+}
+
+// unnamed stands for an Application that tracks its objects with a label of its own choice. No real one has this name.
+const unnamed = "(unknown)"
+
 // SourceOf reads the tracking labels and annotations that GitOps tools put on an object.
-func SourceOf(obj metav1.Object) Source {
+// A manifest has no managedFields, so for one, managers names the field managers that its object had.
+func SourceOf(obj metav1.Object, managers ...string) Source {
 	labels := obj.GetLabels()
-	if name := labels["helm.toolkit.fluxcd.io/name"]; name != "" {
-		return Source{Kind: HelmRelease, Namespace: labels["helm.toolkit.fluxcd.io/namespace"], Name: name}
-	}
-	if name := labels["kustomize.toolkit.fluxcd.io/name"]; name != "" {
-		return Source{Kind: Kustomization, Namespace: labels["kustomize.toolkit.fluxcd.io/namespace"], Name: name}
+	for _, owner := range fluxOwners {
+		if name := labels[owner.prefix+"/name"]; name != "" {
+			return Source{Kind: owner.kind, Namespace: labels[owner.prefix+"/namespace"], Name: name}
+		}
 	}
 	tracked, _, _ := strings.Cut(obj.GetAnnotations()["argocd.argoproj.io/tracking-id"], ":")
 	tracked = cmp.Or(tracked, labels["argocd.argoproj.io/instance"])
-	if namespace, name, ok := strings.Cut(tracked, "_"); ok {
+	// Most charts set Argo CD's default tracking label too, so it counts only on an object that Argo CD wrote.
+	if tracked == "" && overlap(append(managersOf(obj), managers...), ArgoCDManagers) {
+		tracked = cmp.Or(labels["app.kubernetes.io/instance"], unnamed)
+	}
+	if namespace, name, _ := strings.Cut(tracked, "_"); name != "" {
 		return Source{Kind: Application, Namespace: namespace, Name: name}
 	}
 	if tracked != "" {

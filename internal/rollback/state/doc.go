@@ -17,5 +17,5 @@
 //	none        -> held                         rollback controller   ExtendHold
 //	held        -> held, with fewer objects     rollback controller   SplitHold
 //	held        -> resuming                     API server            Resume
-//	resuming    -> none                         rollback controller
+//	resuming    -> none, or held elsewhere      rollback controller   FinishResume
 package state

@@ -3,6 +3,8 @@ package state
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -35,14 +37,19 @@ func Abort(status *v1alpha1.ApplicationStatus, by string, now time.Time) error {
 	return nil
 }
 
-// Resume asks the rollback controller to lift the hold.
-func Resume(status *v1alpha1.ApplicationStatus, by, reason string) error {
+// Resume asks the rollback controller to lift the hold of the selected installations.
+func Resume(status *v1alpha1.ApplicationStatus, in v1alpha1.Installation, by, reason string) error {
 	if err := CheckIdle(status); err != nil {
 		return err
 	}
-	if status.Hold == nil {
+	hold := status.Hold
+	if hold == nil {
 		return errors.New("nothing is held")
 	}
-	status.Hold.ResumedBy, status.Hold.ResumeReason = by, reason
+	selected := func(o v1alpha1.HeldObject) bool { return in.Selects(o.Installation()) }
+	if in != (v1alpha1.Installation{}) && !slices.ContainsFunc(hold.Objects, selected) {
+		return fmt.Errorf("nothing is held there; it is held in %s", strings.Join(InstallationsOf(hold.Objects), ", "))
+	}
+	hold.ResumedBy, hold.ResumeReason, hold.ResumedIn = by, reason, in
 	return nil
 }

@@ -44,15 +44,15 @@ func TestOneRollbackOrResumeRunsAtATime(t *testing.T) {
 		busy := withLatest(state)
 		assert.True(t, MayHold(busy))
 		busy.Hold = &v1alpha1.Hold{}
-		assert.ErrorContains(t, Resume(busy, "erin", ""), `the rollback new, which "dan" asked for, has not finished`)
+		assert.ErrorContains(t, Resume(busy, v1alpha1.Installation{}, "erin", ""), `the rollback new, which "dan" asked for, has not finished`)
 		assert.False(t, Resuming(busy))
 	}
 
 	done := withLatest(v1alpha1.RollbackSuccess)
 	assert.False(t, MayHold(done))
-	assert.EqualError(t, Resume(done, "erin", ""), "nothing is held")
+	assert.EqualError(t, Resume(done, v1alpha1.Installation{}, "erin", ""), "nothing is held")
 	done.Hold = &v1alpha1.Hold{}
-	require.NoError(t, Resume(done, "erin", "Git is fixed"))
+	require.NoError(t, Resume(done, v1alpha1.Installation{}, "erin", "Git is fixed"))
 	assert.Equal(t, &v1alpha1.Hold{ResumedBy: "erin", ResumeReason: "Git is fixed"}, done.Hold)
 	assert.ErrorContains(t, CheckIdle(done), `being lifted for "erin"`)
 }

@@ -1,6 +1,10 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // ProtectionPlan is a change freeze. It says which writes to forbid, where and when.
 //
@@ -153,7 +157,6 @@ type ProtectionPlanSpec struct {
 //
 // +kubebuilder:validation:XValidation:rule="self.type != 'namespaces' || has(self.namespaces) && size(self.namespaces) > 0",fieldPath=.namespaces,reason=FieldValueRequired,message="a scope of type namespaces needs at least one namespace"
 // +kubebuilder:validation:XValidation:rule="self.type != 'applications' || has(self.applicationRefs) && size(self.applicationRefs) > 0",fieldPath=.applicationRefs,reason=FieldValueRequired,message="a scope of type applications needs at least one application"
-// +kubebuilder:validation:XValidation:rule="self.type != 'applications' || !has(self.namespaces) || size(self.namespaces) == 0",fieldPath=.namespaces,reason=FieldValueForbidden,message="only a scope of type namespaces lists namespaces"
 // +kubebuilder:validation:XValidation:rule="self.type != 'namespaces' || !has(self.applicationRefs) || size(self.applicationRefs) == 0",fieldPath=.applicationRefs,reason=FieldValueForbidden,message="only a scope of type applications lists applications"
 // +kubebuilder:validation:XValidation:rule="self.type != 'namespaces' || !has(self.exclusions) || !has(self.exclusions.resources) || size(self.exclusions.resources) == 0",fieldPath=.exclusions.resources,reason=FieldValueForbidden,message="only a scope of type applications excludes single resources"
 type PlanScope struct {
@@ -161,6 +164,7 @@ type PlanScope struct {
 	// +required
 	Type ScopeType `json:"type,omitempty"`
 	// Namespaces lists the namespaces in which the plan covers every object. They need not exist yet.
+	// In a scope of type applications, it narrows the plan to the applications' objects in these namespaces.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=500
@@ -176,6 +180,11 @@ type PlanScope struct {
 	// Exclusions takes objects out of the scope.
 	// +optional
 	Exclusions *ScopeExclusions `json:"exclusions,omitempty"`
+}
+
+// MayReach reports whether the scope lists a namespace, or lists none and so follows its applications anywhere.
+func (s PlanScope) MayReach(namespace string) bool {
+	return len(s.Namespaces) == 0 || slices.Contains(s.Namespaces, namespace)
 }
 
 // ScopeExclusions takes objects, with their subresources, out of a scope.

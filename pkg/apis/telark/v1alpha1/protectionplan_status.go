@@ -84,6 +84,10 @@ type ProtectionPlanStatus struct {
 	// TerminatedBy is who canceled the plan, or "system" when its window ended.
 	// +optional
 	TerminatedBy string `json:"terminatedBy,omitempty"`
+	// Namespaces lists the first 500 namespaces that a plan for applications reaches, or would reach if it were active.
+	// +optional
+	// +listType=atomic
+	Namespaces []string `json:"namespaces,omitempty"`
 	// Covered lists every object that has been part of the plan's applications since the window opened.
 	// It only grows, so that taking an object out of an application does not unfreeze it.
 	// +optional

@@ -1617,6 +1617,11 @@ func (in *ProtectionPlanStatus) DeepCopyInto(out *ProtectionPlanStatus) {
 		in, out := &in.TerminatedAt, &out.TerminatedAt
 		*out = (*in).DeepCopy()
 	}
+	if in.Namespaces != nil {
+		in, out := &in.Namespaces, &out.Namespaces
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Covered != nil {
 		in, out := &in.Covered, &out.Covered
 		*out = make([]CoveredApplication, len(*in))

@@ -3,7 +3,9 @@ package action
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,6 +20,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
+	"github.com/telark/apiserver/internal/platform/safetext"
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
@@ -40,25 +43,66 @@ type Applications struct {
 // Sync serves applications/sync.
 func (a Applications) Sync() rest.Storage {
 	return a.applicationAction(func(ctx context.Context, request *v1beta1.ApplicationAction, parent, _ *application) error {
+		if err := checkInstalled(parent, request.Spec.Installation); err != nil {
+			return err
+		}
 		parent.Status.LastForceSync = &v1alpha1.ForceSync{
-			JobID: "sync-" + rand.String(8), Phase: v1alpha1.SyncQueued,
+			JobID: "sync-" + rand.String(8), Installation: request.Spec.Installation, Phase: v1alpha1.SyncQueued,
 			RequestedAt: new(metav1.Now()), RequestedBy: store.Caller(ctx), Reason: request.Spec.Reason,
 		}
 		return nil
 	})
 }
 
+// checkInstalled refuses a namespace or a release that selects none of an application's installations.
+func checkInstalled(app *application, in v1alpha1.Installation) error {
+	if in == (v1alpha1.Installation{}) {
+		return nil
+	}
+	var names []string
+	for _, installed := range app.Status.Installations {
+		if in.Selects(installed.Installation) {
+			return nil
+		}
+		names = append(names, installed.String())
+	}
+	path, value := specPath.Child("namespace"), in.Namespace
+	if in.Release != "" {
+		path, value = specPath.Child("release"), in.Release
+	}
+	return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("ApplicationAction").GroupKind(), app.Name,
+		field.ErrorList{field.Invalid(path, value, fmt.Sprintf("the application has no such installation; it has %q", names))})
+}
+
 // Resume serves applications/resume.
 func (a Applications) Resume() rest.Storage {
 	return a.applicationAction(func(ctx context.Context, request *v1beta1.ApplicationAction, parent, _ *application) error {
-		if err := state.Resume(&parent.Status, store.Caller(ctx), request.Spec.Reason); err != nil {
+		if err := state.Resume(&parent.Status, request.Spec.Installation, store.Caller(ctx), request.Spec.Reason); err != nil {
 			return a.conflict(parent, err.Error())
 		}
-		if slices.ContainsFunc(parent.Status.Hold.Objects, func(o v1alpha1.HeldObject) bool { return o.Source.Kind == marks.Kustomization }) {
-			warning.AddWarning(ctx, "", "Flux has forgotten any held object whose file left Git meanwhile; delete such an object yourself")
+		for _, text := range resumeWarnings(parent.Status.Hold) {
+			warning.AddWarning(ctx, "", safetext.Safe(text))
 		}
 		return nil
 	})
+}
+
+func resumeWarnings(hold *v1alpha1.Hold) []string {
+	kept, lifted := state.SplitResumed(hold)
+	var warnings []string
+	if installations := state.InstallationsOf(lifted); len(installations) > 1 {
+		warnings = append(warnings, "this lifts the hold in each of "+strings.Join(installations, ", ")+"; a namespace or a release narrows it")
+	}
+	for _, o := range lifted {
+		shared := slices.ContainsFunc(kept, func(k v1alpha1.HeldObject) bool { return k.Source == o.Source })
+		switch {
+		case o.Source.Kind == marks.Kustomization:
+			warnings = append(warnings, "Flux has forgotten any held object whose file left Git meanwhile; delete such an object yourself")
+		case o.Source.Kind == marks.HelmRelease && shared:
+			warnings = append(warnings, fmt.Sprintf("the %s stays suspended for another installation's rollback", marks.Source(o.Source)))
+		}
+	}
+	return slices.Compact(warnings)
 }
 
 func (a Applications) conflict(app *application, cause string) error {

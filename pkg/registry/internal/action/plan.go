@@ -146,10 +146,8 @@ func (p Plans) planAction(act func(context.Context, *v1beta1.PlanAction, *plan, 
 			answer.Status = v1beta1.PlanActionStatus{Phase: parent.Status.Phase, Reason: parent.Status.Reason}
 			return nil
 		},
-		validate: func(request *v1beta1.PlanAction) field.ErrorList {
-			return validateRemark("reason", request.Spec.Reason)
-		},
-		act: act,
+		validate: validatePlanAction,
+		act:      act,
 		advise: func(ctx context.Context, _ *v1beta1.PlanAction, written *plan) {
 			if !approval.Canceled(written) {
 				p.Advisor.Warn(ctx, written)
@@ -158,6 +156,18 @@ func (p Plans) planAction(act func(context.Context, *v1beta1.PlanAction, *plan, 
 		columns: []string{"Phase", "Reason"},
 		cells:   func(a *v1beta1.PlanAction) []any { return []any{a.Status.Phase, a.Status.Reason} },
 	}
+}
+
+func validatePlanAction(request *v1beta1.PlanAction) field.ErrorList {
+	const wholePlan = "this acts on the whole plan; to narrow a plan, edit its spec.scope"
+	errs := validateRemark("reason", request.Spec.Reason)
+	if request.Spec.Namespace != "" {
+		errs = append(errs, field.Forbidden(specPath.Child("namespace"), wholePlan))
+	}
+	if request.Spec.Release != "" {
+		errs = append(errs, field.Forbidden(specPath.Child("release"), wholePlan))
+	}
+	return errs
 }
 
 func (p Plans) apply(ctx context.Context, parent *plan, comment string, decision func(act approval.Act, needed bool) error) error {

@@ -54,8 +54,9 @@ func (a Advisor) inspect(ctx context.Context, plan *v1alpha1.ProtectionPlan) ([]
 		return nil, err
 	}
 	missing, missingErr := a.Hazards.Missing(ctx, resolved)
+	scoping := append(reach(plan.Spec.Scope, resolved), missing...)
 	if plan.Spec.Mode != v1alpha1.ModeEnforce {
-		return missing, missingErr
+		return scoping, missingErr
 	}
 	var (
 		uninstalls    []string
@@ -65,7 +66,16 @@ func (a Advisor) inspect(ctx context.Context, plan *v1alpha1.ProtectionPlan) ([]
 		uninstalls, uninstallsErr = a.Hazards.Uninstalls(ctx, resolved)
 	}
 	stranded, strandedErr := a.stranded(ctx, plan, resolved)
-	return slices.Concat(missing, uninstalls, stranded), errors.Join(missingErr, uninstallsErr, strandedErr)
+	return slices.Concat(scoping, uninstalls, stranded), errors.Join(missingErr, uninstallsErr, strandedErr)
+}
+
+// reach names the namespaces of a plan that lists none. Its author may know of only one of an application's installations.
+func reach(spec v1alpha1.PlanScope, resolved scope.Resolved) []string {
+	if len(spec.Namespaces) > 0 || resolved.Scope.Empty() {
+		return nil
+	}
+	return []string{"the plan reaches its applications in every namespace, which now means " + scope.SomeOf(resolved.Scope.Named()) +
+		"; to narrow it, list spec.scope.namespaces"}
 }
 
 func (a Advisor) stranded(ctx context.Context, plan *v1alpha1.ProtectionPlan, resolved scope.Resolved) ([]string, error) {

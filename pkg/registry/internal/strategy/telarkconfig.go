@@ -76,7 +76,7 @@ func (g exclusionGuard) check(ctx context.Context, before, after *v1alpha1.Telar
 			if err != nil {
 				return nil, err
 			}
-			covered = policy.Union(covered, resolved.Scope)
+			covered = policy.Union(covered, resolved.Scope, policy.Listed(spec.Scope))
 		}
 		for _, namespace := range added {
 			if covered.Reaches(namespace) {
