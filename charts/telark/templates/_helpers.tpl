@@ -52,19 +52,36 @@ subjects:
 {{- end }}
 {{- end }}
 
-{{/* RBAC rules for every kind that can be part of an application. Takes the verbs. */}}
+{{/* RBAC rules for the kinds that can be part of an application, but for Roles and RoleBindings. Takes the verbs. */}}
 {{- define "telark.inventoryRules" -}}
 - apiGroups: [""]
-  resources: [configmaps, persistentvolumeclaims, secrets, serviceaccounts, services]
+  resources: [persistentvolumeclaims]
+  verbs: {{ . }}
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: {{ . }}
+{{ include "telark.prunableRules" . }}
+{{- end }}
+
+{{/* The part of those kinds that a rollback may delete. Takes the verbs. */}}
+{{- define "telark.prunableRules" -}}
+- apiGroups: [""]
+  resources: [configmaps, secrets, serviceaccounts, services]
   verbs: {{ . }}
 - apiGroups: [apps]
   resources: [daemonsets, deployments, statefulsets]
   verbs: {{ . }}
 - apiGroups: [batch]
-  resources: [cronjobs, jobs]
+  resources: [cronjobs]
   verbs: {{ . }}
 - apiGroups: [networking.k8s.io]
   resources: [ingresses, networkpolicies]
+  verbs: {{ . }}
+- apiGroups: [gateway.networking.k8s.io]
+  resources: [grpcroutes, httproutes, tcproutes, tlsroutes, udproutes]
+  verbs: {{ . }}
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
   verbs: {{ . }}
 - apiGroups: [autoscaling]
   resources: [horizontalpodautoscalers]
@@ -74,7 +91,14 @@ subjects:
   verbs: {{ . }}
 {{- end }}
 
-{{/* The rules above, plus custom kinds that own workloads. Takes a list of the root context and the verbs. */}}
+{{/* Roles and RoleBindings are part of applications too, but to write them is a strong right. Takes the verbs. */}}
+{{- define "telark.roleRules" -}}
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [rolebindings, roles]
+  verbs: {{ . }}
+{{- end }}
+
+{{/* telark.inventoryRules, plus custom kinds that own workloads. Takes a list of the root context and the verbs. */}}
 {{- define "telark.applicationRules" -}}
 {{- $verbs := last . }}
 {{- $values := (first .).Values -}}

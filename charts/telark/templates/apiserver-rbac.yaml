@@ -42,6 +42,20 @@ rules:
     verbs: [list]
   # To preview a rollback.
   {{- include "telark.applicationRules" (list . "[get]") | nindent 2 }}
+  {{- include "telark.roleRules" "[get]" | nindent 2 }}
+  # To see what else uses the objects that a rollback restores or deletes.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [list]
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments, statefulsets]
+    verbs: [list]
+  - apiGroups: [batch]
+    resources: [cronjobs, jobs]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [list]
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [list]

@@ -21,7 +21,7 @@ rules:
     resources: [pods]
     verbs: [get, list, watch]
   - apiGroups: [rbac.authorization.k8s.io]
-    resources: [clusterrolebindings, clusterroles, rolebindings, roles]
+    resources: [clusterrolebindings, clusterroles]
     verbs: [list]
   # The probes, which are always dry-runs.
   - apiGroups: [rbac.authorization.k8s.io]
@@ -33,12 +33,29 @@ rules:
     resourceNames: [telark-observer]
     verbs: [get, update]
   {{- include "telark.applicationRules" (list . "[get, list, watch, create, update, patch]") | nindent 2 }}
+  {{- include "telark.prunableRules" "[delete]" | nindent 2 }}
+  {{- include "telark.roleRules" "[get, list, watch]" | nindent 2 }}
+  {{- if .Values.rollback.rbac }}
+  {{- include "telark.roleRules" "[create, update, patch, delete]" | nindent 2 }}
+  # Kubernetes otherwise lets the controllers grant only what they hold. The API server judges the caller instead.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles]
+    verbs: [bind, escalate]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    verbs: [bind]
+  {{- end }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames:
       - applications.argoproj.io
+      - grpcroutes.gateway.networking.k8s.io
       - helmreleases.helm.toolkit.fluxcd.io
+      - httproutes.gateway.networking.k8s.io
       - kustomizations.kustomize.toolkit.fluxcd.io
+      - tcproutes.gateway.networking.k8s.io
+      - tlsroutes.gateway.networking.k8s.io
+      - udproutes.gateway.networking.k8s.io
       - verticalpodautoscalers.autoscaling.k8s.io
     verbs: [list, watch]
   - apiGroups: [metrics.k8s.io]

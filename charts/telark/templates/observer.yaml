@@ -35,7 +35,7 @@ webhooks:
         expression: >-
           !(request.resource.resource in ["secrets", "configmaps"]) || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
     rules:
-      {{- range include "telark.applicationRules" (list . "[]") | fromYamlArray }}
+      {{- range concat (include "telark.applicationRules" (list . "[]") | fromYamlArray) (include "telark.roleRules" "[]" | fromYamlArray) }}
       {{- $group := first .apiGroups }}
       {{- range .resources }}{{ $seenAbove = append $seenAbove (print $group "/" .) }}{{ end }}
       - apiGroups: [{{ quote $group }}]

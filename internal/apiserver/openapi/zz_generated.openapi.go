@@ -1154,6 +1154,13 @@ func schema_pkg_apis_telark_v1alpha1_ApplicationStatus(ref common.ReferenceCallb
 							},
 						},
 					},
+					"inventoryVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "InventoryVersion says which kinds and fields the fingerprints cover. It rises when Telark learns to track more.",
+							Type:        []string{"integer"},
+							Format:      "int32",
+						},
+					},
 					"hold": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Hold is set while Telark stops Flux or Argo CD from overwriting objects that a rollback restored.",
@@ -5115,6 +5122,13 @@ func schema_pkg_apis_telark_v1alpha1_SnapshotRef(ref common.ReferenceCallback) c
 							Format:      "",
 						},
 					},
+					"inventoryVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "InventoryVersion says which kinds Telark tracked when it took the snapshot. A rollback prunes no other kind.",
+							Type:        []string{"integer"},
+							Format:      "int32",
+						},
+					},
 					"parts": {
 						VendorExtensible: spec.VendorExtensible{
 							Extensions: spec.Extensions{
@@ -8054,6 +8068,13 @@ func schema_pkg_apis_telark_v1beta1_Snapshot(ref common.ReferenceCallback) commo
 							Description: "KeyID names the key that encrypts the Secrets in the snapshot. It is empty if there are no Secrets.",
 							Type:        []string{"string"},
 							Format:      "",
+						},
+					},
+					"inventoryVersion": {
+						SchemaProps: spec.SchemaProps{
+							Description: "InventoryVersion says which kinds Telark tracked when it took the snapshot. A rollback prunes no other kind.",
+							Type:        []string{"integer"},
+							Format:      "int32",
 						},
 					},
 					"parts": {

@@ -154,6 +154,9 @@ type SnapshotRef struct {
 	// KeyID names the key that encrypts the Secrets in the snapshot. It is empty if there are no Secrets.
 	// +optional
 	KeyID string `json:"keyID,omitempty"`
+	// InventoryVersion says which kinds Telark tracked when it took the snapshot. A rollback prunes no other kind.
+	// +optional
+	InventoryVersion int32 `json:"inventoryVersion,omitempty"`
 	// Parts lists the large objects that are stored apart from the snapshot, so that snapshots can share them.
 	// +optional
 	// +listType=atomic

@@ -109,6 +109,9 @@ type ApplicationStatus struct {
 	// The controllers compare them to find changes, including those made while the controllers were down.
 	// +optional
 	Fingerprints map[string]string `json:"fingerprints,omitempty"`
+	// InventoryVersion says which kinds and fields the fingerprints cover. It rises when Telark learns to track more.
+	// +optional
+	InventoryVersion int32 `json:"inventoryVersion,omitempty"`
 	// Hold is set while Telark stops Flux or Argo CD from overwriting objects that a rollback restored.
 	// +optional
 	Hold *Hold `json:"hold,omitempty"`
