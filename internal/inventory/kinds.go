@@ -4,6 +4,7 @@ package inventory
 import (
 	"slices"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
@@ -15,7 +16,19 @@ type Kind struct {
 	Workload bool
 	// Custom is true for a custom resource. One is part of an application if it owns one of its workloads.
 	Custom bool
+	// since is the Version with which the kind joined the inventory.
+	since int32
 }
+
+// Version rises whenever Telark changes which objects or fields it tracks. A status and a snapshot each store it, so
+// that such a change is not taken for a change to the application.
+const Version int32 = 1
+
+// TrackedAt reports whether a status or a snapshot of the given Version would list an object of the kind.
+func (k Kind) TrackedAt(version int32) bool { return k.since <= version }
+
+// IsRBAC reports whether the kind is Role or RoleBinding.
+func (k Kind) IsRBAC() bool { return k.Group == rbacv1.GroupName }
 
 // GroupVersionKind returns the version of the kind that Telark reads.
 func (k Kind) GroupVersionKind() schema.GroupVersionKind {
@@ -28,6 +41,8 @@ const (
 	Secret                = "Secret"
 	Service               = "Service"
 	ServiceAccount        = "ServiceAccount"
+	Role                  = "Role"
+	RoleBinding           = "RoleBinding"
 	Ingress               = "Ingress"
 	Job                   = "Job"
 	Claim                 = "PersistentVolumeClaim"

@@ -1,6 +1,4 @@
-apiVersion: v1
-kind: ServiceAccount
-{{ include "telark.metadata" (list . "telark-apiserver") }}
+{{ include "telark.serviceAccount" (list . "apiserver") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,6 +1,4 @@
-apiVersion: v1
-kind: ServiceAccount
-{{ include "telark.metadata" (list . "telark-controllers") }}
+{{ include "telark.serviceAccount" (list . "controllers") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -67,6 +65,11 @@ rules:
   - apiGroups: [helm.toolkit.fluxcd.io, kustomize.toolkit.fluxcd.io]
     resources: [helmreleases, kustomizations]
     verbs: [get{{ if .Values.gitops.flux.allowPatch }}, list, watch, patch{{ end }}]
+  {{- if .Values.gitops.flux.allowPatch }}
+  - apiGroups: [fluxcd.controlplane.io]
+    resources: [resourcesets]
+    verbs: [get, patch]
+  {{- end }}
   # A Kustomization's status is the only record that a freeze refused Flux's dry-run.
   - apiGroups: [kustomize.toolkit.fluxcd.io]
     resources: [kustomizations]
