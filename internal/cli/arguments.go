@@ -74,6 +74,7 @@ func (s *session) applicationNames(ctx context.Context, args []string) (names []
 
 func (s *session) generations(ctx context.Context, args []string) (generations []string) {
 	var list v1beta1.SnapshotList
+	generations = []string{string(v1beta1.ToLastHealthy), string(v1beta1.ToPrevious)}
 	if len(args) == 1 && s.get(ctx, &list, applications, args[0], "snapshots") == nil {
 		for _, snapshot := range list.Items {
 			generations = append(generations, strconv.FormatInt(snapshot.SnapshotRef.Generation, 10))

@@ -18,13 +18,14 @@ type comparison struct {
 func diffCommand(s *session) *cobra.Command {
 	c := &comparison{session: s}
 	cmd := s.applicationCommand("diff", "Show what a rollback would change, or how two snapshots differ", c.run)
-	cmd.Example = "  kubectl telark diff frontend --to 3\n  kubectl telark diff frontend --from 3 --to 4"
+	cmd.Example = "  kubectl telark diff frontend --to last-healthy\n  kubectl telark diff frontend --from 3 --to 4"
 	cmd.Annotations = map[string]string{roleAnnotation: "telark-operator (with --from, telark-viewer)"}
 	c.output = addOutput(cmd)
 	c.target.addFlags(s, cmd)
 	cmd.Flags().StringVar(&c.from, "from", "", "Compare from this generation or snapshot, and not from the application as it is")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("from", candidates(s.generations).complete))
 	cmd.MarkFlagsMutuallyExclusive("from", "include-secrets")
+	cmd.MarkFlagsMutuallyExclusive("from", "prune")
 	return cmd
 }
 
@@ -36,6 +37,7 @@ func (c *comparison) run(ctx context.Context, application string) error {
 	if c.from != "" {
 		return c.betweenSnapshots(ctx, application)
 	}
+	spec.DiffOnly = true
 	preview := &v1beta1.Rollback{Spec: spec}
 	if err := c.act(ctx, preview, applications, application, "rollback", true); err != nil {
 		return err

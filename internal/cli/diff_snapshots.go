@@ -1,18 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
 	"github.com/telark/apiserver/internal/history/change"
+	"github.com/telark/apiserver/internal/history/installation"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -38,11 +36,15 @@ type fieldDiff struct {
 }
 
 func (c *comparison) betweenSnapshots(ctx context.Context, application string) error {
-	from, err := c.load(ctx, application, c.from)
+	var app v1beta1.Application
+	if err := c.get(ctx, &app, applications, application); err != nil {
+		return err
+	}
+	from, err := c.load(ctx, &app, "--from", c.from)
 	if err != nil {
 		return err
 	}
-	to, err := c.load(ctx, application, c.to)
+	to, err := c.load(ctx, &app, "--to", c.to)
 	if err != nil {
 		return err
 	}
@@ -68,23 +70,17 @@ type loadedSnapshot struct {
 	objects manifestsByName
 }
 
-func (c *comparison) load(ctx context.Context, application, wanted string) (loadedSnapshot, error) {
-	var list v1beta1.SnapshotList
-	if err := c.get(ctx, &list, applications, application, "snapshots"); err != nil {
+func (c *comparison) load(ctx context.Context, app *v1beta1.Application, flag, wanted string) (loadedSnapshot, error) {
+	spec, err := c.specFor(flag, wanted)
+	if err != nil {
 		return loadedSnapshot{}, err
 	}
-	found := slices.DeleteFunc(list.Items, func(item v1beta1.Snapshot) bool {
-		ref := item.SnapshotRef
-		return ref.ID != wanted && strconv.FormatInt(ref.Generation, 10) != wanted || cmp.Or(c.target.in.Namespace, ref.Namespace) != ref.Namespace
-	})
-	if len(found) == 0 {
-		return loadedSnapshot{}, fail(exitNo, "%s has no snapshot %q", application, wanted).next("See: kubectl telark snapshots " + application + c.namespaceFlag())
-	}
-	if len(found) > 1 {
-		return loadedSnapshot{}, fmt.Errorf("%s has generation %s in several namespaces; choose one with --app-namespace", application, wanted)
+	ref, invalid := installation.FindSnapshot(&app.Status, spec)
+	if invalid != nil {
+		return loadedSnapshot{}, fail(exitNo, "%s %s: %s", flag, wanted, invalid.Detail).next("See: kubectl telark snapshots " + app.Name + c.namespaceFlag())
 	}
 	var snapshot v1beta1.Snapshot
-	if err := c.get(ctx, &snapshot, applications, application, "snapshots", found[0].ID); err != nil {
+	if err := c.get(ctx, &snapshot, applications, app.Name, "snapshots", ref.ID); err != nil {
 		return loadedSnapshot{}, err
 	}
 	loaded := loadedSnapshot{snapshot.ID, manifestsByName{}}

@@ -55,7 +55,7 @@ func newRoot(s *session) *cobra.Command {
 	addGroup(root, "Freezes:", statusCommand(s), calendarCommand(s), violationsCommand(s), reportCommand(s))
 	addGroup(root, "Decisions:", approveCommand(s), rejectCommand(s), cancelCommand(s), reactivateCommand(s), exceptCommand(s))
 	addGroup(root, "Applications:",
-		historyCommand(s), snapshotsCommand(s), diffCommand(s), rollbackCommand(s), resumeCommand(s), syncCommand(s))
+		changesCommand(s), historyCommand(s), snapshotsCommand(s), diffCommand(s), rollbackCommand(s), resumeCommand(s), syncCommand(s))
 	addGroup(root, "Manifests and plan files:", canICommand(s), validateCommand(s))
 	root.AddCommand(whoamiCommand(s), versionCommand(s))
 	return root

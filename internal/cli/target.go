@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -19,22 +19,26 @@ type target struct {
 }
 
 func (t *target) addFlags(s *session, cmd *cobra.Command) {
-	cmd.Flags().StringVar(&t.to, "to", "", "A generation, or the id of a snapshot")
+	cmd.Flags().StringVar(&t.to, "to", "", "last-healthy, previous, a generation, or the id of a snapshot")
 	addInstallationFlags(cmd, &t.in)
 	cmd.Flags().BoolVar(&t.prune, "prune", false, "Delete the objects that were created since, except PersistentVolumeClaims")
 	cmd.Flags().BoolVar(&t.includeSecrets, "include-secrets", false, "Restore Secrets too, and with them any credential that was rotated since")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("to", candidates(s.generations).complete))
 }
 
-func (t *target) spec() (v1beta1.RollbackSpec, error) {
+func (t *target) spec() (v1beta1.RollbackSpec, error) { return t.specFor("--to", t.to) }
+
+func (t *target) specFor(flag, value string) (v1beta1.RollbackSpec, error) {
 	spec := v1beta1.RollbackSpec{Namespace: t.in.Namespace, Release: t.in.Release, Prune: t.prune, IncludeSecrets: t.includeSecrets}
-	switch generation, err := strconv.ParseInt(t.to, 10, 64); {
-	case t.to == "":
-		return spec, errors.New("--to must name a generation or a snapshot; kubectl telark snapshots lists them")
+	switch generation, err := strconv.ParseInt(value, 10, 64); {
+	case value == "":
+		return spec, fmt.Errorf("%s must name last-healthy, previous, a generation or a snapshot; kubectl telark snapshots lists them", flag)
+	case value == string(v1beta1.ToLastHealthy) || value == string(v1beta1.ToPrevious):
+		spec.To = v1beta1.RollbackTarget(value)
 	case err != nil:
-		spec.SnapshotID = t.to
+		spec.SnapshotID = value
 	case generation < 1:
-		return spec, errors.New("--to names a generation, and those start at 1")
+		return spec, fmt.Errorf("%s names a generation, and those start at 1", flag)
 	default:
 		spec.Generation = generation
 	}

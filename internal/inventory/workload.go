@@ -32,6 +32,8 @@ type Workload struct {
 	Desired, Ready int32
 	// RollingOut is true until every pod runs the current template.
 	RollingOut bool
+	// Waits is true if the rollout goes on only when someone acts: it is paused, has a partition, or is OnDelete.
+	Waits bool
 	// GaveUp is true once a Deployment has exceeded its progress deadline.
 	GaveUp bool
 	// Patience is how long a rollout may go without progress.
@@ -117,6 +119,8 @@ func (w *Workload) deployment(d *appsv1.Deployment) {
 	w.Replicas, w.Desired, w.Ready = d.Spec.Replicas, orZero(d.Spec.Replicas), d.Status.ReadyReplicas
 	current := d.Status.ObservedGeneration >= d.Generation
 	w.RollingOut = !current || d.Status.UpdatedReplicas != w.Desired || d.Status.Replicas != w.Desired
+	w.RollingOut = w.RollingOut || d.Status.AvailableReplicas < d.Status.ReadyReplicas // They wait out minReadySeconds.
+	w.Waits = d.Spec.Paused
 	w.GaveUp = current && slices.ContainsFunc(d.Status.Conditions, func(c appsv1.DeploymentCondition) bool {
 		return c.Type == appsv1.DeploymentProgressing && c.Reason == "ProgressDeadlineExceeded"
 	})
@@ -128,6 +132,8 @@ func (w *Workload) deployment(d *appsv1.Deployment) {
 func (w *Workload) statefulSet(s *appsv1.StatefulSet) {
 	w.Replicas, w.Desired, w.Ready = s.Spec.Replicas, orZero(s.Spec.Replicas), s.Status.ReadyReplicas
 	w.RollingOut = s.Status.ObservedGeneration < s.Generation || s.Status.UpdatedReplicas < w.Desired
+	strategy := s.Spec.UpdateStrategy
+	w.Waits = strategy.Type == appsv1.OnDeleteStatefulSetStrategyType || orZero(orZero(strategy.RollingUpdate).Partition) > 0
 	for _, claim := range s.Spec.VolumeClaimTemplates {
 		w.ClaimPrefixes = append(w.ClaimPrefixes, claim.Name+"-"+s.Name+"-")
 	}
@@ -136,4 +142,5 @@ func (w *Workload) statefulSet(s *appsv1.StatefulSet) {
 func (w *Workload) daemonSet(d *appsv1.DaemonSet) {
 	w.Desired, w.Ready = d.Status.DesiredNumberScheduled, d.Status.NumberReady
 	w.RollingOut = d.Status.ObservedGeneration < d.Generation || d.Status.UpdatedNumberScheduled < w.Desired
+	w.Waits = d.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
 }

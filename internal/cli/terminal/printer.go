@@ -39,28 +39,7 @@ func (p *Printer) Promptf(format string, args ...any) {
 }
 
 // Table prints rows in columns, under a header unless that is nil. It formats cells as Linef formats its arguments.
-func (p *Printer) Table(header []string, rows [][]any) {
-	if header != nil {
-		titles := make([]any, len(header))
-		for i, title := range header {
-			titles[i] = Bold.Of(title)
-		}
-		rows = append([][]any{titles}, rows...)
-	}
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], widthOf(cell))
-		}
-	}
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			line.WriteString(display(cell, p.colour) + strings.Repeat(" ", widths[i]-widthOf(cell)+2))
-		}
-		_, _ = io.WriteString(p, strings.TrimRight(line.String(), " ")+"\n") // Err reports it.
-	}
-}
+func (p *Printer) Table(header []string, rows [][]any) { p.Stream(header).print(rows) }
 
 // Write prints a document without escaping it. The caller must already have escaped it for its format.
 func (p *Printer) Write(document []byte) (n int, _ error) {

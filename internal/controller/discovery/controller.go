@@ -27,6 +27,7 @@ import (
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -124,7 +125,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, nil
 	case rs.app.UID != "" && rs.app.ResourceVersion == remembered.replaced, rs.app.DeletionTimestamp != nil:
 		return ctrl.Result{}, nil // The cache is stale, or the object is going. A watch event follows.
-	case rs.rollbackIs(v1alpha1.RollbackInProgress):
+	case rs.pausedEverywhere():
 		return ctrl.Result{}, nil // A rollback is one generation. The status write that ends it queues the application.
 	case rs.now.Before(rs.settlesAt()):
 		rs.wakeAt(rs.settlesAt())
@@ -149,10 +150,12 @@ func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
 		return err
 	}
 	before := rs.app.DeepCopy()
+	sortIntoInstallations(rs)
 	r.rekey(ctx, rs)
 	if recorded, err := r.recordHistory(ctx, rs); err != nil || !recorded {
 		return err
 	}
+	r.expireInstallations(rs)
 	r.summarise(ctx, rs)
 	r.reportOwners(rs)
 	if err := r.keepSnapshots(ctx, rs); err != nil {
@@ -173,7 +176,9 @@ func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
 		r.snapshots.Discard(ctx, before.Status.Snapshots, rs.app.Status.Snapshots, true)
 		r.announce(rs, before)
 	}
-	r.remember(rs.app.Name, &memory{objects: byRef(rs.objects), replaced: replaced, retry: rs.retry})
-	r.cluster.Recorded(rs.app.Name, rs.burst)
+	r.remember(rs.app.Name, &memory{objects: r.recorded(rs), replaced: replaced, retry: rs.retry})
+	if !state.LatestIs(&before.Status, v1alpha1.RollbackInProgress) { // Otherwise the burst has writes that are not recorded yet.
+		r.cluster.Recorded(rs.app.Name, rs.burst)
+	}
 	return nil
 }

@@ -7,25 +7,24 @@ import (
 	"github.com/telark/apiserver/internal/controller/discovery/snapshotter"
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// encode makes a snapshot of the objects in a namespace, after the given manifests.
-func (r *reconciler) encode(ctx context.Context, rs *reconcileState, namespace string, generation int64, manifests []manifest) (_ snapshotter.Encoded, err error) {
-	if rs.tooLarge() {
-		return snapshotter.Encoded{}, snapshot.ErrTooLarge
+// encode makes a snapshot of an installation's objects, and of any more manifests.
+func (r *reconciler) encode(ctx context.Context, rs *reconcileState, name v1alpha1.Installation, generation int64, more []manifest) (snapshotter.Encoded, error) {
+	manifests, err := r.manifestsOf(ctx, rs.members[name])
+	if err != nil {
+		return snapshotter.Encoded{}, err
 	}
-	owners, writers := map[string]string{}, map[string][]inventory.Writer{}
-	for _, o := range rs.objects {
-		if o.Owner != nil && o.Namespace == namespace {
-			owners[o.Ref().String()] = o.Owner.String()
-		}
-		if o.Namespace == namespace {
-			writers[o.Ref().String()] = o.Writers
-		}
-		if whole, read := rs.values[o]; o.Namespace == namespace && read {
-			manifests = append(manifests, whole)
-		} else if o.Namespace == namespace {
-			manifests = append(manifests, o.Content())
+	manifests = append(manifests, more...)
+	s := &snapshot.Snapshot{
+		Application: rs.app.Name, Namespace: name.Namespace, Release: name.Release, Generation: generation, TakenAt: rs.now.UTC(),
+		Owners: map[string]string{}, Writers: map[string][]inventory.Writer{},
+	}
+	for _, o := range rs.members[name] {
+		s.Writers[o.Ref().String()] = o.Writers
+		if o.Owner != nil {
+			s.Owners[o.Ref().String()] = o.Owner.String()
 		}
 	}
 	var keys snapshot.Keys
@@ -34,13 +33,11 @@ func (r *reconciler) encode(ctx context.Context, rs *reconcileState, namespace s
 			return snapshotter.Encoded{}, err
 		}
 	}
-	history := rs.app.Status.History
-	s := &snapshot.Snapshot{Application: rs.app.Name, Namespace: namespace, Generation: generation, TakenAt: rs.now.UTC(), Owners: owners, Writers: writers}
 	if err := s.Seal(manifests, keys); err != nil {
 		return snapshotter.Encoded{}, err
 	}
 	ref, blob, err := r.Archive.Describe(s)
-	for _, entry := range history.ChangeLog {
+	for _, entry := range rs.app.Status.History.ChangeLog {
 		if entry.Generation == s.Generation {
 			ref.ChangeClass, ref.Severity = entry.ChangeClass, entry.Severity
 		}

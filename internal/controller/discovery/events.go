@@ -9,14 +9,8 @@ import (
 )
 
 func (r *reconciler) announce(rs *reconcileState, before *v1alpha1.Application) {
-	switch entry := rs.entry; {
-	case entry == nil:
-	case entry.IsIncident:
-		r.Events.Warn(rs.app, "Incident", entry.Summary)
-	case len(entry.ContradictsPlans) > 0:
-		r.Events.Warn(rs.app, "Drift", entry.Summary)
-	case entry.IsRecovery:
-		r.Events.Tell(rs.app, "Recovery", entry.Summary)
+	for _, entry := range rs.entries {
+		r.announceEntry(rs.app, entry)
 	}
 	if conditions.IsTrue(rs.app, v1alpha1.ConditionRollbackReverted) && !conditions.IsTrue(before, v1alpha1.ConditionRollbackReverted) {
 		r.Events.Warn(rs.app, v1alpha1.ConditionRollbackReverted, conditions.GetMessage(rs.app, v1alpha1.ConditionRollbackReverted))
@@ -27,5 +21,20 @@ func (r *reconciler) announce(rs *reconcileState, before *v1alpha1.Application) 
 	const snapshotted = v1alpha1.ConditionSnapshotted
 	if reason := conditions.GetReason(rs.app, snapshotted); conditions.IsFalse(rs.app, snapshotted) && reason != conditions.GetReason(before, snapshotted) {
 		r.Events.Warn(rs.app, reason, conditions.GetMessage(rs.app, snapshotted))
+	}
+}
+
+func (r *reconciler) announceEntry(app *v1alpha1.Application, entry v1alpha1.ChangeLogEntry) {
+	message := entry.Summary
+	if len(app.Status.Installations) > 1 {
+		message = "In " + entry.Installation().String() + ": " + message
+	}
+	switch {
+	case entry.IsIncident:
+		r.Events.Warn(app, "Incident", message)
+	case len(entry.ContradictsPlans) > 0:
+		r.Events.Warn(app, "Drift", message)
+	case entry.IsRecovery:
+		r.Events.Tell(app, "Recovery", message)
 	}
 }

@@ -2,64 +2,132 @@ package discovery
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/telark/apiserver/internal/history/change"
+	"github.com/telark/apiserver/internal/history/installation"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// recordHistory adds what has changed to the history. It returns false if it must wait for the authors.
+// recordHistory adds what has changed in each installation to the history. It returns false if it must wait for
+// the authors.
 func (r *reconciler) recordHistory(ctx context.Context, rs *reconcileState) (bool, error) {
 	status := &rs.app.Status
-	reportCompleteness(rs)
-	if len(r.deltas(rs)) > 0 {
-		// The entry and its snapshot must describe the same values.
-		if err := r.readValues(ctx, rs); err != nil {
-			return false, err
-		}
-	}
-	deltas := r.deltas(rs)
+	deltas := slices.DeleteFunc(r.deltas(rs), func(d change.Delta) bool { return rs.paused(d.Ref.Namespace) })
 	r.findEarlier(ctx, rs, deltas)
 	if known, err := r.attribute(ctx, rs, deltas); err != nil || !known {
 		return false, err
 	}
-
-	rollbackID := attributeToRollback(rs, deltas)
-	health, transition, deadline := change.Assess(status.Health, rs.objects, slices.ContainsFunc(deltas, touchesWorkload), rs.now)
-	rs.wakeAt(deadline)
-	if len(deltas) > 0 || transition.Happened() {
-		var entry v1alpha1.ChangeLogEntry
-		if status.History.Generation == 0 {
-			entry, health.Incident = change.Initial(deltas), "" // The next reconciliation records an incident.
-		} else {
-			entry = change.Classify(deltas, max(len(rs.objects), len(status.Fingerprints)), transition)
-		}
-		entry.RollbackID = rollbackID
-		r.append(ctx, rs, entry, deltas)
+	discovered := status.History.Generation > 0
+	rs.unrecorded = state.Unrecorded(status)
+	changes := changesOf(rs, deltas)
+	for _, in := range rs.installations() {
+		r.recordInstallation(ctx, rs, in, changes.in(in, rs.members[in.Installation]), discovered)
 	}
-	status.Health, status.Fingerprints = health, map[string]string{}
-	for _, o := range rs.objects {
-		status.Fingerprints[o.Ref().String()] = string(o.Fingerprint())
+	if len(rs.entries) > 0 {
+		change.Trim(status)
 	}
+	status.Health = change.Overall(status.Installations)
+	recordFingerprints(rs)
 	return true, nil
+}
+
+func (r *reconciler) recordInstallation(ctx context.Context, rs *reconcileState, in *v1alpha1.InstallationStatus, deltas []change.Delta, discovered bool) {
+	status, objects := &rs.app.Status, rs.members[in.Installation]
+	if slices.ContainsFunc(deltas, func(d change.Delta) bool { return d.Adopted }) {
+		in.PendingSnapshot = max(in.PendingSnapshot, in.Generation)
+	}
+	deltas = slices.DeleteFunc(deltas, func(d change.Delta) bool { return d.Adopted || d.Churn })
+	health, transition, deadline := change.Assess(in.Health, objects, slices.ContainsFunc(deltas, touchesWorkload), rs.now)
+	rs.wakeAt(deadline)
+	total := max(len(objects), len(in.Objects))
+
+	switch own, others, rollbackID := attributeToRollback(rs.unrecorded, deltas); {
+	case !discovered && len(deltas) > 0:
+		health.Incident = "" // The next reconciliation records an incident.
+		r.append(ctx, rs, in, change.Initial(deltas), deltas)
+	case len(own) > 0 && len(others) > 0:
+		entry := change.Classify(own, total, change.Transition{})
+		entry.RollbackID = rollbackID
+		r.append(ctx, rs, in, entry, own)
+		r.append(ctx, rs, in, change.Classify(others, total, transition), others)
+	case len(deltas) > 0 || transition.Happened():
+		entry := change.Classify(deltas, total, transition)
+		entry.RollbackID = rollbackID
+		r.append(ctx, rs, in, entry, deltas)
+	}
+	in.Health, in.Objects = health, nil
+	for _, o := range objects {
+		in.Objects = append(in.Objects, installation.Key(o))
+	}
+	if in.Generation == 0 && len(objects) > 0 { // It has only objects that make no entry.
+		in.Generation, in.PendingSnapshot = status.History.Generation, status.History.Generation
+	}
 }
 
 func touchesWorkload(d change.Delta) bool { return d.After != nil && d.After.Workload != nil }
 
-func (r *reconciler) append(ctx context.Context, rs *reconcileState, entry v1alpha1.ChangeLogEntry, deltas []change.Delta) {
+func (r *reconciler) append(ctx context.Context, rs *reconcileState, in *v1alpha1.InstallationStatus, entry v1alpha1.ChangeLogEntry, deltas []change.Delta) {
 	status := &rs.app.Status
-	for _, snapshot := range status.Snapshots {
-		if len(deltas) == 0 || snapshot.Namespace == deltas[0].Ref.Namespace {
-			entry.SnapshotBefore = snapshot.ID
-		}
+	entry.Namespace, entry.Release = in.Namespace, in.Release
+	if before := installation.Latest(status, in.Installation); before != nil {
+		entry.SnapshotBefore = before.ID
 	}
 	if i := slices.IndexFunc(deltas, func(d change.Delta) bool { return d.After != nil && d.After.Source.Tool() != "" }); i >= 0 {
 		entry.Revision = r.Tools.Revision(ctx, deltas[i].After.Source, entry.ChangedBy)
 	}
-	change.Append(status, entry, rs.now)
-	rs.entry = &status.History.ChangeLog[len(status.History.ChangeLog)-1]
-	// A change of health, or by an autoscaler, takes no snapshot. Those would push the last good one out.
-	if slices.ContainsFunc(deltas, func(d change.Delta) bool { return !autoscaled(d, rs.objects) }) {
-		status.History.PendingSnapshot = status.History.Generation
+	continues := continuesRelease(rs, in, entry)
+	stored := change.Append(status, entry, rs.now)
+	rs.entries = append(rs.entries, stored)
+	if len(deltas) > 0 {
+		in.Generation, in.ChangedAt = stored.Generation, &stored.DetectedAt
 	}
+	// A change of health, or by an autoscaler, takes no snapshot. Those would push the useful ones out.
+	if slices.ContainsFunc(deltas, func(d change.Delta) bool { return !autoscaled(d, rs.objects) }) {
+		direct, derived := byCause(entry.Changes, deltas)
+		installation.Changed(status, in, installation.Change{Generation: stored.Generation, Direct: direct, Derived: derived, Continues: continues})
+	}
+}
+
+// continuesRelease reports whether an entry is a rollback, came with one, or applies more of the same revision.
+func continuesRelease(rs *reconcileState, in *v1alpha1.InstallationStatus, entry v1alpha1.ChangeLogEntry) bool {
+	if last := rs.lastEntry(in.Installation); entry.RollbackID != "" || last != nil && last.RollbackID != "" {
+		return true
+	}
+	return entry.Revision != "" && slices.ContainsFunc(rs.app.Status.History.ChangeLog, func(earlier v1alpha1.ChangeLogEntry) bool {
+		return earlier.Generation == in.Generation && earlier.Revision == entry.Revision
+	})
+}
+
+func byCause(changes []v1alpha1.FieldChange, deltas []change.Delta) (direct, derived []v1alpha1.FieldChange) {
+	operated := map[string]bool{}
+	for _, d := range deltas {
+		operated[d.Ref.String()] = d.Derived()
+	}
+	for _, c := range changes {
+		if operated[c.Object] {
+			derived = append(derived, c)
+		} else {
+			direct = append(direct, c)
+		}
+	}
+	return direct, derived
+}
+
+func recordFingerprints(rs *reconcileState) {
+	fingerprints := map[string]string{}
+	maps.Copy(fingerprints, rs.app.Status.Fingerprints)
+	maps.DeleteFunc(fingerprints, func(object, _ string) bool {
+		namespace, _, _ := strings.Cut(object, "/")
+		return !rs.paused(namespace)
+	})
+	for _, o := range rs.objects {
+		if !rs.paused(o.Namespace) {
+			fingerprints[o.Ref().String()] = string(o.Fingerprint())
+		}
+	}
+	rs.app.Status.Fingerprints = fingerprints
 }

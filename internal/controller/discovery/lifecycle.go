@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -44,7 +45,7 @@ func labelValues(objects []*inventory.Object) []string {
 
 func (r *reconciler) expired(rs *reconcileState) bool {
 	since := rs.app.Status.AbsentSince
-	return len(rs.objects) == 0 && since != nil && !rs.now.Before(since.Add(r.Retention)) && !rs.rollbackIs(v1alpha1.RollbackPending) && rs.app.Status.Hold == nil
+	return len(rs.objects) == 0 && since != nil && !rs.now.Before(since.Add(r.Retention)) && !state.MayHold(&rs.app.Status)
 }
 
 // forget deletes an Application whose retention has ended. If it has a display name or a description, only its

@@ -28,6 +28,17 @@ func (r *reconciler) remember(name string, m *memory) {
 	}
 }
 
+// recorded returns the objects as the status has them. Those in a paused namespace may have changed since.
+func (r *reconciler) recorded(rs *reconcileState) state.Objects {
+	objects := byRef(rs.objects)
+	for key, earlier := range r.recall(rs.app.Name).objects {
+		if string(earlier.Fingerprint()) == rs.app.Status.Fingerprints[key] && rs.paused(earlier.Namespace) {
+			objects[key] = earlier
+		}
+	}
+	return objects
+}
+
 func byRef(objects []*inventory.Object) state.Objects {
 	indexed := make(state.Objects, len(objects))
 	for _, o := range objects {

@@ -53,7 +53,8 @@ func (rs *reconcileState) backsOff(task snapshotTask) bool {
 // scheduleRetry queues the application for its retry. A snapshot that is too large is retried only when the
 // application changes.
 func (rs *reconcileState) scheduleRetry() {
-	if rs.app.Status.History.PendingSnapshot != 0 && conditions.GetReason(rs.app, v1alpha1.ConditionSnapshotted) != snapshot.TooLarge {
+	tooLarge := conditions.GetReason(rs.app, v1alpha1.ConditionSnapshotted) == snapshot.TooLarge
+	if rs.app.Status.History.PendingSnapshot != 0 && !tooLarge && rs.now.Before(rs.retry.at) {
 		rs.wakeAt(rs.retry.at)
 	}
 }

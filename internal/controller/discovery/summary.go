@@ -33,7 +33,7 @@ func (r *reconciler) summarise(ctx context.Context, rs *reconcileState) {
 	if rs.syncRequested() {
 		r.noMetricsUntil.Store(0)
 	}
-	if rs.entry != nil || rs.syncRequested() {
+	if len(rs.entries) > 0 || rs.syncRequested() {
 		s.Metrics.Workloads = r.measure(ctx, rs.objects)
 	}
 	r.reportPresence(rs)

@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"context"
+	"errors"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -15,37 +16,34 @@ import (
 // The manifests of many kinds are handled alike, so they are not typed.
 type manifest = *unstructured.Unstructured
 
-// tooLarge uses the sizes in the index, so that the values of an oversized application are never read.
-func (rs *reconcileState) tooLarge() bool {
+// errOutdated means that the informers have yet to report a write. That report queues the application.
+var errOutdated = errors.New("the installation changed before its snapshot was stored")
+
+// manifestsOf returns the objects' whole manifests. It reads the ConfigMaps and Secrets, whose values are not cached.
+func (r *reconciler) manifestsOf(ctx context.Context, objects []*inventory.Object) ([]manifest, error) {
 	size := 0
-	for _, o := range rs.objects {
+	for _, o := range objects {
 		size += o.Size
 	}
-	return size > snapshot.MaxManifestBytes
-}
-
-// readValues reads the ConfigMaps and Secrets, whose values are not cached. They may be newer than
-// the index. In that case they replace the indexed objects.
-func (r *reconciler) readValues(ctx context.Context, rs *reconcileState) error {
-	if rs.values != nil || rs.tooLarge() {
-		return nil
+	if size > snapshot.MaxManifestBytes {
+		return nil, snapshot.ErrTooLarge
 	}
-	rs.values = map[*inventory.Object]manifest{}
-	var current []*inventory.Object
-	for _, o := range rs.objects {
-		if o.HoldsValues() {
-			fresh, whole, err := r.readLive(ctx, o.Kind, o.Ref())
-			if apierrors.IsNotFound(err) {
-				continue
-			} else if err != nil {
-				return err
-			}
-			o, rs.values[fresh] = fresh, whole
+	var manifests []manifest
+	for _, o := range objects {
+		if !o.HoldsValues() {
+			manifests = append(manifests, o.Content())
+			continue
 		}
-		current = append(current, o)
+		switch fresh, whole, err := r.readLive(ctx, o.Kind, o.Ref()); {
+		case apierrors.IsNotFound(err), err == nil && fresh.Digest != o.Digest:
+			return nil, errOutdated // The entry and its snapshot must describe the same values.
+		case err != nil:
+			return nil, err
+		default:
+			manifests = append(manifests, whole)
+		}
 	}
-	rs.objects = current
-	return nil
+	return manifests, nil
 }
 
 func (r *reconciler) readLive(ctx context.Context, kind inventory.Kind, ref v1alpha1.ResourceRef) (*inventory.Object, manifest, error) {

@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/telark/apiserver/internal/freeze/approval"
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
@@ -28,6 +30,7 @@ func NoteApplications(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, apps
 		app := &apps[i]
 		for _, entry := range app.Status.History.ChangeLog {
 			if counts(entry.DetectedAt) && inScope(scope, app, entry) {
+				entry := asSeenFrom(scope, app, entry)
 				changed = append(changed, v1beta1.ReportedChange{
 					Application: app.Name, Generation: entry.Generation, At: entry.DetectedAt, ChangeClass: entry.ChangeClass, Severity: entry.Severity,
 					ChangedBy: entry.ChangedBy, Summary: entry.Summary, Contradicts: slices.Contains(entry.ContradictsPlans, r.Name),
@@ -47,31 +50,36 @@ func NoteApplications(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, apps
 	rollbacks(r).merge(rolledBack)
 }
 
-// Concerns reports whether an application's latest change or rollback may belong in the report of a
+// Concerns reports whether an application's latest changes or rollback may belong in the report of a
 // plan with this scope.
 func Concerns(scope v1alpha1.PlanScope, app *v1alpha1.Application) bool {
-	log := app.Status.History.ChangeLog
-	return inScope(scope, app, v1alpha1.ChangeLogEntry{}) || len(log) > 0 && inScope(scope, app, log[len(log)-1])
+	return inScope(scope, app, v1alpha1.ChangeLogEntry{}) ||
+		slices.ContainsFunc(app.Status.History.ChangeLog, func(entry v1alpha1.ChangeLogEntry) bool { return inScope(scope, app, entry) })
 }
 
-// inScope checks the namespaces of the objects that an entry names.
-// If the entry names none, or omits some, it also checks the namespaces where the application runs.
 func inScope(scope v1alpha1.PlanScope, app *v1alpha1.Application, entry v1alpha1.ChangeLogEntry) bool {
-	var namespaces []string
-	for _, change := range entry.Changes {
-		if namespace, _, ok := strings.Cut(change.Object, "/"); ok {
-			namespaces = append(namespaces, namespace)
-		}
-	}
-	if len(namespaces) == 0 || entry.OmittedChanges > 0 {
-		for _, item := range app.Status.Namespaces.Items {
-			namespaces = append(namespaces, item.Name)
-		}
-	}
-	return covers(scope, app, namespaces...)
+	return slices.ContainsFunc(change.NamespacesOf(&app.Status, entry), func(namespace string) bool { return covers(scope, app, namespace) })
 }
 
-func covers(scope v1alpha1.PlanScope, app *v1alpha1.Application, namespaces ...string) bool {
-	return slices.Contains(scope.ApplicationRefs, app.Name) ||
-		slices.ContainsFunc(namespaces, func(name string) bool { return slices.Contains(scope.Namespaces, name) })
+func covers(scope v1alpha1.PlanScope, app *v1alpha1.Application, namespace string) bool {
+	if len(scope.ApplicationRefs) == 0 {
+		return slices.Contains(scope.Namespaces, namespace)
+	}
+	return slices.Contains(scope.ApplicationRefs, app.Name) && (len(scope.Namespaces) == 0 || slices.Contains(scope.Namespaces, namespace))
+}
+
+// asSeenFrom keeps an entry that spans namespaces from blaming a change in the scope on the author of one outside it.
+func asSeenFrom(scope v1alpha1.PlanScope, app *v1alpha1.Application, entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
+	outside := func(namespace string) bool { return !covers(scope, app, namespace) }
+	if !slices.ContainsFunc(change.NamespacesOf(&app.Status, entry), outside) {
+		return entry
+	}
+	for _, c := range entry.Changes {
+		if namespace, _, ok := strings.Cut(c.Object, "/"); ok && !outside(namespace) {
+			entry.ChangedBy, entry.Summary = cmp.Or(c.ChangedBy, entry.ChangedBy), c.Description+"."
+			return entry
+		}
+	}
+	entry.ChangedBy = change.Unknown
+	return entry
 }

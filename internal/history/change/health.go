@@ -37,23 +37,36 @@ func (t Transition) findings() []finding {
 	return []finding{f}
 }
 
-// Assess returns the health of an application's objects, and the transition to record in its history.
+// Assess returns the health of an installation's objects, and the transition to record in its history.
 // Changed is whether a workload has been written since the last call.
 // A non-zero deadline is when to call Assess again, because the result can change then without any event.
 func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, changed bool, now time.Time) (health v1alpha1.ApplicationHealth, t Transition, deadline time.Time) {
 	var (
-		rollingOut, gaveUp bool
-		patience           time.Duration
+		rollingOut, underWay bool
+		gaveUp               *inventory.Object
+		patience             time.Duration
 	)
 	for _, o := range objects {
 		if w := o.Workload; w != nil && w.Desired > 0 {
 			// Cap each workload's ready count, so that its surge pods do not hide another workload's missing pod.
 			health.ReadyReplicas, health.TotalReplicas = health.ReadyReplicas+min(w.Ready, w.Desired), health.TotalReplicas+w.Desired
-			rollingOut, gaveUp, patience = rollingOut || w.RollingOut, gaveUp || w.GaveUp, max(patience, w.Patience)
+			rollingOut, underWay, patience = rollingOut || w.RollingOut, underWay || w.RollingOut && !w.Waits, max(patience, w.Patience)
+			if w.GaveUp && w.RollingOut {
+				gaveUp = o
+			}
 		}
 	}
 	health.Status, health.Reason = statusOf(health)
 	health.Incident, health.ProgressingSince = last.Incident, last.ProgressingSince
+	// The pods that are ready may all be old ones.
+	switch {
+	case health.Status != v1alpha1.HealthHealthy:
+	case gaveUp != nil:
+		health.Status = v1alpha1.HealthDegraded
+		health.Reason = Clip(fmt.Sprintf("the rollout of %s %s has passed its progress deadline", gaveUp.Kind.Name, gaveUp.Name))
+	case underWay && last.Incident != "":
+		health.Status, health.Reason = v1alpha1.HealthDegraded, health.Reason+", but a rollout has not finished"
+	}
 
 	switch {
 	case health.Status == v1alpha1.HealthUnknown || health.Status == v1alpha1.HealthHealthy && !rollingOut:
@@ -62,7 +75,7 @@ func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, change
 		last.ProgressingSince != nil && health.ReadyReplicas > last.ReadyReplicas:
 		health.ProgressingSince = new(metav1.NewTime(now).Rfc3339Copy())
 	}
-	if since := health.ProgressingSince; since != nil && !gaveUp && now.Before(since.Add(patience)) {
+	if since := health.ProgressingSince; since != nil && gaveUp == nil && now.Before(since.Add(patience)) {
 		deadline = since.Add(patience)
 	}
 
@@ -74,6 +87,40 @@ func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, change
 	}
 	t.from, t.to = last, health
 	return health, t, deadline
+}
+
+// Settled reports whether there are pods, and all of them are ready and run the current templates.
+func Settled(objects []*inventory.Object) (settled bool) {
+	for _, o := range objects {
+		if w := o.Workload; w != nil && w.Desired > 0 {
+			if w.RollingOut || w.Ready < w.Desired {
+				return false
+			}
+			settled = true
+		}
+	}
+	return settled
+}
+
+// Overall sums up the health of an application's installations.
+func Overall(installations []v1alpha1.InstallationStatus) (health v1alpha1.ApplicationHealth) {
+	for _, in := range installations {
+		health.ReadyReplicas += in.Health.ReadyReplicas
+		health.TotalReplicas += in.Health.TotalReplicas
+		if badness(in.Health.Incident) > badness(health.Incident) {
+			health.Incident = in.Health.Incident
+		}
+		if since := in.Health.ProgressingSince; health.ProgressingSince == nil || health.ProgressingSince.Before(since) {
+			health.ProgressingSince = since
+		}
+	}
+	health.Status, health.Reason = statusOf(health)
+	for _, in := range installations {
+		if health.Status == v1alpha1.HealthHealthy && in.Health.Status == v1alpha1.HealthDegraded {
+			health.Status, health.Reason = in.Health.Status, in.Health.Reason
+		}
+	}
+	return health
 }
 
 func statusOf(h v1alpha1.ApplicationHealth) (v1alpha1.HealthStatus, string) {

@@ -33,8 +33,8 @@ func TestHealthComparesReadyAndDesiredReplicas(t *testing.T) {
 
 // A moment is the state of a workload, some minutes after all its three replicas were ready.
 type moment struct {
-	minute, ready, desired      int32
-	written, rollingOut, gaveUp bool
+	minute, ready, desired             int32
+	written, rollingOut, gaveUp, waits bool
 	// records is the class and the severity of the entry that the moment adds, if any.
 	records string
 	// recheck is the minute at which the outcome would change by itself, if any.
@@ -73,11 +73,24 @@ func TestIncidentsAndRecoveriesAreRecordedOnce(t *testing.T) {
 			{minute: 1, ready: 2, desired: 3, written: true, rollingOut: true, recheck: 11},
 			{minute: 2, ready: 2, desired: 3, rollingOut: true, gaveUp: true, records: incident},
 		},
+		"it is one even while the old pods serve, until a rollout finishes": {
+			{minute: 1, ready: 3, desired: 3, written: true, rollingOut: true, recheck: 11},
+			{minute: 2, ready: 3, desired: 3, rollingOut: true, gaveUp: true, records: incident},
+			{minute: 3, ready: 3, desired: 3, written: true, rollingOut: true, recheck: 13},
+			{minute: 13, ready: 3, desired: 3, rollingOut: true, gaveUp: true},
+			{minute: 14, ready: 3, desired: 3, written: true, records: recovery},
+		},
+		"a paused rollout is no incident, and delays no recovery": {
+			{minute: 1, ready: 3, desired: 3, written: true, rollingOut: true, waits: true, recheck: 11},
+			{minute: 20, ready: 3, desired: 3, rollingOut: true, waits: true},
+			{minute: 21, ready: 2, desired: 3, rollingOut: true, waits: true, records: incident},
+			{minute: 22, ready: 3, desired: 3, rollingOut: true, waits: true, records: recovery, recheck: 32},
+		},
 		"scaling to zero is no incident": {{minute: 1, written: true}},
 	} {
 		health := v1alpha1.ApplicationHealth{Status: v1alpha1.HealthHealthy, ReadyReplicas: 3, TotalReplicas: 3}
 		for _, m := range moments {
-			w := &inventory.Workload{Desired: m.desired, Ready: m.ready, RollingOut: m.rollingOut, GaveUp: m.gaveUp, Patience: 10 * time.Minute}
+			w := &inventory.Workload{Desired: m.desired, Ready: m.ready, RollingOut: m.rollingOut, GaveUp: m.gaveUp, Waits: m.waits, Patience: 10 * time.Minute}
 			next, transition, deadline := Assess(health, []*inventory.Object{{Workload: w}}, m.written, start.Add(time.Duration(m.minute)*time.Minute))
 			health = next
 

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"encoding/json"
 	"math"
 	"slices"
 	"time"
@@ -12,17 +11,15 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// These limits keep an Application far below etcd's size limit.
+// These limits keep an entry small.
 const (
-	maxEntries  = 50
-	maxLogBytes = 192 << 10
-	maxChanges  = 40
-	maxNames    = 20
-	maxText     = 256
+	maxChanges = 40
+	maxNames   = 20
+	maxText    = 256
 )
 
-// Append makes the entry the application's next generation.
-func Append(status *v1alpha1.ApplicationStatus, entry v1alpha1.ChangeLogEntry, now time.Time) {
+// Append makes the entry the application's next generation, and returns it as it is stored. Trim must follow.
+func Append(status *v1alpha1.ApplicationStatus, entry v1alpha1.ChangeLogEntry, now time.Time) v1alpha1.ChangeLogEntry {
 	history := &status.History
 	history.Generation++
 	entry.Generation, entry.DetectedAt = history.Generation, metav1.NewTime(now).Rfc3339Copy()
@@ -31,41 +28,12 @@ func Append(status *v1alpha1.ApplicationStatus, entry v1alpha1.ChangeLogEntry, n
 		history.LastModifiedBy, history.LastModifiedAt = Clip(entry.ChangedBy), &entry.DetectedAt
 	}
 	history.ChangeLog = append(history.ChangeLog, clipped(entry))
-	for len(history.ChangeLog) > maxEntries || len(history.ChangeLog) > 1 && size(history.ChangeLog) > maxLogBytes {
-		i := expendable(history.ChangeLog)
-		history.ChangeLog = slices.Delete(history.ChangeLog, i, i+1)
-	}
-	tally(&status.Metrics.Derived, entry, history.ChangeLog)
+	tally(&status.Metrics.Derived, entry)
+	return history.ChangeLog[len(history.ChangeLog)-1]
 }
 
 func healthOnly(entry v1alpha1.ChangeLogEntry) bool {
 	return (entry.IsIncident || entry.IsRecovery) && len(entry.Changes) == 1
-}
-
-// Routine reports whether an entry records only a change of health, or only one change of replicas.
-func Routine(entry v1alpha1.ChangeLogEntry) bool {
-	return healthOnly(entry) || entry.ChangeClass == v1alpha1.ClassScaling && len(entry.Changes) == 1
-}
-
-// expendable returns the index of the entry to drop, which is normally the oldest.
-// If routine entries fill more than half the log, it is the oldest routine entry.
-// Flapping health or an autoscaler must not push out the change that caused them.
-func expendable(log []v1alpha1.ChangeLogEntry) int {
-	var routine []int
-	for i, entry := range log {
-		if Routine(entry) {
-			routine = append(routine, i)
-		}
-	}
-	if len(routine) > maxEntries/2 {
-		return routine[0]
-	}
-	return 0
-}
-
-func size(log []v1alpha1.ChangeLogEntry) int {
-	encoded, _ := json.Marshal(log) // Plain data always encodes.
-	return len(encoded)
 }
 
 func clipped(entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
@@ -89,7 +57,7 @@ func clipped(entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
 // Clip truncates text to the maximum length of a text in the status.
 func Clip(text string) string { return safetext.Clip(text, maxText) }
 
-func tally(m *v1alpha1.ChangeMetrics, entry v1alpha1.ChangeLogEntry, log []v1alpha1.ChangeLogEntry) {
+func tally(m *v1alpha1.ChangeMetrics, entry v1alpha1.ChangeLogEntry) {
 	if m.FirstChangeDetectedAt == nil {
 		m.FirstChangeDetectedAt = &entry.DetectedAt
 	}
@@ -104,11 +72,6 @@ func tally(m *v1alpha1.ChangeMetrics, entry v1alpha1.ChangeLogEntry, log []v1alp
 	m.ChangesByClass = increment(m.ChangesByClass, string(entry.ChangeClass))
 	m.ChangesBySeverity = increment(m.ChangesBySeverity, string(entry.Severity))
 
-	distinct := map[string]bool{}
-	for _, logged := range log {
-		distinct[logged.Fingerprint] = true
-	}
-	m.UniqueFingerprints = int32(len(distinct))
 	days := max(1, entry.DetectedAt.Sub(m.FirstChangeDetectedAt.Time).Hours()/24)
 	m.ChangeVelocityPerDay = math.Round(100*float64(m.TotalChanges)/days) / 100
 }

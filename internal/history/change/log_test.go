@@ -22,10 +22,15 @@ func entryOf(class v1alpha1.ChangeClass, changes int) v1alpha1.ChangeLogEntry {
 	}
 }
 
+func record(status *v1alpha1.ApplicationStatus, entry v1alpha1.ChangeLogEntry, now time.Time) {
+	Append(status, entry, now)
+	Trim(status)
+}
+
 func TestTheHistoryKeepsTheLatestFiftyGenerations(t *testing.T) {
 	var status v1alpha1.ApplicationStatus
 	for range 60 {
-		Append(&status, entryOf(v1alpha1.ClassDeployment, 1), start)
+		record(&status, entryOf(v1alpha1.ClassDeployment, 1), start)
 	}
 	assert.EqualValues(t, 60, status.History.Generation)
 	require.Len(t, status.History.ChangeLog, 50)
@@ -42,10 +47,10 @@ func TestScalingIsDroppedFirstOnlyWhenItFillsHalfTheHistory(t *testing.T) {
 	} {
 		var status v1alpha1.ApplicationStatus
 		for range 51 - c.scalings {
-			Append(&status, entryOf(v1alpha1.ClassDeployment, 1), start)
+			record(&status, entryOf(v1alpha1.ClassDeployment, 1), start)
 		}
 		for range c.scalings {
-			Append(&status, entryOf(v1alpha1.ClassScaling, c.changes), start)
+			record(&status, entryOf(v1alpha1.ClassScaling, c.changes), start)
 		}
 		assert.EqualValues(t, c.oldest, status.History.ChangeLog[0].Generation, name)
 	}
@@ -55,11 +60,11 @@ func TestDriftLastsUntilTheNextWrite(t *testing.T) {
 	var status v1alpha1.ApplicationStatus
 	forbidden := entryOf(v1alpha1.ClassDeployment, 1)
 	forbidden.ContradictsPlans = []string{"holiday"}
-	Append(&status, forbidden, start)
-	Append(&status, entryOf(v1alpha1.ClassIncident, 1), start)
+	record(&status, forbidden, start)
+	record(&status, entryOf(v1alpha1.ClassIncident, 1), start)
 	assert.True(t, status.History.HasDrift)
 
-	Append(&status, entryOf(v1alpha1.ClassDeployment, 1), start)
+	record(&status, entryOf(v1alpha1.ClassDeployment, 1), start)
 	assert.False(t, status.History.HasDrift)
 }
 
@@ -70,7 +75,7 @@ func TestAnEntryIsCutToItsLimits(t *testing.T) {
 		entry.AlsoChangedBy, entry.ContradictsPlans = append(entry.AlsoChangedBy, fmt.Sprint("user-", i)), append(entry.ContradictsPlans, fmt.Sprint("plan-", i))
 	}
 	var status v1alpha1.ApplicationStatus
-	Append(&status, entry, start)
+	record(&status, entry, start)
 
 	stored := status.History.ChangeLog[0]
 	assert.Len(t, stored.Changes, 40)
@@ -95,7 +100,7 @@ func TestTextIsCutAt256BytesAndNeverInsideACharacter(t *testing.T) {
 func TestTheMetricsCountEveryEntry(t *testing.T) {
 	var status v1alpha1.ApplicationStatus
 	for i, class := range []v1alpha1.ChangeClass{"deployment", "incident", "recovery", "deployment", "incident"} {
-		Append(&status, entryOf(class, 1), start.Add(time.Duration(i)*12*time.Hour))
+		record(&status, entryOf(class, 1), start.Add(time.Duration(i)*12*time.Hour))
 	}
 	m := status.Metrics.Derived
 	assert.EqualValues(t, 5, m.TotalChanges)
@@ -110,12 +115,12 @@ func TestTheMetricsCountEveryEntry(t *testing.T) {
 func TestHoursOfFlappingKeepTheLogCappedAndTheCauseInIt(t *testing.T) {
 	var status v1alpha1.ApplicationStatus
 	now := start
-	Append(&status, v1alpha1.ChangeLogEntry{ChangeClass: v1alpha1.ClassDeployment, ChangedBy: "dan"}, now)
+	record(&status, v1alpha1.ChangeLogEntry{ChangeClass: v1alpha1.ClassDeployment, ChangedBy: "dan"}, now)
 	for i := range 1000 {
 		o := &inventory.Object{Workload: &inventory.Workload{Desired: 1, Ready: int32(1 - i%2)}}
 		var transition Transition
 		if status.Health, transition, _ = Assess(status.Health, []*inventory.Object{o}, false, now); transition.Happened() {
-			Append(&status, Classify(nil, 1, transition), now)
+			record(&status, Classify(nil, 1, transition), now)
 		}
 		now = now.Add(30 * time.Second)
 	}
@@ -130,16 +135,16 @@ func TestHugeEntriesKeepTheLogCapped(t *testing.T) {
 	text := strings.Repeat("é", 5000)
 	for range 20 {
 		changes := slices.Repeat([]v1alpha1.FieldChange{{Field: text, Description: text, OldValue: text, NewValue: text}}, 500)
-		Append(&status, v1alpha1.ChangeLogEntry{Summary: text, Changes: changes}, start)
+		record(&status, v1alpha1.ChangeLogEntry{Summary: text, Changes: changes}, start)
 	}
-	assert.LessOrEqual(t, size(status.History.ChangeLog), maxLogBytes)
+	assert.LessOrEqual(t, encodedSize(t, status.History.ChangeLog), maxLogBytes+len("]"))
 	assert.EqualValues(t, 500-maxChanges, status.History.ChangeLog[0].OmittedChanges)
 }
 
 func TestALongUserNameIsCutWhereverItIsStored(t *testing.T) {
 	var status v1alpha1.ApplicationStatus
 	long := strings.Repeat("x", 1000)
-	Append(&status, v1alpha1.ChangeLogEntry{ChangedBy: long, AlsoChangedBy: []string{long}}, time.Now())
+	record(&status, v1alpha1.ChangeLogEntry{ChangedBy: long, AlsoChangedBy: []string{long}}, time.Now())
 	entry := status.History.ChangeLog[0]
 	assert.Equal(t, []int{256, 256, 256}, []int{len(entry.ChangedBy), len(entry.AlsoChangedBy[0]), len(status.History.LastModifiedBy)})
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/semaphore"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -15,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/registry/rest"
 
+	"github.com/telark/apiserver/internal/history/installation"
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
@@ -68,7 +68,7 @@ func served(app *application, ref v1alpha1.SnapshotRef) v1beta1.Snapshot {
 func (s snapshots) one(ctx context.Context, app *application, id string) (runtime.Object, error) {
 	i := slices.IndexFunc(app.Status.Snapshots, func(ref v1alpha1.SnapshotRef) bool { return ref.ID == id })
 	if i < 0 {
-		return nil, failure(http.StatusNotFound, metav1.StatusReasonNotFound, fmt.Sprintf("%s has no snapshot %q; %s", app.Name, id, existing(app)))
+		return nil, failure(http.StatusNotFound, metav1.StatusReasonNotFound, fmt.Sprintf("%s has no snapshot %q; %s", app.Name, id, installation.Existing(&app.Status, v1alpha1.Installation{})))
 	}
 	if err := reading.Acquire(ctx, 1); err != nil {
 		return nil, err
@@ -102,17 +102,6 @@ func (s snapshots) one(ctx context.Context, app *application, id string) (runtim
 	return &answer, nil
 }
 
-func existing(app *application) string {
-	if len(app.Status.Snapshots) == 0 {
-		return "it has none"
-	}
-	var listed []string
-	for _, ref := range app.Status.Snapshots {
-		listed = append(listed, fmt.Sprintf("generation %d in %s (%s)", ref.Generation, ref.Namespace, ref.ID))
-	}
-	return "it has " + strings.Join(listed, ", ")
-}
-
 // storeError returns 410 for a snapshot that is missing or corrupt, and 503 for a store failure that may be temporary.
 func storeError(err error) error {
 	if errors.Is(err, snapshot.ErrCorrupt) || errors.Is(err, snapshotstore.ErrNotFound) {
@@ -126,7 +115,10 @@ func failure(code int32, reason metav1.StatusReason, message string) error {
 }
 
 func (snapshots) ConvertToTable(_ context.Context, obj, _ runtime.Object) (*metav1.Table, error) {
-	return tableOf(obj, []string{"Generation", "Namespace", "Class", "Severity", "Bytes", "Age"}, func(s *v1beta1.Snapshot) []any {
-		return []any{s.SnapshotRef.Generation, s.SnapshotRef.Namespace, s.ChangeClass, s.Severity, s.SnapshotRef.Size, table.ConvertToHumanReadableDateType(s.TakenAt)}
+	return tableOf(obj, []string{"Generation", "Namespace", "Class", "Severity", "Bytes", "Age", "Release", "Healthy"}, func(s *v1beta1.Snapshot) []any {
+		return []any{
+			s.SnapshotRef.Generation, s.SnapshotRef.Namespace, s.ChangeClass, s.Severity, s.SnapshotRef.Size,
+			table.ConvertToHumanReadableDateType(s.TakenAt), s.Release, s.Healthy,
+		}
 	})
 }
