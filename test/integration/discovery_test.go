@@ -56,7 +56,7 @@ func TestOneNameInSeveralNamespacesIsOneApplication(t *testing.T) {
 	a.records(func() { kubectl(t, newNamespace(t)).apply(a.manifests()) })
 	status := a.stored().Status
 	assert.EqualValues(t, 2, status.Namespaces.Total)
-	assert.Equal(t, []int64{1, 2, 2}, generationsOf(status.Snapshots))
+	assert.Equal(t, []int64{1, 2}, generationsOf(status.Snapshots))
 }
 
 func TestAFileMayDescribeAnApplicationBeforeItExists(t *testing.T) {
