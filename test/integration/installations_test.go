@@ -27,11 +27,17 @@ type installed struct {
 
 func install(t *testing.T, name, namespace, release string) installed {
 	t.Helper()
+	i := deployRelease(t, name, namespace, release)
+	i.awaitsInstallation(func(c *assert.CollectT, in v1alpha1.InstallationStatus) { assert.NotEmpty(c, in.LastHealthy) })
+	return i
+}
+
+func deployRelease(t *testing.T, name, namespace, release string) installed {
+	t.Helper()
 	i := installed{app{kubectl(t, namespace), name, namespace}, release}
 	labels := fmt.Sprintf("{app.kubernetes.io/name: %s, app.kubernetes.io/instance: %s}", name, release)
 	i.apply(fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: %s, labels: %s}, spec: {selector: {matchLabels: %[2]s},
 		template: {metadata: {labels: %[2]s}, spec: {containers: [{name: web, image: "web:v1"}]}}}}`, release, labels))
-	i.awaitsInstallation(func(c *assert.CollectT, in v1alpha1.InstallationStatus) { assert.NotEmpty(c, in.LastHealthy) })
 	return i
 }
 

@@ -27,6 +27,7 @@ type usage struct {
 	// closed was deleted after it had refused a write.
 	closed                       plan
 	heldFromArgoCD, heldFromFlux app
+	spread                       spread
 }
 
 func useTelark(t *testing.T) usage {
@@ -36,7 +37,7 @@ func useTelark(t *testing.T) usage {
 		kubectl(t, home).apply(telarkObject("User", name, "{username: "+name+", roleRefs: ["+role+"]}"))
 	}
 	kubectl(t, home).do("apply -f " + box.Root + "/artifacts/examples/access.yaml")
-	u := usage{life: newLife(t), recurringNamespace: newNamespace(t)}
+	u := usage{life: newLife(t), recurringNamespace: newNamespace(t), spread: newSpread(t)}
 
 	opened := time.Now().Add(-time.Hour).UTC()
 	daily := fmt.Sprintf("%d %d * * *", opened.Minute(), opened.Hour())
@@ -59,12 +60,15 @@ func useTelark(t *testing.T) usage {
 	return u
 }
 
-func (u usage) apps() []app { return []app{u.app, u.heldFromArgoCD, u.heldFromFlux} }
+func (u usage) apps() []app {
+	return []app{u.app, u.heldFromArgoCD, u.heldFromFlux, u.spread.staging.app}
+}
 
 // mayChange lists the fields that a new release may rewrite, since they describe the cluster as it is now.
+// The list of snapshots may gain entries and fields, so readAll reads each snapshot by itself.
 var mayChange = map[string][]string{
 	"ProtectionPlan": {"status.conditions", "status.covered", "status.renderedPolicies", "status.healthDetail", "status.healthCheckedAt"},
-	"Application":    {"status.conditions", "status.lastUpdated", "status.lastForceSync", "status.fingerprints"},
+	"Application":    {"status.conditions", "status.lastUpdated", "status.lastForceSync", "status.fingerprints", "status.snapshots"},
 	"TelarkConfig":   {"status"},
 }
 
@@ -96,6 +100,9 @@ func (u usage) readAll() map[string]any {
 	var objects unstructured.UnstructuredList
 	require.NoError(t, objects.UnmarshalJSON([]byte(telark.do("get tplan,tapp,tuser,tgroup,trole,tcat,tcfg -o json"))))
 	for _, obj := range objects.Items {
+		if obj.GetName() == u.spread.name { // It gains objects, of kinds that the release does not track.
+			obj.Object["status"] = map[string]any{"history": obj.Object["status"].(map[string]any)["history"]}
+		}
 		forgetFingerprints(obj.Object)
 		keep(obj.GetKind()+" "+obj.GetName(), toJSON(t, obj.Object), mayChange[obj.GetKind()]...)
 	}
@@ -132,6 +139,7 @@ func (u usage) stillWorks() {
 	kubectl(t, u.recurringNamespace).asPrivileged("erin").do("create configmap excepted")
 	kubectl(t, home).as("viewer").refused(u.recurring.edit(`{"mode":"audit"}`), "forbidden")
 
+	u.spread.stillRollsBack()
 	u.isWhole()
 	u.plan.approve()
 	u.plan.awaits(func(c *assert.CollectT, got *v1alpha1.ProtectionPlan) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/history/installation"
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -130,4 +131,7 @@ func recordFingerprints(rs *reconcileState) {
 		}
 	}
 	rs.app.Status.Fingerprints = fingerprints
+	if !rs.rollbackIs(v1alpha1.RollbackInProgress) { // A paused namespace has yet to adopt what a new version tracks.
+		rs.app.Status.InventoryVersion = inventory.Version
+	}
 }

@@ -65,7 +65,7 @@ func covers(scope v1alpha1.PlanScope, app *v1alpha1.Application, namespace strin
 	if len(scope.ApplicationRefs) == 0 {
 		return slices.Contains(scope.Namespaces, namespace)
 	}
-	return slices.Contains(scope.ApplicationRefs, app.Name) && (len(scope.Namespaces) == 0 || slices.Contains(scope.Namespaces, namespace))
+	return slices.Contains(scope.ApplicationRefs, app.Name) && scope.MayReach(namespace)
 }
 
 // asSeenFrom keeps an entry that spans namespaces from blaming a change in the scope on the author of one outside it.

@@ -65,6 +65,29 @@ func TestOnlyChangesInScopeAndInTheWindowCountAndEachOnce(t *testing.T) {
 	assert.Len(t, r.Specs, 1)
 }
 
+func TestAReportBlamesNobodyForAChangeOutsideItsScope(t *testing.T) {
+	app := v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Name: "web"}}
+	app.Status.History.ChangeLog = []v1alpha1.ChangeLogEntry{
+		{Generation: 1, DetectedAt: second(11), ChangedBy: "intern", Summary: "scaled", Changes: []v1alpha1.FieldChange{
+			{Object: "dev/Deployment/web"}, {Object: "prod/Deployment/web", ChangedBy: "sre", Description: "released"},
+		}},
+		{Generation: 2, DetectedAt: second(12), Namespace: "dev", ChangedBy: "intern", OmittedChanges: 1},
+		{Generation: 3, DetectedAt: second(13), Namespace: "prod", ChangedBy: "sre", Summary: "again"},
+	}
+	for _, applications := range [][]string{nil, {"web"}} {
+		plan := &v1alpha1.ProtectionPlan{}
+		plan.Status.Window = v1alpha1.PlanWindow{StartAt: new(second(10)), EndAt: new(second(20))}
+		plan.Status.Approval.ApprovedSpec = &v1alpha1.ProtectionPlanSpec{Scope: v1alpha1.PlanScope{Namespaces: []string{"prod"}, ApplicationRefs: applications}}
+		r := For(plan)
+		NotePlan(r, plan, time.Now())
+		NoteApplications(r, plan, []v1alpha1.Application{app})
+		assert.Equal(t, []v1beta1.ReportedChange{
+			{Application: "web", Generation: 1, At: second(11), ChangedBy: "sre", Summary: "released."},
+			{Application: "web", Generation: 3, At: second(13), ChangedBy: "sre", Summary: "again"},
+		}, r.Changes)
+	}
+}
+
 func TestAReportThatWouldNotFitLosesRowsAndSaysSo(t *testing.T) {
 	var r v1beta1.PlanReport
 	for i := range maxRows {

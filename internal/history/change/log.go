@@ -24,12 +24,23 @@ func Append(status *v1alpha1.ApplicationStatus, entry v1alpha1.ChangeLogEntry, n
 	history.Generation++
 	entry.Generation, entry.DetectedAt = history.Generation, metav1.NewTime(now).Rfc3339Copy()
 	if !healthOnly(entry) {
-		history.HasDrift = len(entry.ContradictsPlans) > 0
+		history.HasDrift = len(entry.ContradictsPlans) > 0 || driftBeside(status, entry.Installation())
 		history.LastModifiedBy, history.LastModifiedAt = Clip(entry.ChangedBy), &entry.DetectedAt
 	}
 	history.ChangeLog = append(history.ChangeLog, clipped(entry))
 	tally(&status.Metrics.Derived, entry)
 	return history.ChangeLog[len(history.ChangeLog)-1]
+}
+
+// driftBeside reports whether a plan forbade the latest change to any other installation.
+func driftBeside(status *v1alpha1.ApplicationStatus, changed v1alpha1.Installation) bool {
+	return slices.ContainsFunc(status.History.ChangeLog, func(entry v1alpha1.ChangeLogEntry) bool {
+		if len(entry.ContradictsPlans) == 0 || entry.Installation() == changed {
+			return false
+		}
+		in := status.InstallationNamed(entry.Installation())
+		return in != nil && in.Generation == entry.Generation
+	})
 }
 
 func healthOnly(entry v1alpha1.ChangeLogEntry) bool {

@@ -68,6 +68,15 @@ func TestDriftLastsUntilTheNextWrite(t *testing.T) {
 	assert.False(t, status.History.HasDrift)
 }
 
+func TestAChangeElsewhereHidesNoDrift(t *testing.T) {
+	status := v1alpha1.ApplicationStatus{Installations: []v1alpha1.InstallationStatus{{Installation: v1alpha1.Installation{Namespace: "production"}, Generation: 1}}}
+	record(&status, v1alpha1.ChangeLogEntry{Namespace: "production", ContradictsPlans: []string{"holiday"}}, start)
+	record(&status, v1alpha1.ChangeLogEntry{Namespace: "staging"}, start)
+	assert.True(t, status.History.HasDrift)
+	record(&status, v1alpha1.ChangeLogEntry{Namespace: "production"}, start)
+	assert.False(t, status.History.HasDrift)
+}
+
 func TestAnEntryIsCutToItsLimits(t *testing.T) {
 	entry := entryOf(v1alpha1.ClassConfig, 43)
 	entry.Changes[0].NewValue = strings.Repeat("x", 257)
