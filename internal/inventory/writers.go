@@ -13,6 +13,8 @@ import (
 type Writer struct {
 	Manager   string                            `json:"manager"`
 	Operation metav1.ManagedFieldsOperationType `json:"operation"`
+	// APIVersion is the version of the kind in which Fields are named.
+	APIVersion string `json:"apiVersion,omitempty"`
 	// Fields are those that the manager sent, and for an Update their defaults too.
 	// What kube-apiserver allocates or a webhook adds belongs to no manager.
 	Fields FieldSet `json:"fields,omitzero"`
@@ -23,7 +25,7 @@ func WritersOf(obj metav1.Object) []Writer {
 	var writers []Writer
 	for _, entry := range obj.GetManagedFields() {
 		if entry.Subresource == "" && entry.FieldsV1 != nil {
-			writers = append(writers, Writer{Manager: entry.Manager, Operation: entry.Operation, Fields: NewFieldSet(entry.FieldsV1.Raw)})
+			writers = append(writers, Writer{Manager: entry.Manager, Operation: entry.Operation, APIVersion: entry.APIVersion, Fields: NewFieldSet(entry.FieldsV1.Raw)})
 		}
 	}
 	return writers

@@ -31,7 +31,8 @@ var tiers = [][]string{
 
 // pure lists the directories whose packages decide without reading or writing a cluster.
 var pure = strings.Fields(`
-	internal/access internal/inventory internal/validation internal/gitops/marks internal/rollback/state
+	internal/access internal/inventory internal/validation internal/gitops/marks
+	internal/rollback/handover internal/rollback/helmrecord internal/rollback/state
 	internal/freeze/approval internal/freeze/category internal/freeze/exception internal/freeze/forecast
 	internal/freeze/policy internal/freeze/refusal internal/freeze/scope internal/freeze/window
 	internal/history/change internal/history/installation internal/history/snapshot

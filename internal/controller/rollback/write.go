@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/fluxcd/pkg/ssa"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -13,25 +12,27 @@ import (
 	"github.com/telark/apiserver/internal/rollback/planner"
 )
 
-func toWrite(step planner.Step) (*unstructured.Unstructured, error) {
-	return step.Desired(step.Source().Kind == marks.Kustomization)
+// put is the one request that restores an object, and returns what the cluster made of it. It replaces a live object
+// whole. An apply would leave the fields that others have added since, and refuses a list that repeats a key.
+func put(ctx context.Context, writer client.Writer, step planner.Step) (*unstructured.Unstructured, error) {
+	desired, err := step.Desired(step.Source().Kind == marks.Kustomization)
+	switch {
+	case err != nil:
+	case step.Live == nil:
+		err = writer.Create(ctx, desired)
+	default:
+		err = writer.Update(ctx, desired)
+	}
+	return desired, step.Redact(err)
 }
 
 func (x *execution) preflight(ctx context.Context, step planner.Step) error {
-	desired, err := toWrite(step)
-	switch {
-	case err != nil:
-		return err
-	case step.Live == nil:
-		err = x.writer.Create(ctx, desired, client.DryRunAll)
-	default:
-		err = x.writer.Update(ctx, desired, client.DryRunAll)
-	}
+	written, err := put(ctx, client.NewDryRunClient(x.writer), step)
 	if err != nil {
-		return fmt.Errorf("%s/%s/%s dry-run failed: %w", step.Ref.Kind, step.Ref.Namespace, step.Ref.Name, step.Redact(err))
+		return fmt.Errorf("%s/%s/%s dry-run failed: %w", step.Ref.Kind, step.Ref.Namespace, step.Ref.Name, err)
 	}
 	// Check the dry-run's result. kube-apiserver silently keeps some immutable fields, and a webhook can change any field.
-	typed, err := step.Kind.Convert(desired)
+	typed, err := step.Kind.Convert(written)
 	if err == nil {
 		step.Current, err = inventory.Manifest(step.Kind, typed)
 	}
@@ -41,19 +42,11 @@ func (x *execution) preflight(ctx context.Context, step planner.Step) error {
 	return mismatch(step, "would still differ")
 }
 
-// write replaces a live object whole. An apply would leave the fields that other managers have added
-// since, unless it took over all of theirs, and then those managers could never remove a field again.
 func (x *execution) write(ctx context.Context, step planner.Step) error {
-	desired, err := toWrite(step)
-	switch {
-	case err != nil:
-	case step.Live == nil:
-		_, err = x.applier.Apply(ctx, desired, ssa.DefaultApplyOptions())
-	default:
-		err = x.writer.Update(ctx, desired)
-	}
+	written, err := put(ctx, x.writer, step)
 	if err != nil {
-		return fmt.Errorf("writing %s: %w", step.Ref, step.Redact(err))
+		return fmt.Errorf("writing %s: %w", step.Ref, err)
 	}
+	x.handOver(ctx, step, written)
 	return x.wrote(step)
 }
