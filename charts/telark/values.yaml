@@ -164,7 +164,8 @@ applications:
   ownerKinds: []
 
 snapshots:
-  # The limit on the total size of all applications' snapshots.
+  # The limit on the total size of all applications' snapshots. When it is short, the namespaces that
+  # take more than their share lose their oldest snapshots.
   budget: 256Mi
   # A Secret in the release namespace with your own encryption keys. By default Telark generates a key.
   keySecret: ""

@@ -90,7 +90,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 	sources.Subscribe(reporting.FluxRefusals{Judge: judge, Recorder: webhook.Violations}.Record)
 	return errors.Join(
 		mgr.Add(sources),
-		mgr.Add(gauges.State{Cache: cached, Clock: wallClock}),
+		mgr.Add(gauges.State{Cache: cached, Clock: wallClock, SnapshotBudget: o.snapshotBudget.Value()}),
 		plan.ForgetDeleted(ctx, mgr.GetCache()),
 		webhook.Serve(ctx, mgr, o.observerAddress, &certs.Serving{
 			Options: o.certificates, Secrets: core.Secrets(o.Namespace), Service: observer.Name, Namespace: o.Namespace,

@@ -73,7 +73,7 @@ func (s *storm) checkSnapshotsAreSwept() {
 	eventually(s.t, func(c *assert.CollectT) {
 		var apps v1alpha1.ApplicationList
 		require.NoError(c, admin.List(s.t.Context(), &apps))
-		orphans, err := archive.Sweep(s.t.Context(), apps.Items, nil) // With no earlier orphans it deletes nothing.
+		orphans, err := archive.Orphans(s.t.Context(), apps.Items)
 		require.NoError(c, err)
 		assert.Empty(c, orphans, "leaked: snapshots")
 	})

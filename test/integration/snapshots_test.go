@@ -2,8 +2,9 @@ package integration
 
 import (
 	"compress/gzip"
-	"crypto/rand"
 	"encoding/base64"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -14,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
@@ -21,7 +24,7 @@ import (
 )
 
 func secretOf(ref v1alpha1.SnapshotRef) string {
-	return "secret telark-snapshot-" + strings.TrimPrefix(ref.Path, "secret://") + "-0"
+	return "secret " + firstSecretOf(ref.Path)
 }
 
 // storedSnapshot returns what someone who can read the store finds there.
@@ -58,15 +61,18 @@ func TestEveryStoreKeepsTheContract(t *testing.T) {
 			archive, err := snapshotstore.Open(admin, namespace, options)
 			require.NoError(t, err)
 			save := func(size int) (v1alpha1.SnapshotRef, string) {
-				noise := make([]byte, size)
-				_, _ = rand.Read(noise)
-				value := base64.StdEncoding.EncodeToString(noise)
-				s := &snapshot.Snapshot{Application: "a", Namespace: "b", Generation: 1, TakenAt: time.Now()}
-				require.NoError(t, s.Seal([]*unstructured.Unstructured{{Object: map[string]any{"kind": "ConfigMap", "value": value}}}, nil))
+				value := base64.StdEncoding.EncodeToString(noise(size))
+				s := &snapshot.Snapshot{Application: "a", Namespace: "b", Generation: 1, TakenAt: time.Now(), MaxParts: 1}
+				require.NoError(t, s.Seal([]*unstructured.Unstructured{{Object: map[string]any{"kind": "ConfigMap", "value": value}}}, snapshot.NewKeys()))
 				ref, blob, err := archive.Describe(s)
 				require.NoError(t, err)
 				for range 2 {
-					require.NoError(t, archive.Put(ctx, ref, blob))
+					require.NoError(t, archive.Put(ctx, ref.Path, blob))
+				}
+				for i := range s.Parts {
+					part, blob, err := archive.DescribePart(&s.Parts[i])
+					require.NoError(t, errors.Join(err, archive.Put(ctx, part.Path, blob)))
+					ref.Parts = append(ref.Parts, part)
 				}
 				return ref, value
 			}
@@ -87,22 +93,19 @@ func TestEveryStoreKeepsTheContract(t *testing.T) {
 			_, err = archive.Load(ctx, other)
 			assert.ErrorIs(t, err, snapshot.ErrCorrupt)
 
-			listed, _ := save(10)
+			listed, _ := save(snapshot.MinPartBytes)
 			for range 2 {
-				require.NoError(t, archive.Delete(ctx, large.Path))
+				require.NoError(t, archive.Delete(ctx, large.Parts[0].Path))
 			}
 			assert.Equal(t, options == keeping.Options, holds(large))
 			assert.True(t, holds(listed))
 
 			if namespace != home {
-				orphan, _ := save(10)
 				applications := []v1alpha1.Application{{Status: v1alpha1.ApplicationStatus{Snapshots: []v1alpha1.SnapshotRef{listed}}}}
-				orphans, err := archive.Sweep(ctx, applications, nil)
+				unlisted, _ := save(snapshot.MinPartBytes)
+				orphans, err := archive.Orphans(ctx, applications)
 				require.NoError(t, err)
-				assert.True(t, holds(orphan), "its status entry may be on its way")
-				_, err = archive.Sweep(ctx, applications, orphans)
-				require.NoError(t, err)
-				assert.Equal(t, []bool{false, true}, []bool{holds(orphan), holds(listed)})
+				assert.ElementsMatch(t, []string{large.Path, unlisted.Path, unlisted.Parts[0].Path}, orphans.UnsortedList())
 			}
 		})
 	}
@@ -140,30 +143,53 @@ func TestALowerMaxPerAppPrunesAtOnce(t *testing.T) {
 	a, telark := deployApp(t), kubectl(t, home)
 	first := a.stored().Status.Snapshots[0]
 	a.changes("dan", setImage)
+	a.isHealthyAt(2)
+	a.changes("dan", editConfig)
 	telark.do(`patch tcfg default --type=merge -p '{"spec":{"snapshots":{"maxPerApp":1}}}'`)
 	defer telark.do(`patch tcfg default --type=merge -p '{"spec":{"snapshots":null}}'`)
-	awaitsDeletion(t, &corev1.Secret{}, home, strings.TrimPrefix(secretOf(first), "secret "))
-	assert.Equal(t, []int64{2}, generationsOf(a.stored().Status.Snapshots))
+	awaitsDeletion(t, &corev1.Secret{}, home, firstSecretOf(first.Path))
+	assert.Equal(t, []int64{2, 3}, generationsOf(a.stored().Status.Snapshots), "the way back stays")
+}
+
+// hoards writes ConfigMaps of 900 KiB each, with new content.
+func (a app) hoards(configMaps int) {
+	for i := range configMaps {
+		hoard := corev1ac.ConfigMap(fmt.Sprint("hoard-", i), a.namespace).WithBinaryData(map[string][]byte{"noise": noise(900 << 10)})
+		require.NoError(a.t, admin.Apply(a.t.Context(), hoard, client.FieldOwner("hoarder")))
+	}
 }
 
 func TestAStoreThatIsFullOrDownCostsNoHistory(t *testing.T) {
-	a, registry := deployApp(t), startRegistry(t)
+	a, hog, registry := deployApp(t), newApp(t), startRegistry(t)
 	inSecret := a.stored().Status.Snapshots[0]
+	hog.hoards(3)
+	hog.apply(mounting(hog.name, "[{name: a, configMap: {name: hoard-0}}, {name: b, configMap: {name: hoard-1}}, {name: c, configMap: {name: hoard-2}}]"))
+	hog.hasReason("Snapshotted", "Stored")
+	hog.records(func() { hog.hoards(1) })
+	hoarded := hog.stored().Status.Snapshots
 
-	withValues(t, "snapshots: {budget: 1}")
-	assert.Equal(t, v1alpha1.ClassDeployment, a.changes("dan", setImage).ChangeClass)
-	a.hasReason("Snapshotted", "BudgetReached")
+	// Either of the hog's snapshots is larger than the budget.
+	withValues(t, "snapshots: {budget: 2560Ki}")
+	a.changes("dan", setImage)
+	assert.Equal(t, []int64{1, 2}, generationsOf(a.hasReason("Snapshotted", "Stored").Status.Snapshots))
+	awaitsEvent(t, hog.name, "Evicted", "generations 1, 2 in "+hog.namespace)
+	assert.Empty(t, hog.hasReason("Snapshotted", "BudgetReached").Status.Snapshots)
+	awaitsDeletion(t, &corev1.Secret{}, home, firstSecretOf(hoarded[0].Parts[0].Path))
+	metricsHave(t, `telark_snapshot_evictions_total\{need="way-back"\}`)
+	assert.Equal(t, v1alpha1.ClassScaling, hog.changes("dan", "scale deploy/"+hog.name+" --replicas=1").ChangeClass)
+	hog.records(func() { hog.do("delete deploy/" + hog.name) })
 
 	registry.down.Store(true)
 	changeValues(t, registry.values())
+	a.changes("dan", "scale deploy/web --replicas=1")
 	assert.Equal(t, "ConfigMap settings: key colour changed.", a.changes("dan", editConfig).Summary)
-	assert.Equal(t, []int64{1}, generationsOf(a.hasReason("Snapshotted", "StoreFailed").Status.Snapshots))
+	assert.Equal(t, []int64{1, 2}, generationsOf(a.hasReason("Snapshotted", "StoreFailed").Status.Snapshots))
 
 	registry.down.Store(false)
 	snapshots := a.hasReason("Snapshotted", "Stored").Status.Snapshots
-	require.Equal(t, []int64{1, 3}, generationsOf(snapshots))
-	assert.Contains(t, snapshots[1].Path, "oci://"+registry.OCIRepository)
-	assert.Contains(t, a.do("get --raw "+a.snapshotPath(snapshots[1].ID)), "web:v2")
+	require.Equal(t, []int64{1, 2, 4}, generationsOf(snapshots))
+	assert.Contains(t, snapshots[2].Path, "oci://"+registry.OCIRepository)
+	assert.Contains(t, a.do("get --raw "+a.snapshotPath(snapshots[2].ID)), "web:v2")
 	assert.Contains(t, a.do("get --raw "+a.snapshotPath(inSecret.ID)), "web:v1")
 
 	t.Run("random edits roll back from the registry", func(t *testing.T) { rollsBackRandomEdits(t, 4) })

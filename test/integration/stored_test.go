@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -83,6 +84,36 @@ func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
 		shop.as(author).refused(cancel, "their own freeze")
 		shop.as(approver).do(cancel)
 	}
+}
+
+// storedFormat2 is a snapshot with a ConfigMap and a Secret as parts: its status entry, and the Secrets that hold it
+// and its key. It must never be edited either.
+const storedFormat2 = "testdata/stored/snapshot-2"
+
+func TestASnapshotOfFormat2OpensWhole(t *testing.T) {
+	t.Parallel()
+	var (
+		ref     v1alpha1.SnapshotRef
+		secrets []corev1.Secret
+	)
+	require.NoError(t, json.Unmarshal([]byte(read(t, filepath.Join(storedFormat2, "entry.json"))), &ref))
+	require.NoError(t, json.Unmarshal([]byte(read(t, filepath.Join(storedFormat2, "secrets.json"))), &secrets))
+	namespace := newNamespace(t)
+	for _, secret := range secrets {
+		secret.Namespace = namespace
+		require.NoError(t, admin.Create(t.Context(), &secret))
+	}
+	archive, err := snapshotstore.Open(admin, namespace, snapshotstore.Options{})
+	require.NoError(t, err)
+	manifests, err := archive.Manifests(t.Context(), ref)
+	require.NoError(t, err)
+	sizes := map[string]int{}
+	for _, manifest := range manifests {
+		value, _, _ := unstructured.NestedString(manifest.Object, "data", "value")
+		sizes[manifest.GetKind()+"/"+manifest.GetName()] = strings.Count(value, "d2hvbGUh")
+	}
+	assert.Equal(t, map[string]int{"ConfigMap/large": 4096, "ConfigMap/small": 1, "Secret/large": 4096, "Secret/small": 1}, sizes)
+	assert.Len(t, ref.Parts, 2)
 }
 
 // restoreStored restores a backup until the test ends, and returns its objects.

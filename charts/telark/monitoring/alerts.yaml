@@ -45,3 +45,19 @@ groups:
         annotations:
           summary: The plan {{ $labels.plan }} is due within the hour, or overdue, and still waits for approval.
           description: What waits is not enforced. Run kubectl telark approve {{ $labels.plan }}.
+      - alert: TelarkSnapshotBudgetFilling
+        # The inner max is for the moment when an old leader and a new one both have series.
+        expr: sum(max by (workload_namespace) (telark_snapshot_bytes)) / max(telark_snapshot_budget_bytes) > 0.75
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Snapshots take {{ $value | humanizePercentage }} of their budget.
+          description: Once it is full, the largest namespaces in telark_snapshot_bytes lose snapshots. Raise the chart's snapshots.budget.
+      - alert: TelarkWayBackEvicted
+        expr: >-
+          sum(increase(telark_snapshot_evictions_total{need="way-back"}[1h]) > 0 or
+          (telark_snapshot_evictions_total{need="way-back"} > 0 unless telark_snapshot_evictions_total offset 1h))
+        labels: {severity: critical}
+        annotations:
+          summary: An installation has lost a snapshot that a rollback to previous or last-healthy needs.
+          description: The snapshot budget is full. The Events with the reason Evicted name the applications.

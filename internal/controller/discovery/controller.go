@@ -77,17 +77,18 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	r := &reconciler{
 		Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader(), kube: kube, cluster: objects,
 		ledger: authorlog.NewReader(mgr.GetClient(), options.Settings.Namespace), memory: map[string]memory{},
-		snapshots: &snapshotter.Snapshotter{
-			Archive: options.Archive, Applications: mgr.GetClient(), Clock: options.Clock,
-			Budget: options.SnapshotBudget, SweepInterval: options.SweepInterval,
-		},
 	}
+	r.snapshots = snapshotter.New(snapshotter.Options{
+		Archive: options.Archive, Cache: r.client, Live: r.live, Namespace: options.Settings.Namespace, Clock: options.Clock,
+		Budget: options.SnapshotBudget, SweepInterval: options.SweepInterval,
+	})
 	if err := mgr.Add(r.snapshots); err != nil {
 		return err
 	}
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.Application{}).
 		WatchesRawSource(objects).
+		WatchesRawSource(r.snapshots.Victims()).
 		Watches(&v1alpha1.TelarkConfig{}, handler.EnqueueRequestsFromMapFunc(r.settingsChanged)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: 8,
@@ -117,6 +118,9 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	rs.objects, rs.burst = r.cluster.Application(request.Name)
 	if err := r.client.Get(ctx, request.NamespacedName, rs.app); client.IgnoreNotFound(err) != nil {
 		return ctrl.Result{}, err
+	}
+	if rs.app.UID == "" {
+		r.snapshots.Missing(request.Name)
 	}
 	switch {
 	case rs.app.UID == "" && len(rs.objects) == 0:
@@ -158,7 +162,8 @@ func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
 	r.expireInstallations(rs)
 	r.summarise(ctx, rs)
 	r.reportOwners(rs)
-	if err := r.keepSnapshots(ctx, rs); err != nil {
+	evictions, err := r.keepSnapshots(ctx, rs)
+	if err != nil {
 		return err
 	}
 	finishSync(rs, r.Clock.Now())
@@ -168,13 +173,16 @@ func (r *reconciler) reconcile(ctx context.Context, rs *reconcileState) error {
 	replaced := ""
 	if !equality.Semantic.DeepEqual(before.Status, rs.app.Status) {
 		rs.app.Status.LastUpdated = new(metav1.NewTime(rs.now))
-		if err := r.client.Status().Update(ctx, rs.app); err != nil {
-			r.snapshots.Discard(ctx, rs.app.Status.Snapshots, before.Status.Snapshots, apierrors.IsConflict(err))
-			return err
-		}
+		err = r.client.Status().Update(ctx, rs.app)
 		replaced = before.ResourceVersion
-		r.snapshots.Discard(ctx, before.Status.Snapshots, rs.app.Status.Snapshots, true)
+	}
+	r.snapshots.Settle(ctx, before, rs.app, err)
+	if err != nil {
+		return err
+	}
+	if replaced != "" {
 		r.announce(rs, before)
+		r.announceEvictions(rs.app, evictions)
 	}
 	r.remember(rs.app.Name, &memory{objects: r.recorded(rs), replaced: replaced, retry: rs.retry})
 	if !state.LatestIs(&before.Status, v1alpha1.RollbackInProgress) { // Otherwise the burst has writes that are not recorded yet.

@@ -19,7 +19,7 @@ func (r *reconciler) encode(ctx context.Context, rs *reconcileState, name v1alph
 	manifests = append(manifests, more...)
 	s := &snapshot.Snapshot{
 		Application: rs.app.Name, Namespace: name.Namespace, Release: name.Release, Generation: generation, TakenAt: rs.now.UTC(),
-		Owners: map[string]string{}, Writers: map[string][]inventory.Writer{},
+		Owners: map[string]string{}, Writers: map[string][]inventory.Writer{}, MaxParts: snapshotter.RoomForParts(rs.app.Status.Snapshots),
 	}
 	for _, o := range rs.members[name] {
 		s.Writers[o.Ref().String()] = o.Writers
@@ -28,7 +28,8 @@ func (r *reconciler) encode(ctx context.Context, rs *reconcileState, name v1alph
 		}
 	}
 	var keys snapshot.Keys
-	if slices.ContainsFunc(manifests, func(m manifest) bool { return m.GetKind() == inventory.Secret }) {
+	hasParts := slices.ContainsFunc(rs.members[name], func(o *inventory.Object) bool { return o.Size >= snapshot.MinPartBytes })
+	if hasParts || slices.ContainsFunc(manifests, func(m manifest) bool { return m.GetKind() == inventory.Secret }) {
 		if keys, err = r.Archive.EnsureKeys(ctx); err != nil {
 			return snapshotter.Encoded{}, err
 		}
@@ -37,10 +38,11 @@ func (r *reconciler) encode(ctx context.Context, rs *reconcileState, name v1alph
 		return snapshotter.Encoded{}, err
 	}
 	ref, blob, err := r.Archive.Describe(s)
+	ref.InventoryVersion = inventory.Version
 	for _, entry := range rs.app.Status.History.ChangeLog {
 		if entry.Generation == s.Generation {
 			ref.ChangeClass, ref.Severity = entry.ChangeClass, entry.Severity
 		}
 	}
-	return snapshotter.Encoded{Ref: ref, Blob: blob}, err
+	return snapshotter.Encoded{Ref: ref, Blob: blob, Parts: s.Parts}, err
 }

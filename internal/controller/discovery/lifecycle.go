@@ -51,14 +51,15 @@ func (r *reconciler) expired(rs *reconcileState) bool {
 // forget deletes an Application whose retention has ended. If it has a display name or a description, only its
 // history is cleared, since it may come from Git and would be created again.
 func (r *reconciler) forget(ctx context.Context, app *v1alpha1.Application) (err error) {
-	snapshots := app.Status.Snapshots
+	before := app.DeepCopy()
+	app.Status = v1alpha1.ApplicationStatus{}
 	if app.Spec.DisplayName != nil || app.Spec.Description != nil {
-		app.Status = v1alpha1.ApplicationStatus{}
 		err = r.client.Status().Update(ctx, app)
 	} else {
 		err = client.IgnoreNotFound(r.client.Delete(ctx, app, client.Preconditions{ResourceVersion: &app.ResourceVersion}))
+		r.snapshots.Missing(app.Name)
 	}
-	r.snapshots.Discard(ctx, snapshots, nil, err == nil)
+	r.snapshots.Settle(ctx, before, app, err)
 	return err
 }
 

@@ -7,13 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fluxcd/pkg/runtime/conditions"
-
 	"github.com/telark/apiserver/internal/controller/discovery/snapshotter"
-	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/history/installation"
 	"github.com/telark/apiserver/internal/history/snapshot"
-	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -27,11 +23,12 @@ const (
 )
 
 // keepSnapshots takes the snapshots that are due, drops those past their retention, and sets the condition Snapshotted.
-func (r *reconciler) keepSnapshots(ctx context.Context, rs *reconcileState) error {
+// It returns the snapshots that it dropped for the budget.
+func (r *reconciler) keepSnapshots(ctx context.Context, rs *reconcileState) ([]snapshotter.Eviction, error) {
 	status := &rs.app.Status
 	keep, err := r.Settings.SnapshotsPerApplication(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	task := snapshotTask{generation: pendingSnapshot(status), maxPerApp: keep}
 	tries := task.generation != 0 && !rs.backsOff(task)
@@ -40,6 +37,8 @@ func (r *reconciler) keepSnapshots(ctx context.Context, rs *reconcileState) erro
 		failure = r.takeSnapshots(ctx, rs, keep)
 	}
 	markWaysBack(rs)
+	evictions := r.snapshots.Evictions(rs.app)
+	evict(status, evictions)
 	prune(status, keep)
 	switch due := status.History.PendingSnapshot; {
 	case failure != nil:
@@ -51,16 +50,9 @@ func (r *reconciler) keepSnapshots(ctx context.Context, rs *reconcileState) erro
 	case tries || rs.syncRequested() || mayHaveCleared(rs):
 		reportSnapshots(rs, r.checkSnapshots(ctx, rs))
 	}
+	reportEvictions(rs.app, evictions)
 	rs.scheduleRetry()
-	return nil
-}
-
-// mayHaveCleared reports whether a failure may be over although no snapshot was taken: a key may be back, or the
-// installation that failed may be gone. Corruption stays until the next snapshot or sync.
-func mayHaveCleared(rs *reconcileState) bool {
-	const condition = v1alpha1.ConditionSnapshotted
-	reason := conditions.GetReason(rs.app, condition)
-	return reason == "KeyMissing" || conditions.IsFalse(rs.app, condition) && reason != "Corrupt" && len(rs.objects) > 0
+	return evictions, nil
 }
 
 func pendingSnapshot(status *v1alpha1.ApplicationStatus) (generation int64) {
@@ -116,17 +108,15 @@ func (r *reconciler) takeSnapshot(ctx context.Context, rs *reconcileState, in *v
 	}
 	after := rs.app.Status
 	after.Snapshots = append(slices.Clip(after.Snapshots), taken.Ref)
-	d := snapshotter.Deposit{
-		Application: rs.app.Name, Taken: []snapshotter.Encoded{taken}, Listed: retained(&after, keep),
-		Timeout: laterTries, ForRollback: rs.awaitsRollback(in.Installation),
-	}
+	after.Snapshots = retained(&after, keep)
+	d := snapshotter.Deposit{Encoded: taken, Application: rs.app.Name, After: &after, Timeout: laterTries, ForRollback: rs.awaitsRollback(in.Installation)}
 	if len(rs.entries) > 0 && !d.ForRollback {
-		d.Timeout = min(firstTry*time.Duration(1+taken.Ref.Size>>20), laterTries)
+		d.Timeout = min(firstTry*time.Duration(1+taken.Size()>>20), laterTries)
 	}
 	if err := r.snapshots.Store(ctx, d); err != nil {
 		return err
 	}
-	rs.app.Status.Snapshots, in.PendingSnapshot = d.Listed, 0
+	rs.app.Status.Snapshots, in.PendingSnapshot = after.Snapshots, 0
 	return nil
 }
 
@@ -137,50 +127,11 @@ func (r *reconciler) snapshotWith(ctx context.Context, rs *reconcileState, in *v
 	if err != nil {
 		return err
 	}
-	all := append(slices.Clip(status.Snapshots), taken.Ref)
-	if err := r.snapshots.Store(ctx, snapshotter.Deposit{Application: rs.app.Name, Taken: []snapshotter.Encoded{taken}, Listed: all, Timeout: laterTries, ForRollback: true}); err != nil {
+	after := *status
+	after.Snapshots = append(slices.Clip(after.Snapshots), taken.Ref)
+	if err := r.snapshots.Store(ctx, snapshotter.Deposit{Encoded: taken, Application: rs.app.Name, After: &after, Timeout: laterTries, ForRollback: true}); err != nil {
 		return err
 	}
-	status.Snapshots, status.Metrics.Derived.SnapshotCount = all, int32(len(all))
+	status.Snapshots, status.Metrics.Derived.SnapshotCount = after.Snapshots, int32(len(after.Snapshots))
 	return nil
-}
-
-// checkSnapshots checks that the snapshots' keys exist. For a sync, it reads and decrypts the snapshots that were asked for.
-func (r *reconciler) checkSnapshots(ctx context.Context, rs *reconcileState) error {
-	refs := rs.app.Status.Snapshots
-	if rs.syncRequested() {
-		ctx, cancel := context.WithTimeout(ctx, laterTries)
-		defer cancel()
-		for _, ref := range refs {
-			if !rs.app.Status.LastForceSync.Selects(ref.Installation()) {
-				continue
-			}
-			if _, err := r.Archive.Manifests(ctx, ref); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	return r.Archive.CheckKeys(ctx, refs)
-}
-
-func reportSnapshots(rs *reconcileState, err error) {
-	reason := "StoreFailed"
-	switch {
-	case err == nil:
-		conditions.MarkTrue(rs.app, v1alpha1.ConditionSnapshotted, "Stored", "The store has the latest snapshot")
-		return
-	case errors.Is(err, snapshot.ErrTooLarge):
-		reason = snapshot.TooLarge
-	case errors.Is(err, snapshotter.ErrBudget):
-		reason = "BudgetReached"
-	case errors.Is(err, snapshot.ErrKeyMissing):
-		reason = "KeyMissing"
-	case errors.Is(err, snapshot.ErrCorrupt), errors.Is(err, snapshotstore.ErrNotFound):
-		reason = "Corrupt"
-	}
-	// Keep the message while the reason stays. A network error's text differs each time, and would cost a status write.
-	if reason != conditions.GetReason(rs.app, v1alpha1.ConditionSnapshotted) || rs.syncRequested() || len(rs.entries) > 0 {
-		conditions.MarkFalse(rs.app, v1alpha1.ConditionSnapshotted, reason, "%s", change.Clip(err.Error()))
-	}
 }

@@ -27,7 +27,7 @@ func TestTheAlertsFireWhenTheyShould(t *testing.T) {
 
 func TestTheAlertsAndTheDashboardAskOnlyForWhatIsServed(t *testing.T) {
 	descriptions := make(chan *prometheus.Desc, 100)
-	for _, collector := range []prometheus.Collector{State{}, metrics.Violations, metrics.Repairs, metrics.Rollbacks, metrics.OpeningDelay} {
+	for _, collector := range []prometheus.Collector{State{}, metrics.Violations, metrics.Repairs, metrics.Rollbacks, metrics.Evictions, metrics.OpeningDelay} {
 		collector.Describe(descriptions)
 	}
 	close(descriptions)

@@ -15,6 +15,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/freeze/window"
+	"github.com/telark/apiserver/internal/history/fairshare"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -31,13 +32,19 @@ var (
 		"When a window next opens or closes, or an exception expires; +Inf if never.", nil, nil)
 	heldSince = prometheus.NewDesc("telark_application_hold_timestamp_seconds",
 		"Since when a rollback has been held against GitOps tools.", []string{"application"}, nil)
+	// Prometheus gives the label namespace to the pod that it scrapes.
+	snapshotBytes = prometheus.NewDesc("telark_snapshot_bytes",
+		"What the snapshots of a namespace take of the budget.", []string{"workload_namespace"}, nil)
+	snapshotBudget = prometheus.NewDesc("telark_snapshot_budget_bytes",
+		"How much all snapshots may take.", nil, nil)
 )
 
 // State reads its gauges from the cache at each scrape. Only the leader serves them, so their
 // absence means that no window opens or closes.
 type State struct {
-	Cache client.Reader
-	Clock clock.PassiveClock
+	Cache          client.Reader
+	Clock          clock.PassiveClock
+	SnapshotBudget int64
 }
 
 // Start serves the gauges until ctx ends.
@@ -52,7 +59,7 @@ func (s State) Start(ctx context.Context) error {
 
 // Describe implements prometheus.Collector.
 func (s State) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{planPhase, planHealth, planExceptions, approvalDue, nextEdge, heldSince} {
+	for _, desc := range []*prometheus.Desc{planPhase, planHealth, planExceptions, approvalDue, nextEdge, heldSince, snapshotBytes, snapshotBudget} {
 		out <- desc
 	}
 }
@@ -89,10 +96,18 @@ func (s State) Collect(out chan<- prometheus.Metric) {
 		}
 	}
 	gauge(nextEdge, edge)
+	var usage fairshare.Usage
 	for i := range apps.Items {
 		if hold := apps.Items[i].Status.Hold; hold != nil {
 			gauge(heldSince, float64(hold.Since.Unix()), apps.Items[i].Name)
 		}
+		for _, ref := range apps.Items[i].Status.Snapshots {
+			usage.Add(&ref)
+		}
+	}
+	gauge(snapshotBudget, float64(s.SnapshotBudget))
+	for namespace, size := range usage.ByNamespace {
+		gauge(snapshotBytes, float64(size), namespace)
 	}
 }
 

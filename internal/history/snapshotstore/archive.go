@@ -63,7 +63,7 @@ func Open(c client.Client, namespace string, options Options) (*Archive, error) 
 }
 
 // Describe encodes a snapshot without storing it.
-// It returns the entry for the Application's status, and the blob for Put.
+// It returns the entry for the Application's status, and the blob for Put. The entry still lacks its parts.
 func (a *Archive) Describe(s *snapshot.Snapshot) (v1alpha1.SnapshotRef, []byte, error) {
 	blob, err := s.Encode()
 	digest := snapshot.Digest(blob)
@@ -74,20 +74,31 @@ func (a *Archive) Describe(s *snapshot.Snapshot) (v1alpha1.SnapshotRef, []byte, 
 	}, blob, err
 }
 
-// Put stores what Describe returned.
-func (a *Archive) Put(ctx context.Context, ref v1alpha1.SnapshotRef, blob []byte) error {
-	return a.stores[0].Put(ctx, strings.TrimPrefix(ref.Path, a.stores[0].Prefix()), blob)
+// Put stores what Describe or DescribePart returned.
+func (a *Archive) Put(ctx context.Context, path string, blob []byte) error {
+	store, key, err := a.locate(path)
+	if err != nil {
+		return err
+	}
+	return store.Put(ctx, key, blob)
 }
 
-// Load returns a snapshot, after checking it against the digest in its status entry.
-func (a *Archive) Load(ctx context.Context, ref v1alpha1.SnapshotRef) (s *snapshot.Snapshot, err error) {
-	store, key, err := a.locate(ref.Path)
-	var blob []byte
-	if err == nil {
-		blob, err = store.Get(ctx, key)
+func (a *Archive) get(ctx context.Context, path string) ([]byte, error) {
+	store, key, err := a.locate(path)
+	if err != nil {
+		return nil, err
 	}
+	return store.Get(ctx, key)
+}
+
+// Load returns a snapshot with its parts, after checking them against the digest in its status entry.
+func (a *Archive) Load(ctx context.Context, ref v1alpha1.SnapshotRef) (s *snapshot.Snapshot, err error) {
+	blob, err := a.get(ctx, ref.Path)
 	if err == nil {
 		s, err = snapshot.Decode(blob, ref.Digest)
+	}
+	if err == nil {
+		err = a.attachParts(ctx, s, ref.Parts)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", ref.ID, err)
@@ -116,7 +127,7 @@ func (a *Archive) Unseal(ctx context.Context, s *snapshot.Snapshot) (_ []*unstru
 	return s.Unseal(keys)
 }
 
-// Delete removes the snapshot at a path, where the store allows that.
+// Delete removes the snapshot or the part at a path, where the store allows that.
 func (a *Archive) Delete(ctx context.Context, path string) error {
 	store, key, err := a.locate(path)
 	if err == nil {
@@ -128,10 +139,8 @@ func (a *Archive) Delete(ctx context.Context, path string) error {
 	return err
 }
 
-// Sweep deletes the snapshots that no application lists, if they were also orphans in the previous sweep.
-// It waits for a second sweep because a snapshot is stored before its status entry is written.
-// It returns the orphans to pass to the next sweep.
-func (a *Archive) Sweep(ctx context.Context, applications []v1alpha1.Application, earlier sets.Set[string]) (sets.Set[string], error) {
+// Orphans returns the paths of the stored snapshots and parts that none of the applications lists.
+func (a *Archive) Orphans(ctx context.Context, applications []v1alpha1.Application) (sets.Set[string], error) {
 	orphans := sets.New[string]()
 	for _, store := range a.stores {
 		keys, err := store.Keys(ctx)
@@ -145,13 +154,12 @@ func (a *Archive) Sweep(ctx context.Context, applications []v1alpha1.Application
 	for i := range applications {
 		for _, ref := range applications[i].Status.Snapshots {
 			orphans.Delete(ref.Path)
+			for _, part := range ref.Parts {
+				orphans.Delete(part.Path)
+			}
 		}
 	}
-	var err error
-	for path := range orphans.Intersection(earlier) {
-		err = errors.Join(err, a.Delete(ctx, path))
-	}
-	return orphans, err
+	return orphans, nil
 }
 
 func (a *Archive) locate(path string) (Store, string, error) {

@@ -24,7 +24,7 @@ import (
 const (
 	configType types.MediaType = "application/vnd.telark.snapshot.config.v1+json"
 	layerType  types.MediaType = "application/vnd.telark.snapshot.v1.json+gzip"
-	// tagPrefix marks Telark's tags, so that Sweep never deletes anything else in the repository.
+	// tagPrefix marks Telark's tags, so that a sweep never deletes anything else in the repository.
 	tagPrefix = "snapshot-"
 	// maxLayerBytes bounds what a registry can make us read.
 	maxLayerBytes = 128 << 20

@@ -22,6 +22,10 @@ var (
 	Rollbacks = registered.NewCounterVec(prometheus.CounterOpts{
 		Name: "telark_rollbacks_total", Help: "Rollbacks, by how they ended.",
 	}, []string{"status"})
+	// Evictions has the label need.
+	Evictions = registered.NewCounterVec(prometheus.CounterOpts{
+		Name: "telark_snapshot_evictions_total", Help: "Snapshots that were dropped because the budget was short, by what they were needed for.",
+	}, []string{"need"})
 	// OpeningDelay is in seconds.
 	OpeningDelay = registered.NewHistogram(prometheus.HistogramOpts{
 		Name: "telark_window_opening_delay_seconds", Help: "How long after its start a scheduled window was seen in effect.",

@@ -4,144 +4,157 @@ package snapshotter
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
-	ctrl "sigs.k8s.io/controller-runtime"
+	"k8s.io/utils/keymutex"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-const (
-	// recountInterval is how long the count of all snapshots' sizes is reused.
-	recountInterval = 3 * time.Second
-	deleteTimeout   = 3 * time.Second
-)
-
-// ErrBudget means that there is no room for a snapshot.
-var ErrBudget = errors.New("the snapshots of all applications have reached their budget")
-
-// Snapshotter writes to the snapshot store for all applications. It tracks the budget and the store's outages.
-type Snapshotter struct {
-	Archive       *snapshotstore.Archive
-	Applications  client.Reader
+// Options configures a Snapshotter.
+type Options struct {
+	Archive *snapshotstore.Archive
+	// Cache and Live read the Applications in Namespace.
+	Cache, Live   client.Reader
+	Namespace     string
 	Clock         clock.PassiveClock
 	Budget        int64
 	SweepInterval time.Duration
+}
 
-	mu sync.Mutex
+// Snapshotter writes to the snapshot store for all applications. It tracks the budget and the store's outages.
+// Only the leader may use it, and one goroutine at a time for each application.
+type Snapshotter struct {
+	Options
+	// sharing is held, by namespace, while a snapshot with parts is stored. The next one then finds them.
+	sharing    keymutex.KeyMutex
+	refreshing sync.Mutex
+	// collect tells the collector that the books have new garbage.
+	collect chan struct{}
+
+	mu    sync.Mutex
+	books books
+	// queue is the controller's, once that has started.
+	queue workqueue.TypedInterface[reconcile.Request]
+	// intactAt has when parts were last written or verified, if that was lately.
+	intactAt map[string]time.Time
 	// During an outage only one application at a time tries the store. The others get failure at once, so
 	// that timeouts do not delay their history.
 	failure error
 	probing bool
-	// sizes has the bytes of each application's snapshots: the last count, updated by each deposit since.
-	sizes   map[string]int64
-	total   int64
-	counted time.Time
+}
+
+// New returns a Snapshotter. It deletes parts only once it has been started.
+func New(options Options) *Snapshotter {
+	return &Snapshotter{
+		Options: options, sharing: keymutex.NewHashed(256), collect: make(chan struct{}, 1),
+		books: newBooks(), intactAt: map[string]time.Time{},
+	}
 }
 
 // Encoded is a snapshot that is ready to be stored.
 type Encoded struct {
-	Ref  v1alpha1.SnapshotRef
-	Blob []byte
+	Ref   v1alpha1.SnapshotRef
+	Blob  []byte
+	Parts []snapshot.Part
 }
 
-// A Deposit is the new snapshots of one application.
+// Size returns about how many bytes storing the snapshot may take.
+func (e Encoded) Size() int {
+	size := len(e.Blob)
+	for i := range e.Parts {
+		size += e.Parts[i].Size()
+	}
+	return size
+}
+
+// A Deposit is a new snapshot of one application.
 type Deposit struct {
+	Encoded
 	Application string
-	Taken       []Encoded
-	// Listed is every snapshot that the application's status will list afterwards.
-	Listed  []v1alpha1.SnapshotRef
+	// After is the status that the application will have. It lists Ref, and Store fills in the parts there.
+	After   *v1alpha1.ApplicationStatus
 	Timeout time.Duration
 	// ForRollback makes the snapshotter try the store even over budget, and during an outage.
 	ForRollback bool
 }
 
-// Store writes the snapshots of a deposit, unless they exceed the budget.
-func (s *Snapshotter) Store(ctx context.Context, d Deposit) (err error) {
-	if err := s.admit(ctx, d); err != nil {
+// Store writes a snapshot and those of its parts that the store lacks, unless the budget has no room for them.
+// Whatever it returns, Settle must follow once the application's status has been written or given up.
+func (s *Snapshotter) Store(ctx context.Context, d Deposit) error {
+	began := s.Clock.Now()
+	i := slices.IndexFunc(d.After.Snapshots, func(ref v1alpha1.SnapshotRef) bool { return ref.Path == d.Ref.Path })
+	if i < 0 {
+		return nil // The status has no room to list it.
+	}
+	if err := s.refreshIfOutdated(ctx); err != nil {
+		return err
+	}
+	if len(d.Parts) > 0 {
+		s.sharing.LockKey(d.Ref.Namespace)
+		defer func() { _ = s.sharing.UnlockKey(d.Ref.Namespace) }()
+	}
+	probes, err := s.pass(d)
+	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, d.Timeout)
 	defer cancel()
-	for i := 0; i < len(d.Taken) && err == nil; i++ {
-		err = s.Archive.Put(ctx, d.Taken[i].Ref, d.Taken[i].Blob)
-	}
+	err = s.write(ctx, d, &d.After.Snapshots[i], began)
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.failure, s.probing = err, false
+	if probes {
+		s.probing = false
+	}
+	if !errors.Is(err, ErrBudget) {
+		s.failure = err
+	}
 	return err
 }
 
-func (s *Snapshotter) admit(ctx context.Context, d Deposit) error {
+// pass returns the store's last failure if another application is finding out whether that is over.
+func (s *Snapshotter) pass(d Deposit) (probes bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.failure != nil && s.probing && !d.ForRollback {
-		return s.failure
+	switch {
+	case s.failure == nil || d.ForRollback:
+		return false, nil
+	case s.probing:
+		return false, s.failure
 	}
-	if s.Clock.Since(s.counted) > recountInterval {
-		var list v1alpha1.ApplicationList
-		if err := s.Applications.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
-			return err
-		}
-		s.sizes, s.total, s.counted = make(map[string]int64, len(list.Items)), 0, s.Clock.Now()
-		for i := range list.Items {
-			s.sizes[list.Items[i].Name] = SizeOf(list.Items[i].Status.Snapshots)
-			s.total += s.sizes[list.Items[i].Name]
-		}
-	}
-	size := SizeOf(d.Listed)
-	total := s.total + size - s.sizes[d.Application]
-	if total > s.Budget && !d.ForRollback {
-		return fmt.Errorf("%w of %s; raise snapshots.budget in the chart, or lower snapshots.maxPerApp in the TelarkConfig",
-			ErrBudget, resource.NewQuantity(s.Budget, resource.BinarySI))
-	}
-	s.sizes[d.Application], s.total, s.probing = size, total, s.failure != nil
-	return nil
+	s.probing = true
+	return true, nil
 }
 
-// SizeOf returns the bytes that snapshots take in the store.
-func SizeOf(refs []v1alpha1.SnapshotRef) (size int64) {
-	for _, ref := range refs {
-		size += ref.Size
+func (s *Snapshotter) write(ctx context.Context, d Deposit, listed *v1alpha1.SnapshotRef, began time.Time) error {
+	parts, blobs, err := s.placeParts(ctx, d, began)
+	if err != nil {
+		return err
 	}
-	return size
-}
-
-// Discard deletes the snapshots that are not kept, if it is certain that no status lists them.
-// Otherwise the next sweeps find out, and delete them.
-func (s *Snapshotter) Discard(ctx context.Context, snapshots, kept []v1alpha1.SnapshotRef, certain bool) {
-	ctx, cancel := context.WithTimeout(ctx, deleteTimeout)
-	defer cancel()
-	for _, ref := range snapshots {
-		if certain && !slices.ContainsFunc(kept, func(k v1alpha1.SnapshotRef) bool { return k.Path == ref.Path }) {
-			if err := s.Archive.Delete(ctx, ref.Path); err != nil {
-				ctrl.LoggerFrom(ctx).Error(err, "Cannot delete a snapshot", "path", ref.Path)
-			}
-		}
+	listed.Parts = parts
+	withdraw, err := s.admit(d)
+	if err != nil {
+		return err
 	}
-}
-
-// Start sweeps until ctx ends.
-func (s *Snapshotter) Start(ctx context.Context) error {
-	var orphans sets.Set[string]
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		var list v1alpha1.ApplicationList
-		err := s.Applications.List(ctx, &list, client.UnsafeDisableDeepCopy)
-		if err == nil {
-			orphans, err = s.Archive.Sweep(ctx, list.Items, orphans)
-		}
-		if err != nil {
-			ctrl.LoggerFrom(ctx).Error(err, "Cannot sweep the snapshot store")
-		}
-	}, s.SweepInterval)
+	if err = s.putParts(ctx, blobs); err == nil {
+		err = s.Archive.Put(ctx, d.Ref.Path, d.Blob)
+	}
+	if err != nil {
+		withdraw()
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	a := s.books.of(d.Application)
+	a.written = append(a.written, d.Ref.Path)
 	return nil
 }

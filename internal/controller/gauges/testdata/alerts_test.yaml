@@ -44,3 +44,22 @@ tests:
       - expr: count by (alertname, application) (ALERTS{alertstate="firing"})
         eval_time: 24h5m
         exp_samples: [{labels: '{alertname="TelarkHoldForgotten", application="shop"}', value: 1}]
+  - name: the snapshot budget fills
+    interval: 1m
+    input_series:
+      - {series: telark_next_edge_timestamp_seconds, values: 1e9+0x200}
+      - {series: 'telark_snapshot_budget_bytes{pod="a"}', values: 100+0x200}
+      - {series: 'telark_snapshot_bytes{pod="a", workload_namespace="shop"}', values: 10+0x200}
+      - {series: 'telark_snapshot_bytes{pod="a", workload_namespace="hog"}', values: 60+0x19 70+0x59 20+0x120}
+      - {series: 'telark_snapshot_bytes{pod="b", workload_namespace="hog"}', values: 60+0x15 stale}
+      - {series: 'telark_snapshot_evictions_total{need="history"}', values: _x30 1+1x170}
+      - {series: 'telark_snapshot_evictions_total{need="way-back"}', values: _x60 1+0x140}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 15m}
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 40m
+        exp_samples: [{labels: '{alertname="TelarkSnapshotBudgetFilling"}', value: 1}]
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 90m
+        exp_samples: [{labels: '{alertname="TelarkWayBackEvicted"}', value: 1}]
+      - {expr: ALERTS, eval_time: 3h}
