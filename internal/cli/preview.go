@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/telark/apiserver/internal/cli/terminal"
@@ -10,21 +11,38 @@ import (
 
 func printPreview(out *terminal.Printer, application string, preview v1beta1.RollbackStatus) {
 	target := preview.Rollback
-	out.Linef("From %s as it is (-) to generation %s in %s (+):", application, target.TargetGeneration, target.Namespace)
-	writes, unchanged := 0, 0
-	for _, object := range preview.Preview {
-		if object.Action == v1alpha1.ActionNone && object.Message == "" {
-			unchanged++
-			continue
-		}
-		if object.Action == v1alpha1.ActionCreate || object.Action == v1alpha1.ActionUpdate {
-			writes++
-		}
-		printObjectPreview(out, object)
+	where := target.Namespace
+	if target.Release != "" {
+		where += ", release " + target.Release
 	}
-	out.Linef("\n%s to write, %s unchanged, %s skipped or left.", writes, unchanged, len(preview.Preview)-writes-unchanged)
+	out.Linef("From %s as it is (-) to generation %s in %s (+):", application, target.TargetGeneration, where)
+	counts := map[v1alpha1.RestoreAction]int{}
+	for _, object := range preview.Preview {
+		if counts[object.Action]++; object.Action != v1alpha1.ActionNone || object.Message != "" || object.Pods != "" {
+			printObjectPreview(out, object)
+		}
+	}
+	deletions := ""
+	if target.Prune {
+		deletions = fmt.Sprintf(" %d to delete,", counts[v1alpha1.ActionDelete])
+	}
+	out.Linef("\n%s to write,%s %s unchanged, %s skipped or left.", counts[v1alpha1.ActionCreate]+counts[v1alpha1.ActionUpdate], deletions,
+		counts[v1alpha1.ActionNone], counts[v1alpha1.ActionSkip]+counts[v1alpha1.ActionLeave])
+	printNotes(out, target.Notes)
 	if len(target.ContradictsPlans) > 0 {
 		out.Linef("%s", terminal.Yellow.Of("This goes against, and is recorded in: "+strings.Join(target.ContradictsPlans, ", ")))
+	}
+	if len(preview.Obstacles) > 0 {
+		out.Linef("\n%s", terminal.Red.Of("This rollback would be refused:"))
+	}
+	for _, obstacle := range preview.Obstacles {
+		out.Linef("  %s", obstacle)
+	}
+}
+
+func printNotes(out *terminal.Printer, notes []string) {
+	for _, note := range notes {
+		out.Linef("%s %s", terminal.Yellow.Of("Note:"), note)
 	}
 }
 
@@ -32,6 +50,9 @@ func printObjectPreview(out *terminal.Printer, object v1beta1.ObjectPreview) {
 	out.Linef("\n%s: %s", terminal.Bold.Of(object.Kind+"/"+object.Name), object.Action)
 	if object.Message != "" {
 		out.Linef("  %s", terminal.Yellow.Of(object.Message))
+	}
+	if object.Pods != "" {
+		out.Linef("  %s", terminal.Yellow.Of("Pods: "+object.Pods))
 	}
 	if len(object.SharedWith) > 0 {
 		out.Linef("  %s", terminal.Yellow.Of("Also used by "+strings.Join(object.SharedWith, ", ")))

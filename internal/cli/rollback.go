@@ -2,8 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,27 +16,34 @@ import (
 
 type rollback struct {
 	action
-	target     target
-	reason     string
-	abort, yes bool
+	target                  target
+	reason                  string
+	abort, yes, waitHealthy bool
+	// shownNotes are those of the preview. snapshotTaken is when the target was taken, if the application lists it.
+	shownNotes    []string
+	snapshotTaken time.Time
 }
 
 func rollbackCommand(s *session) *cobra.Command {
 	r := &rollback{action: action{session: s}}
 	cmd := s.applicationCommand("rollback", "Put an application back as it was", r.run)
-	cmd.Example = "  kubectl telark rollback frontend --to 3 --reason \"bad release\"\n  kubectl telark rollback frontend --abort"
+	cmd.Example = "  kubectl telark rollback frontend --to last-healthy --wait-healthy\n  kubectl telark rollback frontend --to 3 --reason \"bad release\"\n  kubectl telark rollback frontend --abort"
 	r.addFlags(cmd, "telark-operator")
 	r.target.addFlags(s, cmd)
 	cmd.Flags().StringVar(&r.reason, "reason", "", "Kept with the rollback")
 	cmd.Flags().BoolVar(&r.abort, "abort", false, "Stop the rollback that has not finished; what it has written stays")
 	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "Do not ask")
-	for _, flag := range []string{"to", "prune", "include-secrets", "reason"} {
+	cmd.Flags().BoolVar(&r.waitHealthy, "wait-healthy", false, "Then wait, for --timeout again, until the restored pods are ready; exit 1 if they are not")
+	for _, flag := range []string{"to", "prune", "include-secrets", "reason", "wait-healthy"} {
 		cmd.MarkFlagsMutuallyExclusive("abort", flag)
 	}
 	return cmd
 }
 
 func (r *rollback) run(ctx context.Context, application string) (err error) {
+	if r.waitHealthy && !r.wait {
+		return errors.New("--wait-healthy cannot be used with --wait=false")
+	}
 	request := &v1beta1.Rollback{Spec: v1beta1.RollbackSpec{Abort: true, Namespace: r.target.in.Namespace, Release: r.target.in.Release}}
 	wanted, accepted := v1alpha1.RollbackAborted, "Asked to stop"
 	if !r.abort {
@@ -55,10 +64,15 @@ func (r *rollback) run(ctx context.Context, application string) (err error) {
 		return err
 	}
 	request.Status.Rollback = record
-	if err := r.print(request); err != nil || record.Status == wanted {
+	switch err := r.print(request); {
+	case err != nil:
 		return err
+	case record.Status != wanted:
+		return endedOtherwise(record)
+	case r.waitHealthy:
+		return r.awaitPods(ctx, application, record)
 	}
-	return endedOtherwise(record)
+	return nil
 }
 
 // review shows the diff and asks for confirmation. It returns a request for exactly the snapshot that it showed.
@@ -73,6 +87,7 @@ func (r *rollback) review(ctx context.Context, application string) (v1beta1.Roll
 		return spec, err
 	}
 	printPreview(r.output.commentary(r.session), application, shown.Status)
+	r.shownNotes = shown.Status.Rollback.Notes
 	spec.To, spec.Generation, spec.SnapshotID = "", 0, shown.Status.Rollback.TargetSnapshotID
 	if r.yes || r.dryRun {
 		return spec, nil
@@ -105,6 +120,11 @@ func (r *rollback) follow(ctx context.Context, application, id string) (*v1alpha
 			out.Linef("Kept the state before it as %s.", latest.SnapshotBefore)
 		}
 		record = latest
+		for _, ref := range app.Status.Snapshots {
+			if ref.ID == record.TargetSnapshotID {
+				r.snapshotTaken = ref.TakenAt.Time
+			}
+		}
 		for _, result := range record.Results {
 			if record.Status != v1alpha1.RollbackPending && result.Outcome != v1alpha1.OutcomePending && printed[result.ResourceRef] != result.Outcome {
 				printed[result.ResourceRef] = result.Outcome
@@ -116,8 +136,9 @@ func (r *rollback) follow(ctx context.Context, application, id string) (*v1alpha
 	if err != nil {
 		return nil, err
 	}
+	printNotes(out, slices.DeleteFunc(slices.Clone(record.Notes), func(note string) bool { return slices.Contains(r.shownNotes, note) }))
 	if record.Status == v1alpha1.RollbackSuccess {
-		out.Linef("%s to generation %s. Its pods may still be starting.", terminal.Green.Of("Rolled back "+application), record.RestoredGeneration)
+		printSuccess(out, application, record)
 	} else if record.Status == v1alpha1.RollbackAborted && r.abort {
 		out.Linef("It has stopped. What it had written stays.")
 	}
@@ -125,9 +146,22 @@ func (r *rollback) follow(ctx context.Context, application, id string) (*v1alpha
 	return record, nil
 }
 
+// printSuccess ends with what the pods still need, so that it is not lost among the objects.
+func printSuccess(out *terminal.Printer, application string, record *v1alpha1.RollbackRecord) {
+	advised := slices.DeleteFunc(slices.Clone(record.Results), func(result v1alpha1.RollbackResult) bool { return result.Pods == "" })
+	pods := "Its pods may still be starting."
+	if len(advised) > 0 {
+		pods = "That may not reach all pods:"
+	}
+	out.Linef("%s to generation %s. %s", terminal.Green.Of("Rolled back "+application), record.RestoredGeneration, pods)
+	for _, result := range advised {
+		out.Linef("  %s/%s: %s", result.Kind, result.Name, terminal.Yellow.Of(result.Pods))
+	}
+}
+
 func printResult(out *terminal.Printer, result v1alpha1.RollbackResult) {
 	style := map[v1alpha1.RestoreOutcome]terminal.Style{
-		v1alpha1.OutcomeCreated: terminal.Green, v1alpha1.OutcomeUpdated: terminal.Green,
+		v1alpha1.OutcomeCreated: terminal.Green, v1alpha1.OutcomeUpdated: terminal.Green, v1alpha1.OutcomeDeleted: terminal.Green,
 		v1alpha1.OutcomeSkipped: terminal.Yellow, v1alpha1.OutcomeFailed: terminal.Red,
 	}[result.Outcome]
 	if result.Message != "" {

@@ -1,58 +1,77 @@
 package rollback
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/rollback/planner"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// wrote records a write. Discovery uses the two fingerprints to recognize that write, and a reversion of it.
+var outcomes = map[v1alpha1.RestoreAction]v1alpha1.RestoreOutcome{
+	v1alpha1.ActionCreate: v1alpha1.OutcomeCreated, v1alpha1.ActionUpdate: v1alpha1.OutcomeUpdated, v1alpha1.ActionDelete: v1alpha1.OutcomeDeleted,
+}
+
+// wrote records a write or a deletion. Discovery uses the two fingerprints to recognize it, and a reversion of it.
 func (x *execution) wrote(step planner.Step) error {
+	result := x.result(step.Ref)
+	result.Outcome, result.Message = outcomes[result.Action], cmp.Or(change.Clip(step.Message), result.Message)
+	// Discovery pauses during a rollback, so the status still has the fingerprint from before it.
+	before := inventory.Fingerprint(x.app.Status.Fingerprints[step.Ref.String()])
+	if result.FingerprintBefore = string(before); step.Autoscaled {
+		result.FingerprintBefore, _ = before.Split()
+	}
+	if step.Target == nil {
+		return nil
+	}
+	return x.fingerprint(step, result)
+}
+
+func (x *execution) fingerprint(step planner.Step, result *v1alpha1.RollbackResult) error {
 	restored, err := x.Parser.ParseManifest(step.Target)
 	if err != nil {
 		return err
 	}
-	result := x.result(step.Ref)
-	result.Outcome, result.Message = v1alpha1.OutcomeUpdated, step.Message
-	if result.Action == v1alpha1.ActionCreate {
-		result.Outcome = v1alpha1.OutcomeCreated
-	}
-	// Discovery pauses during a rollback, so the status still has the fingerprint from before it.
-	before := inventory.Fingerprint(x.app.Status.Fingerprints[step.Ref.String()])
-	result.FingerprintBefore, result.FingerprintAfter = string(before), string(restored.Fingerprint())
-	if step.Autoscaled {
-		result.FingerprintBefore, _ = before.Split()
+	if result.FingerprintAfter = string(restored.Fingerprint()); step.Autoscaled {
 		result.FingerprintAfter = restored.Digest
 	}
 	return nil
 }
 
-// verify reads everything once more, since success means that the cluster matches the snapshot.
+// verify reads everything again. Each object must be as the rollback left it, or else as the rollback found it.
+// It runs before the first write, because the preflight and the hold take time, and after the last.
 func (x *execution) verify(ctx context.Context) error {
 	for _, step := range x.steps {
-		// An operator may be rewriting its objects, from the owner that was just restored.
-		if !step.Writes() && step.Action != v1alpha1.ActionNone || step.Owner != "" {
+		result := x.result(step.Ref)
+		written, expected := result.FingerprintAfter != "", step.Current
+		switch {
+		case !watched(step):
+			continue
+		case written:
+			expected = step.Target
+		case result.Outcome == v1alpha1.OutcomeDeleted:
+			expected = nil
+		case step.Stored == nil && step.Gone():
 			continue
 		}
-		step, err := x.planner.Refresh(ctx, step, x.record.IncludeSecrets)
+		fresh, err := x.reread(ctx, step, expected)
+		if err == nil && written {
+			fresh.Target = fresh.Current // It has what the cluster allocated.
+			err = x.fingerprint(fresh, result)
+		}
 		if err != nil {
-			return err
-		}
-		if step.Action == v1alpha1.ActionCreate || step.Terminating() {
-			return fmt.Errorf("%w: %s was deleted during the rollback", errFinal, step.Ref)
-		}
-		if err := mismatch(step, "was changed during the rollback, and differs"); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// mismatch compares a step's current manifest with its target.
 func mismatch(step planner.Step, how string) error {
-	if differences := step.Diff(); len(differences) > 0 {
+	if differences := step.Deviation(step.Target); len(differences) > 0 {
 		return fmt.Errorf("%w: %s %s from the snapshot in %s", errFinal, step.Ref, how, differences[0].Path)
 	}
 	return nil

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/utils/ptr"
@@ -18,6 +20,21 @@ import (
 
 // ErrFrozen means that an enforcing plan forbids a rollback.
 var ErrFrozen = errors.New("a rollback needs allowRollback in the plan, or an exception")
+
+// Frozen is an ErrFrozen. It has one refusal for each plan that forbids the rollback.
+type Frozen []string
+
+func (f Frozen) Error() string { return strings.Join(f, "; ") + "; " + ErrFrozen.Error() }
+func (f Frozen) Unwrap() error { return ErrFrozen }
+
+// Each returns a sentence for each plan.
+func (f Frozen) Each() []string {
+	each := make([]string, len(f))
+	for i := range f {
+		each[i] = f[i : i+1].Error()
+	}
+	return each
+}
 
 // CheckFreezes evaluates the plans as if the requester wrote the steps. Admission would not refuse them, because
 // the controllers are exempt. It sets the record's ContradictsPlans, and its ExemptGroups from the requester's groups.
@@ -37,26 +54,34 @@ func CheckFreezes(ctx context.Context, judge *verdict.Judge, record *v1alpha1.Ro
 		})
 	})
 	requester := &user.DefaultInfo{Name: record.TriggeredBy, Groups: record.ExemptGroups}
+	var frozen Frozen
 	for _, step := range steps {
-		if !step.Writes() {
+		if !step.Changes() {
 			continue
 		}
-		var before runtime.Object
-		if step.Current != nil {
-			before = step.Current
-		}
-		verdicts, err := judge.Judge(ctx, plans, verdict.Write(step.Kind, step.Ref, before, step.Target, requester))
+		verdicts, err := judge.Judge(ctx, plans, verdict.Write(step.Kind, step.Ref, orNil(step.Current), orNil(step.Target), requester))
 		if err != nil {
 			return err
 		}
+		var refusing []string
 		for _, v := range verdicts {
 			if v.Refused && !ptr.Deref(v.Plan.Status.Approval.ApprovedSpec.AllowRollback, false) {
-				return fmt.Errorf("%s: %s; %w", step.Ref, v.Message, ErrFrozen)
-			}
-			if !slices.Contains(record.ContradictsPlans, v.Plan.Name) {
+				frozen, refusing = append(frozen, fmt.Sprintf("%s: %s", step.Ref, v.Message)), append(refusing, v.Plan.Name)
+			} else if !slices.Contains(record.ContradictsPlans, v.Plan.Name) {
 				record.ContradictsPlans = append(record.ContradictsPlans, v.Plan.Name)
 			}
 		}
+		plans = slices.DeleteFunc(plans, func(plan v1alpha1.ProtectionPlan) bool { return slices.Contains(refusing, plan.Name) })
+	}
+	if len(frozen) > 0 {
+		return frozen
 	}
 	return nil
+}
+
+func orNil(manifest *unstructured.Unstructured) runtime.Object {
+	if manifest == nil {
+		return nil
+	}
+	return manifest
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -31,58 +30,128 @@ type Planner struct {
 	Archive *snapshotstore.Archive
 }
 
-// Plan returns a step for each object of the snapshot, with dependencies first. Steps for the objects that the
-// application has gained since follow.
-func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alpha1.SnapshotRef, includeSecrets bool) ([]Step, error) {
+// A Request is what a rollback is asked to do.
+type Request struct {
+	IncludeSecrets, Prune bool
+	// Spares says why pruning must leave an object, or returns "". It is needed only with Prune.
+	Spares func(context.Context, v1alpha1.ResourceRef) (reason string, err error)
+}
+
+// A Plan is what a rollback will do.
+type Plan struct {
+	// Steps has a step for each object of the snapshot or of the installation, in the order in which to take them.
+	Steps []Step
+	// Notes says what concerns no single object.
+	Notes []string
+}
+
+// Plan compares a snapshot with its installation.
+func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alpha1.SnapshotRef, request Request) (Plan, error) {
 	stored, err := p.Archive.Load(ctx, ref)
 	if err != nil {
-		return nil, err
+		return Plan{}, err
 	}
+	steps, err := p.restoring(ctx, stored, ref.Namespace, request)
+	if err != nil {
+		return Plan{}, err
+	}
+	for _, object := range app.Status.ResourcesOf(ref.Installation()) {
+		if slices.ContainsFunc(steps, func(s Step) bool { return s.Ref == object }) {
+			continue
+		}
+		kind, listed := inventory.KindNamed(object.Kind)
+		step := Step{Ref: object}
+		if listed {
+			step.Kind = inventory.KindIn(p.Reader.RESTMapper(), kind.GroupVersionKind())
+			if err := p.read(ctx, &step); err != nil {
+				return Plan{}, err
+			}
+		}
+		step.decideLeftover(ref, request)
+		steps = append(steps, step)
+	}
+	if err := p.spareNeeded(ctx, ref.Namespace, steps, request); err != nil {
+		return Plan{}, err
+	}
+	if err := p.surround(ctx, ref.Namespace, steps); err != nil {
+		return Plan{}, err
+	}
+	for i := range steps {
+		if steps[i].Stored != nil {
+			steps[i].decide(request.IncludeSecrets)
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(a.rank(), b.rank()) })
+	return Plan{Steps: steps, Notes: notes(ref, steps)}, p.advise(ctx, ref.Namespace, steps)
+}
+
+// restoring returns a step for each object of a snapshot.
+func (p Planner) restoring(ctx context.Context, stored *snapshot.Snapshot, namespace string, request Request) ([]Step, error) {
 	manifests, keyErr := p.Archive.Unseal(ctx, stored)
 	if keyErr != nil && !errors.Is(keyErr, snapshot.ErrKeyMissing) {
 		return nil, keyErr
 	}
-	autoscaled, err := p.autoscaled(ctx, ref.Namespace, manifests)
-	if err != nil {
-		return nil, err
-	}
 	var steps []Step
 	for _, manifest := range manifests {
-		step := Step{Ref: inventory.RefOf(manifest), Target: manifest}
-		kind := inventory.KindIn(p.Reader.RESTMapper(), manifest.GroupVersionKind())
-		if kind.Custom && !inventory.IsCustom(kind.Group) || step.Ref.Namespace != ref.Namespace {
+		step := Step{Ref: inventory.RefOf(manifest), Kind: inventory.KindIn(p.Reader.RESTMapper(), manifest.GroupVersionKind())}
+		var err error
+		if step.Stored, err = Normalize(step.Kind, manifest); err != nil || step.Kind.Custom && !inventory.IsCustom(step.Kind.Group) || step.Ref.Namespace != namespace {
 			return nil, fmt.Errorf("%w: it holds %s", snapshot.ErrCorrupt, step.Ref)
 		}
 		step.Owner, step.Writers = stored.Owners[step.Ref.String()], stored.Writers[step.Ref.String()]
-		step.Kind, step.Autoscaled = kind, autoscaled[inventory.Local{Kind: kind.Name, Name: step.Ref.Name}]
-		if step, err = p.Refresh(ctx, step, includeSecrets); err != nil {
+		if step, err = p.Refresh(ctx, step, request.IncludeSecrets); err != nil {
 			return nil, err
 		}
 		steps = append(steps, step)
 	}
-	slices.SortStableFunc(steps, func(a, b Step) int {
-		return cmp.Compare(uint(slices.Index(inventory.Kinds, a.Kind)), uint(slices.Index(inventory.Kinds, b.Kind))) // Custom kinds come last.
-	})
-
-	add := func(object v1alpha1.ResourceRef, action v1alpha1.RestoreAction, message string) {
-		if object.Namespace == ref.Namespace && !slices.ContainsFunc(steps, func(s Step) bool { return s.Ref == object }) {
-			steps = append(steps, Step{Ref: object, Action: action, Message: message})
-		}
-	}
 	for _, masked := range stored.Manifests {
-		add(inventory.RefOf(masked), v1alpha1.ActionSkip, fmt.Sprint(keyErr))
-	}
-	for _, object := range app.Status.ResourcesOf(ref.Installation()) {
-		add(object, v1alpha1.ActionLeave, "it is not in the snapshot; delete it yourself if it should go")
+		if ref := inventory.RefOf(masked); keyErr != nil && ref.Kind == inventory.Secret && ref.Namespace == namespace {
+			steps = append(steps, Step{Ref: ref, Action: v1alpha1.ActionSkip, Message: keyErr.Error()})
+		}
 	}
 	return steps, nil
 }
 
-// Refresh reads a step's object again, and decides anew.
+// Normalize returns a stored manifest as Telark would write it today, so that it compares with a live object's.
+func Normalize(kind inventory.Kind, manifest *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	typed, err := kind.Convert(manifest)
+	if err != nil {
+		return nil, err
+	}
+	return inventory.Manifest(kind, typed)
+}
+
+// rank puts an object after those that it may depend on, and deletes in the opposite order once all is written.
+// An autoscaler is deleted first, or it would undo the restored replicas.
+func (s Step) rank() int {
+	kinds := len(inventory.Kinds)
+	place := slices.IndexFunc(inventory.Kinds, func(kind inventory.Kind) bool { return kind.Name == s.Kind.Name })
+	switch {
+	case s.Deletes() && s.Kind.Name == inventory.HorizontalAutoscaler:
+		return -1
+	case s.Deletes():
+		return 2*kinds - place
+	case s.Stored == nil:
+		return 2*kinds + 1
+	case place < 0:
+		return kinds
+	}
+	return place
+}
+
+// Refresh reads a step's object again. If the snapshot has the object, it decides anew.
 func (p Planner) Refresh(ctx context.Context, step Step, includeSecrets bool) (Step, error) {
+	err := p.read(ctx, &step)
+	if err == nil && step.Stored != nil {
+		step.decide(includeSecrets)
+	}
+	return step, err
+}
+
+func (p Planner) read(ctx context.Context, step *Step) error {
 	live := step.Kind.New().(client.Object)
 	err := p.Reader.Get(ctx, client.ObjectKey{Namespace: step.Ref.Namespace, Name: step.Ref.Name}, live)
-	if step.Live, step.Current, step.Target = nil, nil, step.Target.DeepCopy(); err == nil {
+	if step.Live, step.Current, step.unserved = nil, nil, meta.IsNoMatchError(err); err == nil {
 		step.Live = live
 		step.Owner = ""
 		if owner := inventory.OwnerOf(live); owner.Name != "" {
@@ -91,35 +160,18 @@ func (p Planner) Refresh(ctx context.Context, step Step, includeSecrets bool) (S
 		step.Current, err = inventory.Manifest(step.Kind, live)
 	}
 	if step.Kind.Custom && (apierrors.IsForbidden(err) || meta.IsNoMatchError(err)) {
-		return step, fmt.Errorf("%w: %s needs its kind installed, and %s in the chart value applications.ownerKinds", ErrOutOfReach, step.Ref, step.Kind.GroupResource())
+		return fmt.Errorf("%w: %s needs its kind installed, and %s in the chart value applications.ownerKinds", ErrOutOfReach, step.Ref, step.Kind.GroupResource())
 	}
 	if err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
-		return step, fmt.Errorf("reading %s: %w", step.Ref, err)
+		return fmt.Errorf("reading %s: %w", step.Ref, err)
 	}
-	step.decide(includeSecrets)
-	return step, nil
-}
-
-// autoscaled returns the workloads that will have an autoscaler after the rollback.
-func (p Planner) autoscaled(ctx context.Context, namespace string, manifests []*unstructured.Unstructured) (map[inventory.Local]bool, error) {
-	var live autoscalingv2.HorizontalPodAutoscalerList
-	err := p.Reader.List(ctx, &live, client.InNamespace(namespace))
-	targets := map[inventory.Local]bool{}
-	for _, autoscaler := range live.Items {
-		targets[inventory.Local{Kind: autoscaler.Spec.ScaleTargetRef.Kind, Name: autoscaler.Spec.ScaleTargetRef.Name}] = true
-	}
-	for _, manifest := range manifests {
-		if target, ok, _ := unstructured.NestedStringMap(manifest.Object, "spec", "scaleTargetRef"); ok {
-			targets[inventory.Local{Kind: target["kind"], Name: target["name"]}] = true
-		}
-	}
-	return targets, err
+	return nil
 }
 
 // CheckReach returns an error if the steps write nothing, although an object that an operator writes differs.
 func CheckReach(steps []Step) error {
 	i := slices.IndexFunc(steps, func(s Step) bool { return s.Action == v1alpha1.ActionSkip && s.Owner != "" })
-	if i < 0 || slices.ContainsFunc(steps, Step.Writes) {
+	if i < 0 || slices.ContainsFunc(steps, Step.Changes) {
 		return nil
 	}
 	return fmt.Errorf("%w: %s differs from the snapshot, but the operator of the %s writes it, and the snapshot has no other state of that to go back to",

@@ -69,7 +69,7 @@ func SkipsDebounce(status *v1alpha1.ApplicationStatus, objects Objects) bool {
 		return LatestIs(status, v1alpha1.RollbackPending)
 	}
 	return !slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
-		return written(r) && !matches(objects[r.String()], r.FingerprintAfter)
+		return written(r) && !asLeft(objects[r.String()], r)
 	})
 }
 
@@ -85,11 +85,19 @@ func AwaitsAuthorsUntil(status *v1alpha1.ApplicationStatus, lastWrite, now time.
 // Wrote reports whether an object is as a rollback wrote it. The object is nil if it was deleted.
 func Wrote(record *v1alpha1.RollbackRecord, ref v1alpha1.ResourceRef, o *inventory.Object) bool {
 	return slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
-		return r.ResourceRef == ref && matches(o, r.FingerprintAfter)
+		return r.ResourceRef == ref && asLeft(o, r)
 	})
 }
 
-func written(result v1alpha1.RollbackResult) bool { return result.FingerprintAfter != "" }
+// written is also true for a deletion.
+func written(result v1alpha1.RollbackResult) bool {
+	return result.FingerprintAfter != "" || result.Outcome == v1alpha1.OutcomeDeleted
+}
+
+// asLeft reports whether an object, which may be nil, is as a rollback left it.
+func asLeft(o *inventory.Object, result v1alpha1.RollbackResult) bool {
+	return matches(o, result.FingerprintAfter) || o == nil && result.Outcome == v1alpha1.OutcomeDeleted
+}
 
 // matches also accepts a fingerprint without replicas, which a rollback records for an autoscaled workload.
 func matches(o *inventory.Object, fingerprint string) bool {

@@ -30,7 +30,7 @@ func StandingOf(status *v1alpha1.ApplicationStatus, objects Objects, now time.Ti
 	var standing Standing
 	for _, result := range restored(status, record) {
 		o := objects[result.String()]
-		if matches(o, result.FingerprintAfter) {
+		if asLeft(o, result) {
 			continue
 		}
 		wentBack := o == nil && result.FingerprintBefore == "" || matches(o, result.FingerprintBefore)
@@ -48,7 +48,7 @@ func restored(status *v1alpha1.ApplicationStatus, latest *v1alpha1.RollbackRecor
 	seen := map[v1alpha1.ResourceRef]bool{}
 	for _, record := range slices.Backward(status.Rollbacks) {
 		for _, result := range record.Results {
-			if written(result) && !seen[result.ResourceRef] && (record.ID == latest.ID || Held(status.Hold, result.ResourceRef)) {
+			if written(result) && !seen[result.ResourceRef] && (record.ID == latest.ID && !PartlyResumed(status) || Held(status.Hold, result.ResourceRef)) {
 				results, seen[result.ResourceRef] = append(results, result), true
 			}
 		}

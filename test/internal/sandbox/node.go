@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,13 +39,22 @@ func (s *Sandbox) startNode(context.Context) error {
 func started(pod *corev1.Pod) *corev1.Pod {
 	pod = pod.DeepCopy()
 	phase, ready := corev1.PodRunning, corev1.ConditionTrue
-	switch {
-	case slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return strings.Contains(c.Image, BrokenImage) }):
-		ready = corev1.ConditionFalse
+	switch broken := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return strings.Contains(c.Image, BrokenImage) }); {
+	case broken >= 0:
+		ready, pod.Status.ContainerStatuses = corev1.ConditionFalse, []corev1.ContainerStatus{unpulled(pod.Spec.Containers[broken])}
 	case pod.Spec.RestartPolicy != corev1.RestartPolicyAlways:
 		phase, ready = corev1.PodSucceeded, corev1.ConditionFalse
 	}
 	pod.Status.Phase, pod.Status.StartTime = phase, new(metav1.Now())
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: ready, LastTransitionTime: metav1.Now()}}
 	return pod
+}
+
+// unpulled is how a kubelet reports an image that the registry does not have.
+func unpulled(container corev1.Container) corev1.ContainerStatus {
+	message := fmt.Sprintf("Back-off pulling image %q: ErrImagePull: %[1]s: not found", container.Image)
+	return corev1.ContainerStatus{
+		Name: container.Name, Image: container.Image,
+		State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff", Message: message}},
+	}
 }

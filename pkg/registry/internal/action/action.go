@@ -33,6 +33,8 @@ type verb[P, R store.Object] struct {
 	// act changes the status of parent. Seen is the parent as the request first read it.
 	// Parent is newer than seen if the request is being retried after a conflict.
 	act func(ctx context.Context, request R, parent, seen P) error
+	// onlyReads, if set, picks the requests for which act fills in the answer, and nothing is stored.
+	onlyReads func(R) bool
 	// advise, if set, adds warnings once the write has succeeded. A slow search then neither widens a race nor repeats.
 	advise  func(ctx context.Context, request R, written P)
 	columns []string
@@ -93,6 +95,12 @@ func (v *verb[P, R]) Update(ctx context.Context, name string, info rest.UpdatedO
 func (v *verb[P, R]) perform(ctx context.Context, request R, seen P, dryRun []string) (runtime.Object, error) {
 	if err := v.check(request, seen); err != nil {
 		return nil, err
+	}
+	if v.onlyReads != nil && v.onlyReads(request) {
+		if err := v.act(ctx, request, seen.DeepCopyObject().(P), seen); err != nil {
+			return nil, err
+		}
+		return v.answer(ctx, request, seen)
 	}
 	var (
 		written P

@@ -1,0 +1,65 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/internal/inventory"
+)
+
+// each lists the objects of some kinds in a namespace, a page at a time.
+func (p Planner) each(ctx context.Context, namespace string, kinds []string, visit func(inventory.Kind, client.Object) error) error {
+	const pageSize = 100
+	for _, name := range kinds {
+		kind, _ := inventory.KindNamed(name)
+		for next, more := "", true; more; more = next != "" {
+			empty, err := p.Reader.Scheme().New(kind.GroupVersion().WithKind(name + "List"))
+			if err != nil {
+				return err
+			}
+			page := empty.(client.ObjectList)
+			if err := p.Reader.List(ctx, page, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); err != nil {
+				return fmt.Errorf("listing the %s in %s: %w", kind.Resource, namespace, err)
+			}
+			if err := meta.EachListItem(page, func(obj runtime.Object) error { return visit(kind, obj.(client.Object)) }); err != nil {
+				return err
+			}
+			next = page.GetContinue()
+		}
+	}
+	return nil
+}
+
+// usedBy returns the objects that an object needs in order to work.
+func usedBy(kind inventory.Kind, obj runtime.Object) ([]inventory.Local, error) {
+	if job, ok := obj.(*batchv1.Job); ok && job.Status.Active == 0 && len(job.Status.Conditions) > 0 {
+		return nil, nil
+	}
+	o, err := inventory.Parser{}.Parse(kind, obj)
+	if err != nil {
+		return nil, err
+	}
+	used := slices.Concat(o.Needs, o.Reads)
+	if o.Workload != nil {
+		used = append(used, o.Workload.Uses...)
+	}
+	if kind.Name != inventory.HorizontalAutoscaler && kind.Name != inventory.VerticalPodAutoscaler {
+		used = append(used, o.Follows...)
+	}
+	return used, nil
+}
+
+// ownersOf returns the objects whose deletion would make Kubernetes delete this one.
+func ownersOf(obj client.Object) []inventory.Local {
+	var owners []inventory.Local
+	for _, owner := range obj.GetOwnerReferences() {
+		owners = append(owners, inventory.Local{Kind: owner.Kind, Name: owner.Name})
+	}
+	return owners
+}

@@ -1,0 +1,175 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/endpoints/request"
+
+	"github.com/telark/apiserver/internal/access"
+	"github.com/telark/apiserver/internal/freeze/scopelookup"
+	"github.com/telark/apiserver/internal/history/snapshot"
+	"github.com/telark/apiserver/internal/rollback/planner"
+	"github.com/telark/apiserver/internal/rollback/pods"
+	"github.com/telark/apiserver/internal/rollback/state"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
+	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
+)
+
+// requestRollback adds a rollback to the application, and previews it. For diffOnly, the caller stores nothing.
+func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollback, app *application) error {
+	// refuse returns the refusal, or lists its cause if only the diff is wanted.
+	refuse := func(refusal error, causes ...string) error {
+		if !sent.Spec.DiffOnly {
+			return refusal
+		}
+		sent.Status.Obstacles = append(sent.Status.Obstacles, causes...)
+		return nil
+	}
+	if busy := state.CheckIdle(&app.Status); busy != nil {
+		if err := refuse(a.conflict(app, busy.Error()), busy.Error()); err != nil {
+			return err
+		}
+	}
+	target, invalid := findSnapshot(app, sent.Spec)
+	if invalid != nil {
+		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("Rollback").GroupKind(), app.Name, field.ErrorList{invalid})
+	}
+	if err := a.checkReadable(ctx, app, target.Installation()); err != nil {
+		return err
+	}
+	if err := planning.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer planning.Release(1)
+	plan, err := a.plan(ctx, app, target, sent.Spec)
+	if err != nil {
+		return err
+	}
+
+	caller, _ := request.UserFrom(ctx)
+	record := v1alpha1.RollbackRecord{
+		TriggeredBy: caller.GetName(), TriggeredAt: metav1.Now(), Reason: sent.Spec.Reason, Notes: plan.Notes,
+		TargetSnapshotID: target.ID, TargetGeneration: target.Generation, TargetPath: target.Path,
+		Namespace: target.Namespace, Release: target.Release, IncludeSecrets: sent.Spec.IncludeSecrets, Prune: sent.Spec.Prune,
+	}
+	if err := a.checkSteps(ctx, app, &record, plan.Steps, refuse); err != nil {
+		return err
+	}
+	if sent.Status.Rollback = &record; !sent.Spec.DiffOnly {
+		record.ID, record.Status = "rollback-"+rand.String(8), v1alpha1.RollbackPending
+		for _, step := range plan.Steps {
+			record.Results = append(record.Results, planner.Result(step))
+		}
+		state.Append(&app.Status, record)
+	}
+	sent.Status.Preview, err = a.preview(ctx, app, target.Installation(), plan.Steps)
+	return err
+}
+
+// checkReadable refuses to read an installation that is very large, or that Telark is told to ignore.
+// Discovery would fail its rollback too.
+func (a Applications) checkReadable(ctx context.Context, app *application, target v1alpha1.Installation) error {
+	pending := app.Status.History.PendingSnapshot
+	if installation := app.Status.InstallationNamed(target); installation != nil {
+		pending = installation.PendingSnapshot
+	}
+	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); pending != 0 && c != nil && c.Reason == snapshot.TooLarge {
+		return a.conflict(app, "the state before the rollback could not be snapshotted: "+c.Message)
+	}
+	hidden, err := scopelookup.Settings{Reader: a.Reader, Namespace: app.Namespace}.HiddenNamespaces(ctx)
+	if err == nil && slices.Contains(hidden, target.Namespace) {
+		return a.conflict(app, fmt.Sprintf("the namespace %s is among the TelarkConfig's excludedNamespaces, so a rollback there could not be recorded", target.Namespace))
+	}
+	return err
+}
+
+func (a Applications) plan(ctx context.Context, app *application, target v1alpha1.SnapshotRef, spec v1beta1.RollbackSpec) (planner.Plan, error) {
+	spares := func(ctx context.Context, ref v1alpha1.ResourceRef) (string, error) {
+		users, err := a.otherUsers(ctx, app, target.Installation(), ref)
+		if len(users) == 0 {
+			return "", err
+		}
+		return "it is also used by " + pods.Some(users), err
+	}
+	plan, err := planner.Planner{Reader: a.Reader, Archive: a.Archive}.Plan(ctx, app, target, planner.Request{IncludeSecrets: spec.IncludeSecrets, Prune: spec.Prune, Spares: spares})
+	if errors.Is(err, planner.ErrOutOfReach) {
+		return plan, a.conflict(app, err.Error())
+	} else if err != nil {
+		return plan, storeError(err)
+	}
+	return plan, a.withholdRBAC(ctx, app, plan.Steps)
+}
+
+// checkSteps passes each reason against a rollback to refuse, and stops at the first for which that returns an error.
+func (a Applications) checkSteps(ctx context.Context, app *application, record *v1alpha1.RollbackRecord, steps []planner.Step, refuse func(error, ...string) error) error {
+	if cause := planner.CheckReach(steps); cause != nil {
+		if err := refuse(a.conflict(app, cause.Error()), cause.Error()); err != nil {
+			return err
+		}
+	}
+	denial, err := a.denial(ctx, app, steps)
+	if denial != nil {
+		err = refuse(apierrors.NewForbidden(a.Store.Resource(), app.Name, denial), denial.Error())
+	}
+	if err != nil {
+		return err
+	}
+	caller, _ := request.UserFrom(ctx)
+	err = planner.CheckFreezes(ctx, a.Judge, record, caller.GetGroups(), steps, time.Now())
+	if frozen, is := errors.AsType[planner.Frozen](err); is {
+		err = refuse(apierrors.NewForbidden(a.Store.Resource(), app.Name, err), frozen.Each()...)
+	}
+	if err != nil {
+		return err
+	}
+	// The cluster has the last word on these, so the request stands, and the rollback fails before it writes.
+	for _, step := range steps {
+		if step.Terminating() {
+			err = errors.Join(err, refuse(nil, fmt.Sprintf("%s is being deleted; ask again when it has gone", step.Ref)))
+		} else if step.Writes() && step.Obstacle != "" {
+			err = errors.Join(err, refuse(nil, fmt.Sprintf("%s: %s", step.Ref, step.Obstacle)))
+		}
+	}
+	return err
+}
+
+// denial names an object that the rollback changes, and that the caller may not change themselves.
+// The verb escalate on applications/rollback stands in for the rights to create and update, but not for that to delete.
+func (a Applications) denial(ctx context.Context, app *application, steps []planner.Step) (denial, err error) {
+	caller, _ := request.UserFrom(ctx)
+	escalated := false
+	for _, step := range steps {
+		if !step.Changes() || escalated && !step.Deletes() {
+			continue
+		}
+		switch allowed, err := a.may(ctx, string(step.Action), step.Kind, step.Ref); {
+		case allowed:
+		case !step.Deletes() && a.escalates(ctx, app):
+			escalated = true
+		case err != nil:
+			return nil, err
+		default:
+			return access.MayNot(caller.GetName(), string(step.Action), step.Ref), nil
+		}
+	}
+	return nil, nil
+}
+
+func (a Applications) escalates(ctx context.Context, app *application) bool {
+	caller, _ := request.UserFrom(ctx)
+	decision, _, _ := a.Authorizer.Authorize(ctx, authorizer.AttributesRecord{
+		User: caller, Verb: "escalate", ResourceRequest: true, APIGroup: v1beta1.GroupVersion.Group,
+		Resource: a.Store.Resource().Resource, Subresource: "rollback", Namespace: app.Namespace, Name: app.Name,
+	})
+	return decision == authorizer.DecisionAllow
+}
