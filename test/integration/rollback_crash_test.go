@@ -62,8 +62,8 @@ func TestARollbackSurvivesACrashAtEachOfItsWrites(t *testing.T) {
 	a.hasReason("Published", "Created")
 	wire := newTripwire(a)
 
-	// The start, two dry-runs, the hold, two writes, and the end.
-	for write := 1; write <= 7; write++ {
+	// The start, two dry-runs, the hold, two writes with their handovers, and the end.
+	for write := 1; write <= 9; write++ {
 		snapshots := a.synced().Status.Snapshots
 		a.do(editConfig)
 		a.changes("erin", setImage)

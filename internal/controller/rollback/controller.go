@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
-	"github.com/fluxcd/pkg/ssa"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -32,17 +31,13 @@ import (
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/platform/metrics"
+	"github.com/telark/apiserver/internal/rollback/handover"
 	"github.com/telark/apiserver/internal/rollback/planner"
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-const (
-	probeInterval = 50 * time.Millisecond
-	// fieldOwner starts with "kubectl" because Flux takes over the fields of such managers. After a resume,
-	// Flux then removes the fields that the rollback restored and Git no longer has.
-	fieldOwner = "kubectl-telark"
-)
+const probeInterval = 50 * time.Millisecond
 
 // Options configures the controller.
 type Options struct {
@@ -64,15 +59,13 @@ type reconciler struct {
 	cached  client.Reader
 	planner planner.Planner
 	writer  client.Client
-	applier *ssa.ResourceManager
 }
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, options Options) error {
-	writer := client.WithFieldOwner(options.Live, fieldOwner)
 	r := &reconciler{
 		Options: options, cached: mgr.GetClient(), planner: planner.Planner{Reader: options.Live, Archive: options.Archive},
-		writer: writer, applier: ssa.NewResourceManager(writer, nil, ssa.Owner{Field: fieldOwner}),
+		writer: client.WithFieldOwner(options.Live, handover.FieldManager),
 	}
 	holder := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, obj client.Object) []ctrl.Request {
 		if name, ok := obj.GetAnnotations()[policy.HoldAnnotation]; ok {
@@ -161,7 +154,7 @@ func (r *reconciler) finish(ctx context.Context, app *v1alpha1.Application, reco
 	metrics.Rollbacks.WithLabelValues(string(record.Status)).Inc()
 	switch record.Status {
 	case v1alpha1.RollbackSuccess:
-		r.Events.Tell(app, "RolledBack", fmt.Sprintf("%s rolled back to generation %d in %s", record.TriggeredBy, record.TargetGeneration, record.Namespace))
+		r.Events.Tell(app, "RolledBack", fmt.Sprintf("%s rolled back to generation %d in %s", record.TriggeredBy, record.TargetGeneration, record.Installation()))
 	case v1alpha1.RollbackAborted:
 		r.Events.Tell(app, "RollbackAborted", record.AbortedBy+" aborted "+record.ID)
 	default:

@@ -30,7 +30,7 @@ func (x *execution) execute(ctx context.Context) error {
 	for _, stage := range []func(context.Context) error{
 		x.plan, x.checkAbort, x.checkFreezes,
 		x.each(x.tryWrite, x.tryRemove), x.hold, x.recordAgainstPlans,
-		x.verify, x.each(x.write, x.remove), x.verify,
+		x.verify, x.each(x.write, x.remove), x.verify, x.prepareNextDeploy,
 	} {
 		if err := stage(ctx); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/rollback/handover"
 )
 
 const nodePort = "nodePort"
@@ -69,7 +70,7 @@ func chose(writers []inventory.Writer, port map[string]any) bool {
 		return false
 	}
 	path := fieldpath.MakePathOrDie("spec", "ports", fieldpath.KeyByFields("port", port["port"], "protocol", port["protocol"]), nodePort)
-	return slices.ContainsFunc(writers, func(w inventory.Writer) bool { return w.Manager != FieldManager && w.Fields.Paths().Has(path) })
+	return slices.ContainsFunc(writers, func(w inventory.Writer) bool { return w.Manager != handover.FieldManager && w.Fields.Paths().Has(path) })
 }
 
 // askForFormerNodePorts prefers the numbers that the Service had, because firewalls and balancers may still point there.

@@ -12,10 +12,8 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/value"
 
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/rollback/handover"
 )
-
-// FieldManager is the field manager of a rollback's writes.
-const FieldManager = "kubectl-telark"
 
 // steeringManagers are the field managers of controllers that change objects which someone else deploys.
 var steeringManagers = []string{
@@ -139,7 +137,7 @@ func overlayItem(target, live any, path fieldpath.Path) any {
 func (s Step) WrittenAfter(t time.Time) bool {
 	return s.Live != nil && slices.ContainsFunc(s.Live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
 		routine := entry.Subresource == "status" || entry.Subresource == "scale" && s.around.autoscaledNow ||
-			steers(entry.Manager) || entry.Manager == "kube-controller-manager" || entry.Manager == FieldManager
+			steers(entry.Manager) || entry.Manager == "kube-controller-manager" || entry.Manager == handover.FieldManager
 		return !routine && entry.Time != nil && entry.Time.After(t)
 	})
 }

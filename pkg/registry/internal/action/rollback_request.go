@@ -17,6 +17,7 @@ import (
 
 	"github.com/telark/apiserver/internal/access"
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
+	"github.com/telark/apiserver/internal/history/installation"
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/rollback/planner"
 	"github.com/telark/apiserver/internal/rollback/pods"
@@ -40,7 +41,7 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 			return err
 		}
 	}
-	target, invalid := findSnapshot(app, sent.Spec)
+	target, invalid := installation.FindSnapshot(&app.Status, sent.Spec)
 	if invalid != nil {
 		return apierrors.NewInvalid(v1beta1.GroupVersion.WithKind("Rollback").GroupKind(), app.Name, field.ErrorList{invalid})
 	}
@@ -80,8 +81,8 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 // Discovery would fail its rollback too.
 func (a Applications) checkReadable(ctx context.Context, app *application, target v1alpha1.Installation) error {
 	pending := app.Status.History.PendingSnapshot
-	if installation := app.Status.InstallationNamed(target); installation != nil {
-		pending = installation.PendingSnapshot
+	if in := app.Status.InstallationNamed(target); in != nil {
+		pending = in.PendingSnapshot
 	}
 	if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSnapshotted); pending != 0 && c != nil && c.Reason == snapshot.TooLarge {
 		return a.conflict(app, "the state before the rollback could not be snapshotted: "+c.Message)
