@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"encoding/json"
+	"reflect"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -31,4 +32,26 @@ func (k Kind) Convert(content *unstructured.Unstructured) (runtime.Object, error
 		return content.DeepCopy(), nil
 	}
 	return obj, runtime.DefaultUnstructuredConverter.FromUnstructured(content.Object, obj)
+}
+
+// message is an object of a built-in kind.
+type message interface {
+	runtime.Object
+	Marshal() ([]byte, error)
+	Unmarshal([]byte) error
+}
+
+// asStored returns a copy of an object that has been through protobuf, as all do on their way to etcd and to the
+// informers. JSON keeps more: an empty list as opposed to none, and the kind of a StatefulSet's claim template.
+func asStored(obj runtime.Object) (runtime.Object, error) {
+	sent, typed := obj.(message)
+	if !typed {
+		return obj.DeepCopyObject(), nil
+	}
+	encoded, err := sent.Marshal()
+	if err != nil {
+		return nil, err
+	}
+	stored := reflect.New(reflect.TypeOf(sent).Elem()).Interface().(message)
+	return stored, stored.Unmarshal(encoded)
 }

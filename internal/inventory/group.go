@@ -22,11 +22,15 @@ func Group(objects map[Local]*Object) map[string][]*Object {
 func GroupBy(objects map[Local]*Object, nameOf func(*Object) string) map[string][]*Object {
 	g := grouping{
 		objects: objects, nameOf: nameOf, members: map[string][]*Object{}, resolved: map[Local][]string{},
-		users: map[Local][]string{}, claimants: map[string][]string{}, pods: map[[2]string][]*Object{},
+		users: map[Local][]string{}, claimants: map[string][]string{}, pods: map[[2]string][]*Object{}, bindings: map[string][]Local{},
 	}
-	for _, o := range objects {
+	for local, o := range objects {
 		if o.Workload != nil {
+			g.workloads = append(g.workloads, o)
 			g.addWorkload(o)
+		}
+		if o.Binds != "" {
+			g.bindings[o.Binds] = append(g.bindings[o.Binds], local)
 		}
 	}
 	for local, o := range objects {
@@ -46,16 +50,19 @@ func Compare(a, b *Object) int {
 }
 
 type grouping struct {
-	objects  map[Local]*Object
-	nameOf   func(*Object) string
-	members  map[string][]*Object
-	resolved map[Local][]string
+	objects   map[Local]*Object
+	workloads []*Object
+	nameOf    func(*Object) string
+	members   map[string][]*Object
+	resolved  map[Local][]string
 	// users maps an object to the applications that use it. claimants does the same for the name prefix of a
 	// StatefulSet's PersistentVolumeClaims.
 	users     map[Local][]string
 	claimants map[string][]string
 	// pods maps a label's key and value to the workloads whose pods have that label.
 	pods map[[2]string][]*Object
+	// bindings maps the name of a Role to its RoleBindings.
+	bindings map[string][]Local
 }
 
 func (g grouping) addWorkload(o *Object) {
@@ -92,12 +99,17 @@ func (g grouping) applicationsOf(local Local) []string {
 		}
 	}
 	g.resolved[local] = nil // Stops the recursion if owner references form a cycle.
-	applications := slices.Concat(g.users[local], g.selectedBy(o.Selector))
-	if o.Kind.Name == Claim {
+	applications, follows := slices.Concat(g.users[local], g.selectedBy(o.Selector), g.protectedBy(o.Protects)), o.Follows
+	switch o.Kind.Name {
+	case Claim:
 		applications = append(applications, g.claimants[strings.TrimRight(o.Name, "0123456789")]...)
+	case Role:
+		follows = slices.Concat(follows, g.bindings[o.Name])
 	}
-	for _, followed := range o.Follows {
-		applications = append(applications, g.applicationsOf(followed)...)
+	for _, followed := range follows {
+		if followed != (Local{Role, o.Binds}) { // A Role that owns its binding would make the result depend on the order.
+			applications = append(applications, g.applicationsOf(followed)...)
+		}
 	}
 	slices.Sort(applications)
 	g.resolved[local] = slices.Compact(applications)
@@ -118,6 +130,19 @@ func (g grouping) selectedBy(selector map[string]string) []string {
 	var applications []string
 	for _, o := range candidates {
 		if labels.ValidatedSetSelector(selector).Matches(labels.Set(o.Workload.PodLabels)) {
+			applications = append(applications, g.nameOf(o))
+		}
+	}
+	return applications
+}
+
+func (g grouping) protectedBy(selector labels.Selector) []string {
+	if selector == nil {
+		return nil
+	}
+	var applications []string
+	for _, o := range g.workloads {
+		if selector.Matches(labels.Set(o.Workload.PodLabels)) {
 			applications = append(applications, g.nameOf(o))
 		}
 	}

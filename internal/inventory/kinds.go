@@ -30,6 +30,9 @@ func (k Kind) TrackedAt(version int32) bool { return k.since <= version }
 // IsRBAC reports whether the kind is Role or RoleBinding.
 func (k Kind) IsRBAC() bool { return k.Group == rbacv1.GroupName }
 
+// Optional reports whether the kind is one of Kinds that comes with a CRD, which need not be installed.
+func (k Kind) Optional() bool { return k.IsRoute() || k.Name == VerticalPodAutoscaler }
+
 // GroupVersionKind returns the version of the kind that Telark reads.
 func (k Kind) GroupVersionKind() schema.GroupVersionKind {
 	return k.GroupVersion().WithKind(BareKind(k.Name))
@@ -64,6 +67,12 @@ var Kinds = []Kind{
 	workload("batch", "cronjobs", "CronJob"),
 	workload("batch", "jobs", Job),
 	kind("networking.k8s.io", "v1", "ingresses", Ingress),
+	since(1, kind(gatewayGroup, "v1", "httproutes", "HTTPRoute")),
+	since(1, kind(gatewayGroup, "v1", "grpcroutes", "GRPCRoute")),
+	since(1, kind(gatewayGroup, "v1", "tlsroutes", "TLSRoute")),
+	since(1, kind(gatewayGroup, "v1", "tcproutes", "TCPRoute")),
+	since(1, kind(gatewayGroup, "v1", "udproutes", "UDPRoute")),
+	since(1, kind("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget")),
 	kind("autoscaling", "v2", "horizontalpodautoscalers", HorizontalAutoscaler),
 	kind("autoscaling.k8s.io", "v1", "verticalpodautoscalers", VerticalPodAutoscaler),
 }
@@ -75,6 +84,11 @@ func kind(group, version, resource, name string) Kind {
 func workload(group, resource, name string) Kind {
 	k := kind(group, "v1", resource, name)
 	k.Workload = true
+	return k
+}
+
+func since(version int32, k Kind) Kind {
+	k.since = version
 	return k
 }
 

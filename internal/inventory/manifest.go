@@ -7,6 +7,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -29,7 +30,8 @@ var Bookkeeping = []string{
 
 // Incidental reports whether an annotation describes the live object's state. Manifest leaves those out.
 func Incidental(annotation string) bool {
-	return slices.Contains(Bookkeeping, annotation) || marks.Pauses(annotation) || annotation == "deprecated.daemonset.template.generation" ||
+	return slices.Contains(Bookkeeping, annotation) || marks.Pauses(annotation) ||
+		annotation == LeaderAnnotation || annotation == "deprecated.daemonset.template.generation" ||
 		slices.ContainsFunc([]string{"pv.kubernetes.io/", "volume.kubernetes.io/", "volume.beta.kubernetes.io/storage-provisioner"},
 			func(prefix string) bool { return strings.HasPrefix(annotation, prefix) })
 }
@@ -39,7 +41,11 @@ var jobLabels = []string{batchv1.ControllerUidLabel, batchv1.JobNameLabel, "cont
 // Manifest returns an object as its author would write it. It removes the status, the server-set metadata, and other
 // fields that the cluster fills in and that would be wrong on a recreated object.
 func Manifest(kind Kind, obj runtime.Object) (*unstructured.Unstructured, error) {
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj.DeepCopyObject())
+	stored, err := asStored(obj)
+	if err != nil {
+		return nil, err
+	}
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(stored)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +56,7 @@ func Manifest(kind Kind, obj runtime.Object) (*unstructured.Unstructured, error)
 	manifest.SetNamespace(live.GetNamespace())
 	manifest.SetName(live.GetName())
 	labels, annotations := live.GetLabels(), live.GetAnnotations()
-	maps.DeleteFunc(annotations, func(key, _ string) bool { return Incidental(key) })
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return Incidental(key) || isLock(obj.(metav1.Object), key) })
 
 	switch typed := obj.(type) {
 	case *corev1.Service:

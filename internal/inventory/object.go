@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -14,9 +15,9 @@ import (
 // Local names an object by kind and name. The namespace is implied by the context.
 type Local struct{ Kind, Name string }
 
-// Object is all that Telark keeps in memory of a Kubernetes object. It is never changed once parsed.
+// Object is all that Telark keeps in memory of a Kubernetes object. It is never changed once shared.
 type Object struct {
-	// ObjectMeta has only the name, the namespace, the UID and the resourceVersion.
+	// ObjectMeta has only the names, the namespace, the UID, the resourceVersion and the deletionTimestamp.
 	metav1.ObjectMeta
 	Kind Kind
 	// LeftOut is true for an object that Kubernetes or a tool creates for its own use. It is part of no application.
@@ -28,8 +29,13 @@ type Object struct {
 	Size int
 	// Digest is a keyed hash of the manifest without spec.replicas. Scaling is a separate write, with its own author.
 	Digest string
-	// Signature is like Digest, but leaves out the fields that kube-apiserver allocates after admission.
+	// Signature is like Digest, but leaves out the fields that kube-apiserver sets or clears after admission.
 	Signature string
+	Trace     Trace
+	// HoldsLock is true if the manifest leaves out a leader lock.
+	HoldsLock bool
+	// Expires is true for a Job with a time to live, and Rotates for a Secret whose credentials a program may renew.
+	Expires, Rotates bool
 
 	// Labelled is the label value that names the object's application, if any.
 	// A workload falls back to its pod labels, and then to its name.
@@ -38,6 +44,8 @@ type Object struct {
 	Release string
 	// Follows lists other objects. Unless a label names its application, this object joins their applications.
 	Follows []Local
+	// Binds is the Role of a RoleBinding. Unless a label names its application, the Role joins those of its bindings.
+	Binds string
 	// Owner is nil unless an operator writes the object.
 	Owner *Owner
 	// Reads lists the objects from which a custom resource's operator reads its spec.
@@ -47,6 +55,8 @@ type Object struct {
 	// Selector is a Service's pod selector.
 	// Unless a label names its application, the Service joins the applications of those pods.
 	Selector map[string]string
+	// Protects is a PodDisruptionBudget's pod selector, which has the same effect.
+	Protects labels.Selector
 	// Routes are a Service's mappings or an Ingress's rules.
 	Routes []string
 	Ports  []int32
@@ -55,6 +65,9 @@ type Object struct {
 	Managed  v1alpha1.Managed
 	Source   marks.Source
 	Writers  []Writer
+
+	// scratchVolumes names the ephemeral volumes of a workload's pods.
+	scratchVolumes []string
 }
 
 // Ref names the object.

@@ -14,14 +14,18 @@ import (
 
 // IsCustom reports whether a group is one that an operator has added to the cluster.
 func IsCustom(group string) bool {
-	_, listed := find(func(k Kind) bool { return k.Group == group })
+	_, listed := find(func(k Kind) bool { return k.Group == group && !k.IsRoute() })
 	return !listed && !scheme.Scheme.IsGroupRegistered(group) && group != v1alpha1.GroupVersion.Group
 }
 
 // KindFor returns the matching entry of Kinds.
 // For any other kind it returns a custom Kind with a guessed resource name.
 func KindFor(gvk schema.GroupVersionKind) Kind {
-	if kind, listed := KindNamed(gvk.Kind); listed && !IsCustom(gvk.Group) {
+	switch kind, listed := KindNamed(gvk.Kind); {
+	case kind.IsRoute() && gvk.Group == kind.Group:
+		kind.Version = gvk.Version
+		return kind
+	case listed && !IsCustom(gvk.Group):
 		return kind
 	}
 	resource, _ := meta.UnsafeGuessKindToResource(gvk)
@@ -32,21 +36,27 @@ func KindFor(gvk schema.GroupVersionKind) Kind {
 	return kind
 }
 
-// KindIn is like KindFor, but looks up the resource name of a custom kind. It keeps the guess if the lookup fails.
+// KindIn is like KindFor, but looks up the resource name of a custom kind, and the preferred version of a route.
+// It keeps the guess if the lookup fails.
 func KindIn(mapper meta.RESTMapper, gvk schema.GroupVersionKind) Kind {
 	kind := KindFor(gvk)
-	if kind.Custom {
-		if mapping, err := mapper.RESTMapping(gvk.GroupKind(), gvk.Version); err == nil {
-			kind.GroupVersionResource = mapping.Resource
-		}
+	if !kind.Custom && !kind.IsRoute() {
+		return kind
+	}
+	versions := []string{gvk.Version}
+	if kind.IsRoute() {
+		versions = nil
+	}
+	if mapping, err := mapper.RESTMapping(gvk.GroupKind(), versions...); err == nil {
+		kind.GroupVersionResource = mapping.Resource
 	}
 	return kind
 }
 
 // KindAt returns the kind for an apiVersion and a kind name from an Application's status.
-// The status has an apiVersion only for custom kinds.
+// The status has an apiVersion only for custom kinds and routes.
 func KindAt(apiVersion, name string) Kind {
-	if kind, listed := KindNamed(name); listed {
+	if kind, listed := KindNamed(name); listed && (!kind.IsRoute() || apiVersion == "") {
 		return kind
 	}
 	return KindFor(schema.FromAPIVersionAndKind(apiVersion, BareKind(name)))
@@ -58,9 +68,9 @@ func BareKind(name string) string {
 	return bare
 }
 
-// CustomAPIVersion returns the apiVersion to store in an Application's status. It is empty unless the kind is custom.
+// CustomAPIVersion returns the apiVersion to store in an Application's status. It is empty if the kind has a fixed one.
 func (k Kind) CustomAPIVersion() string {
-	if !k.Custom {
+	if !k.Custom && !k.IsRoute() {
 		return ""
 	}
 	return k.GroupVersion().String()

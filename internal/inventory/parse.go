@@ -31,9 +31,12 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 		return nil, fmt.Errorf("a %T is not a %s", obj, kind.Name)
 	}
 	o := &Object{
-		ObjectMeta: metav1.ObjectMeta{Namespace: meta.GetNamespace(), Name: meta.GetName(), UID: meta.GetUID(), ResourceVersion: meta.GetResourceVersion()},
-		Kind:       kind,
-		Labelled:   labelledApplication(meta.GetLabels()),
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: meta.GetNamespace(), Name: meta.GetName(), GenerateName: meta.GetGenerateName(),
+			UID: meta.GetUID(), ResourceVersion: meta.GetResourceVersion(), DeletionTimestamp: meta.GetDeletionTimestamp(),
+		},
+		Kind:     kind,
+		Labelled: labelledApplication(meta.GetLabels()),
 	}
 	o.Source, o.Managed = marks.SourceOf(meta), marks.Manager(meta)
 	if o.describe(obj); o.LeftOut {
@@ -43,6 +46,7 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 	for _, writer := range o.Writers {
 		o.Size += len(writer.Fields.String())
 	}
+	o.Trace, o.HoldsLock = traceOf(kind, meta), holdsLock(meta)
 	for _, owner := range meta.GetOwnerReferences() {
 		o.Follows = append(o.Follows, Local{KindFor(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)).Name, owner.Name})
 	}
@@ -59,10 +63,10 @@ func (p Parser) Parse(kind Kind, obj runtime.Object) (*Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o, p.digest(o, manifest)
+	return o, p.digest(o, obj, manifest)
 }
 
-func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err error) {
+func (p Parser) digest(o *Object, obj runtime.Object, manifest *unstructured.Unstructured) (err error) {
 	keyID := ""
 	if o.HoldsValues() {
 		keyID = p.keyID()
@@ -80,19 +84,14 @@ func (p Parser) digest(o *Object, manifest *unstructured.Unstructured) (err erro
 		hash := sha256.Sum256(encoded)
 		return p.Keyed(keyID + hex.EncodeToString(hash[:8]))
 	}
-	if o.Kind.Custom {
+	if o.Kind.Custom || o.Kind.IsRoute() {
 		// A client may write the object at a different version from the one that Telark reads.
 		delete(manifest.Object, "apiVersion")
 	} else {
 		unstructured.RemoveNestedField(manifest.Object, "spec", "replicas")
 	}
 	o.Digest = sum()
-	if o.Signature = o.Digest; o.Kind.Name == Service {
-		ports, _, _ := unstructured.NestedFieldNoCopy(manifest.Object, "spec", "ports")
-		listed, _ := ports.([]any)
-		for _, port := range listed {
-			delete(port.(map[string]any), "nodePort")
-		}
+	if o.Signature = o.Digest; removeUnsettled(manifest, obj) {
 		o.Signature = sum()
 	}
 	return nil

@@ -19,11 +19,13 @@ import (
 const (
 	// ledgerPatience is how long discovery waits after a write for its record in the author log.
 	ledgerPatience = 1250 * time.Millisecond
+	// renewalPatience is how long it waits for a program to create a Secret again that it has deleted.
+	renewalPatience = 5 * time.Second
 	// admissionTime is how much earlier than the informers the observer may see a write.
 	admissionTime = 500 * time.Millisecond
 )
 
-// attribute sets the deltas' authors. It returns false if a record may still be on its way.
+// attribute sets the deltas' authors, and marks those that are churn. It returns false if a record may still be on its way.
 func (r *reconciler) attribute(ctx context.Context, rs *reconcileState, deltas []change.Delta) (bool, error) {
 	if len(deltas) == 0 {
 		return true, nil
@@ -32,37 +34,51 @@ func (r *reconciler) attribute(ctx context.Context, rs *reconcileState, deltas [
 	if err != nil {
 		return false, err
 	}
-	found := false
 	for i := range deltas {
-		d := &deltas[i]
-		records := credible(rs, view.Of(d.Ref.String()))
-		r.rekeyRecords(records)
-		recorded, _ := d.Was.Split()
-		if d.Before != nil {
-			recorded = d.Before.Signature
-		}
-		d.Author = authorOf(records, recorded, func(record authorlog.Record) bool {
-			if d.After == nil {
-				return record.Deleted && !d.Left
-			}
-			return record.Signature == d.After.Signature
-		})
-		if d.After != nil && d.After.Workload != nil && d.After.Workload.Replicas != nil {
-			d.Scaler = authorOf(records, recorded, func(record authorlog.Record) bool {
-				return record.Replicas != nil && *record.Replicas == *d.After.Workload.Replicas
-			})
-		}
-		found = found || d.Author.User != "" || d.Scaler.User != ""
+		r.findAuthors(&deltas[i], view, rs)
 	}
-	if !found && awaitAuthors(rs) {
+	known := slices.ContainsFunc(deltas, func(d change.Delta) bool { return d.Author.User != "" || d.Scaler.User != "" })
+	if !known && awaitAuthors(rs) || len(deltas) == 1 && r.awaitsRenewal(deltas[0]) && await(rs, renewalPatience) {
 		return false, nil
 	}
+	r.markChurn(rs, deltas)
 	return true, r.judgeUnobserved(ctx, rs, deltas)
 }
 
-// awaitAuthors reports whether to wait for records that may not have reached the author log, and sets the requeue.
-func awaitAuthors(rs *reconcileState) bool {
-	until := rs.burst.Last.Add(ledgerPatience)
+func (r *reconciler) findAuthors(d *change.Delta, view authorlog.View, rs *reconcileState) {
+	keys := []string{d.Ref.String()}
+	if d.After != nil && d.After.GenerateName != "" {
+		keys = append(keys, authorlog.KeyOf(d.Ref.Namespace, d.Ref.Kind, "", d.After.GenerateName))
+	}
+	t := testimony{records: view.Of(keys...), since: unrecordedSince(&rs.app.Status, d.Ref.Namespace), burst: rs.burst}
+	r.rekeyRecords(t.records)
+	wasDigest, _ := d.Was.Split()
+	if t.recorded = wasDigest; d.Before != nil {
+		t.recorded = d.Before.Signature
+	}
+	switch {
+	case d.Left:
+		if now := r.cluster.Lookup(d.Ref); now != nil && !now.LeftOut && now.Digest != wasDigest {
+			d.Author = t.writerOf(now)
+		}
+	case d.After == nil:
+		d.Author = t.deleterOf(d.Before)
+	default:
+		if d.After.Digest != wasDigest {
+			d.Author = t.writerOf(d.After)
+		}
+		if d.After.Workload != nil && d.After.Workload.Replicas != nil {
+			d.Scaler = t.scalerOf(d.After)
+		}
+	}
+}
+
+// awaitAuthors reports whether to wait for records that may not have reached the author log.
+func awaitAuthors(rs *reconcileState) bool { return await(rs, ledgerPatience) }
+
+// await reports whether the last write was less than the given time ago, and if so sets the requeue.
+func await(rs *reconcileState, patience time.Duration) bool {
+	until := rs.burst.Last.Add(patience)
 	if rs.skipsDebounce() || !rs.now.Before(until) || !rs.now.Before(rs.burst.First.Add(informers.MaxBurst)) {
 		return false
 	}
@@ -70,37 +86,22 @@ func awaitAuthors(rs *reconcileState) bool {
 	return true
 }
 
-// credible drops the records of earlier generations. It also drops the record of a refused write, unless the
-// object changed at that moment. That happens when someone has tampered with the policy.
-func credible(rs *reconcileState, records []authorlog.Record) []authorlog.Record {
-	var since time.Time
-	if last := rs.app.Status.History.LastModifiedAt; last != nil {
-		since = last.Add(-admissionTime)
-	}
-	return slices.DeleteFunc(records, func(record authorlog.Record) bool {
-		during := record.Time.After(rs.burst.First.Add(-admissionTime)) && record.Time.Before(rs.burst.Last)
-		return record.Time.Before(since) || record.Refused && !during
-	})
-}
-
-// authorOf finds the latest record that explains the change, and prefers an admitted write to a refused one.
-// It then adds the earlier writes, back to the recorded signature. Otherwise a later, harmless write by
-// someone else would hide an author, or a plan that was contradicted.
-func authorOf(records []authorlog.Record, recorded string, explains func(authorlog.Record) bool) change.Author {
-	i := slices.IndexFunc(records, func(r authorlog.Record) bool { return !r.Refused && explains(r) })
-	if i < 0 {
-		i = slices.IndexFunc(records, explains)
-	}
-	if i < 0 {
-		return change.Author{}
-	}
-	author, previous := change.Author{User: records[i].User, Plans: slices.Clone(records[i].Plans)}, records[i].Previous
-	for _, earlier := range records[i+1:] {
-		if previous != "" && previous != recorded && !earlier.Refused && earlier.Signature == previous {
-			author.Earlier, author.Plans, previous = append(author.Earlier, earlier.User), append(author.Plans, earlier.Plans...), earlier.Previous
+// unrecordedSince returns the time before which every write in a namespace is in the history. An entry of another
+// installation does not move it. It is zero for a new namespace.
+func unrecordedSince(status *v1alpha1.ApplicationStatus, namespace string) time.Time {
+	var times []time.Time
+	for _, in := range status.Installations {
+		if in.Namespace == namespace && in.ChangedAt != nil {
+			times = append(times, in.ChangedAt.Time)
 		}
 	}
-	return author
+	if last := status.History.LastModifiedAt; len(status.Installations) == 0 && last != nil {
+		times = append(times, last.Time)
+	}
+	if len(times) == 0 {
+		return time.Time{}
+	}
+	return slices.MinFunc(times, time.Time.Compare).Add(-admissionTime)
 }
 
 var autoscalers = []string{"", user.KubeControllerManager, "system:serviceaccount:kube-system:horizontal-pod-autoscaler"}
@@ -116,7 +117,7 @@ func (r *reconciler) judgeUnobserved(ctx context.Context, rs *reconcileState, de
 	for i := range deltas {
 		d := &deltas[i]
 		// An object that is new to the application need not be new to the cluster.
-		if d.Author.User != "" || d.Scaler.User != "" || d.Before == nil || d.Left || d.Derived() || autoscaled(*d, rs.objects) {
+		if d.Author.User != "" || d.Scaler.User != "" || d.Before == nil || d.Left || d.Churn || d.Adopted || d.Derived() || autoscaled(*d, rs.objects) {
 			continue
 		}
 		plans, err := r.Judge.Active(ctx, d.Ref.Namespace)

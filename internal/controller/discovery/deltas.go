@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -10,7 +11,9 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/telark/apiserver/internal/history/change"
+	"github.com/telark/apiserver/internal/history/installation"
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -21,14 +24,15 @@ func (r *reconciler) deltas(rs *reconcileState) []change.Delta {
 	for _, o := range rs.objects {
 		key := o.Ref().String()
 		if was := inventory.Fingerprint(unseen[key]); was.Differs(o.Fingerprint()) {
-			deltas = append(deltas, change.Delta{Ref: o.Ref(), Was: was, After: o})
+			deltas = append(deltas, change.Delta{Ref: o.Ref(), Was: was, After: o, Adopted: was == "" && newlyTracked(&rs.app.Status, o)})
 		}
 		delete(unseen, key)
 	}
 	for _, key := range slices.Sorted(maps.Keys(unseen)) {
 		if parts := strings.SplitN(key, "/", 3); len(parts) == 3 {
 			ref := v1alpha1.ResourceRef{Namespace: parts[0], Kind: parts[1], Name: parts[2]}
-			deltas = append(deltas, change.Delta{Ref: ref, Was: inventory.Fingerprint(unseen[key]), Left: r.cluster.Exists(ref)})
+			now := r.cluster.Lookup(ref)
+			deltas = append(deltas, change.Delta{Ref: ref, Was: inventory.Fingerprint(unseen[key]), Left: now != nil, Adopted: newlyLeftOut(rs, ref, now)})
 		}
 	}
 	return deltas
@@ -37,7 +41,7 @@ func (r *reconciler) deltas(rs *reconcileState) []change.Delta {
 // findEarlier sets each delta's Before, from memory or else from the last snapshot. Without either
 // a change is still recorded, with less detail.
 func (r *reconciler) findEarlier(ctx context.Context, rs *reconcileState, deltas []change.Delta) {
-	remembered, stored := r.recall(rs.app.Name).objects, map[string]map[string]*inventory.Object{}
+	remembered, stored := r.recall(rs.app.Name).objects, map[string]state.Objects{}
 	for i := range deltas {
 		d := &deltas[i]
 		wanted, _ := d.Was.Split()
@@ -46,26 +50,33 @@ func (r *reconciler) findEarlier(ctx context.Context, rs *reconcileState, deltas
 			continue
 		}
 		if _, tried := stored[d.Ref.Namespace]; !tried {
-			objects, err := r.lastSnapshot(ctx, rs.app, d.Ref.Namespace)
-			if stored[d.Ref.Namespace] = byRef(objects); err != nil {
+			objects, err := r.lastSnapshots(ctx, &rs.app.Status, d.Ref.Namespace)
+			if stored[d.Ref.Namespace] = objects; err != nil {
 				ctrl.LoggerFrom(ctx).Error(err, "A change is recorded without its details")
 			}
 		}
 		if d.Before = stored[d.Ref.Namespace][d.Ref.String()]; !matches(d.Before) {
+			d.Adopted = d.Adopted || d.After == nil && d.Before != nil && newlyLeftOut(rs, d.Ref, d.Before)
 			d.Before = nil
 		}
 	}
 }
 
-func (r *reconciler) lastSnapshot(ctx context.Context, app *v1alpha1.Application, namespace string) ([]*inventory.Object, error) {
+// lastSnapshots returns the objects of each installation's last snapshot in a namespace. Where installations share an
+// object, the later snapshot's counts.
+func (r *reconciler) lastSnapshots(ctx context.Context, status *v1alpha1.ApplicationStatus, namespace string) (state.Objects, error) {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	for _, ref := range slices.Backward(app.Status.Snapshots) {
-		if ref.Namespace != namespace {
+	var (
+		objects []*inventory.Object
+		failed  error
+	)
+	for _, ref := range status.Snapshots {
+		if ref.Namespace != namespace || installation.Latest(status, ref.Installation()).ID != ref.ID {
 			continue
 		}
 		manifests, err := r.Archive.Manifests(ctx, ref)
-		var objects []*inventory.Object
+		failed = errors.Join(failed, err)
 		for _, m := range manifests {
 			o, err := r.Parser.ParseManifest(m)
 			if err != nil {
@@ -73,7 +84,6 @@ func (r *reconciler) lastSnapshot(ctx context.Context, app *v1alpha1.Application
 			}
 			objects = append(objects, o)
 		}
-		return objects, err
 	}
-	return nil, nil
+	return byRef(objects), failed
 }

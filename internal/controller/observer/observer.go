@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/metadata"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
@@ -30,6 +31,7 @@ type Observer struct {
 	// Hidden returns the namespaces that Telark leaves alone.
 	Hidden func(context.Context) ([]string, error)
 
+	objects     metadata.Interface
 	evaluations evaluations
 }
 

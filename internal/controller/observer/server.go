@@ -12,6 +12,7 @@ import (
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/client-go/metadata"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -28,7 +29,10 @@ const Name = "telark-observer"
 //
 // By default kube-apiserver presents no client certificate to a webhook. The observer therefore authenticates it
 // by a secret path, which only those who may read webhook configurations can learn.
-func (o *Observer) Serve(ctx context.Context, mgr ctrl.Manager, address string, serving *certs.Serving) error {
+func (o *Observer) Serve(ctx context.Context, mgr ctrl.Manager, address string, serving *certs.Serving) (err error) {
+	if o.objects, err = metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient()); err != nil {
+		return err
+	}
 	mac := hmac.New(sha256.New, o.Parser.Key)
 	mac.Write([]byte(Name))
 	path, webhook := "/observe/"+hex.EncodeToString(mac.Sum(nil)[16:]), newReviews(o)

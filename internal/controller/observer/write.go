@@ -17,7 +17,6 @@ import (
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 // A write is a request with its objects decoded. Before is nil for a create, and after for a delete.
@@ -27,7 +26,7 @@ type write struct {
 	before, after runtime.Object
 }
 
-// observe returns no record for a write that changes nothing that Telark tracks.
+// observe returns no record for a write that changes nothing that Telark tracks, or that cannot succeed.
 func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest) (*authorlog.Record, []jsonpatch.Operation, error) {
 	kind, known := inventory.KindOf(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource})
 	if inventory.IsCustom(request.Resource.Group) && request.SubResource == "" { // It may own a workload.
@@ -51,11 +50,15 @@ func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRe
 	if !changes || ptr.Deref(request.DryRun, false) {
 		return nil, w.stamp(stampsOf(w.before)), nil
 	}
-	return &record, w.stamp(map[string]string{
+	patches := w.stamp(map[string]string{
 		inventory.ModifiedByAnnotation:        change.Clip(record.User),
 		inventory.ModifiedAtAnnotation:        record.Time.Format(time.RFC3339),
 		inventory.ModifiedOperationAnnotation: string(request.Operation),
-	}), nil
+	})
+	if o.futile(ctx, w) {
+		return nil, patches, nil
+	}
+	return &record, patches, nil
 }
 
 func (w write) decode(raw []byte) (runtime.Object, error) {
@@ -76,10 +79,10 @@ func (o *Observer) describe(w write) (record authorlog.Record, changes bool, err
 	if subject == nil {
 		subject = w.before
 	}
+	named := subject.(metav1.Object) // The request of a deletecollection has no name.
 	record = authorlog.Record{
 		Time: time.Now().UTC(), User: w.UserInfo.Username,
-		// The request of a deletecollection has no name.
-		Object: v1alpha1.ResourceRef{Namespace: w.Namespace, Kind: w.kind.Name, Name: subject.(metav1.Object).GetName()}.String(),
+		Object: authorlog.KeyOf(w.Namespace, w.kind.Name, named.GetName(), named.GetGenerateName()),
 	}
 	if scale, ok := subject.(*autoscalingv1.Scale); ok {
 		record.Replicas = &scale.Spec.Replicas
@@ -100,7 +103,10 @@ func (o *Observer) describe(w write) (record authorlog.Record, changes bool, err
 	wasDigest, wasReplicas := was.Split()
 	digest, replicas := after.Fingerprint().Split()
 	if digest != wasDigest {
-		record.Signature = after.Signature
+		record.Signature, record.Trace = after.Signature, after.Trace.At
+	}
+	if digest != wasDigest && digest != after.Signature {
+		record.Digest = digest
 	}
 	if replicas != wasReplicas {
 		record.Replicas = after.Workload.Replicas

@@ -62,11 +62,13 @@ func parse(item *corev1.ConfigMap) segment {
 	return parsed
 }
 
-// Of returns the records of an object, latest first.
-func (v View) Of(object string) []Record {
+// Of returns the records with any of the given keys, latest first.
+func (v View) Of(keys ...string) []Record {
 	var records []Record
 	for _, s := range v.segments {
-		records = append(records, s.byObject[object]...)
+		for _, key := range keys {
+			records = append(records, s.byObject[key]...)
+		}
 	}
 	slices.SortFunc(records, func(a, b Record) int { return b.Time.Compare(a.Time) })
 	return records

@@ -4,9 +4,11 @@
 package authorlog
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/telark/apiserver/internal/platform/safetext"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 const (
@@ -28,10 +30,14 @@ const (
 type Record struct {
 	Time time.Time `json:"time"`
 	User string    `json:"user"`
-	// Object is namespace/Kind/name.
+	// Object is made by KeyOf.
 	Object string `json:"object"`
 	// Signature is that of the object as written, unless only its replicas changed.
 	Signature string `json:"signature,omitempty"`
+	// Digest is that of the object as written, if it is not the same as Signature.
+	Digest string `json:"digest,omitempty"`
+	// Trace is the inventory.Trace's time of the object as written.
+	Trace int64 `json:"trace,omitempty"`
 	// Previous is the signature that the write replaced.
 	Previous string `json:"previous,omitempty"`
 	// Replicas is set if the write changed them.
@@ -40,6 +46,14 @@ type Record struct {
 	// Plans names the active plans that forbid the write, and Refused is whether one enforces that.
 	Plans   []string `json:"plans,omitempty"`
 	Refused bool     `json:"refused,omitempty"`
+}
+
+// Generated ends the key of an object whose name kube-apiserver has yet to generate.
+const Generated = "*"
+
+// KeyOf returns namespace/Kind/name. Without a name it has the prefix for one, and Generated.
+func KeyOf(namespace, kind, name, generateName string) string {
+	return v1alpha1.ResourceRef{Namespace: namespace, Kind: kind, Name: cmp.Or(name, generateName+Generated)}.String()
 }
 
 // bounded returns a record that is small enough for a segment. Nothing has validated its names yet.

@@ -54,6 +54,8 @@ type finding struct {
 	descriptor
 	author  Author
 	derived bool
+	// follower is whether the field changed along with another.
+	follower bool
 }
 
 // priority ranks the classes. An entry takes the first class that one of its findings has.
@@ -101,7 +103,8 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 		return cmp.Or(
 			slices.Index(priority, a.class)-slices.Index(priority, b.class),
 			slices.Index(severities, a.severity)-slices.Index(severities, b.severity),
-			min(len(b.author.User), 1)-min(len(a.author.User), 1))
+			trueFirst(a.author.User != "", b.author.User != ""),
+			trueFirst(!a.follower, !b.follower))
 	})
 
 	headline := findings[0]
@@ -134,6 +137,17 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 	slices.Sort(entry.ContradictsPlans)
 	entry.ContradictsPlans = slices.Compact(entry.ContradictsPlans)
 	return entry
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
 }
 
 // excuseRepointing handles a workload that switches to another ConfigMap or Secret.

@@ -47,6 +47,11 @@ var descriptors = []descriptor{
 	{pattern: field(`(?:ConfigMap|Secret) (?:data|binaryData)\[(.+)\]`), noun: "key", class: v1alpha1.ClassConfig, severity: low},
 	{pattern: field(`Service spec\.(ports|type)`), class: v1alpha1.ClassConfig, severity: medium, public: true},
 	{pattern: field(`Ingress spec\.(rules|defaultBackend)`), class: v1alpha1.ClassConfig, severity: medium, public: true},
+	{pattern: field(`\w+Route spec\.(hostnames|parentRefs)`), class: v1alpha1.ClassConfig, severity: medium, public: true},
+	// A route's rules can set or match headers, which may hold credentials.
+	{pattern: field(`\w+Route spec\.(rules)`), class: v1alpha1.ClassConfig, severity: medium},
+	{pattern: field(`PodDisruptionBudget spec\.(minAvailable|maxUnavailable|selector)`), class: v1alpha1.ClassConfig, severity: medium, public: true},
+	{pattern: field(`Role(?:Binding)? (rules|subjects|roleRef)`), class: v1alpha1.ClassConfig, severity: medium},
 	// Custom resources have no common schema, but most operators use these field names.
 	{pattern: field(custom + ` spec\.(?:.+\.)?(replicas|instances)`), class: v1alpha1.ClassScaling, severity: medium, public: true},
 	{pattern: field(custom + ` spec\.(?:.+\.)?(image|imageName|version)`), class: v1alpha1.ClassDeployment, severity: medium, public: true},

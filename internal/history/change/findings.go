@@ -30,6 +30,7 @@ func (d Delta) findings() []finding {
 	for _, difference := range d.differences() {
 		findings = append(findings, d.describe(difference, subject))
 	}
+	followLeaders(d.Ref.Kind, findings)
 	return findings
 }
 
@@ -44,7 +45,9 @@ func (d Delta) differences() []Difference {
 		// Take the previous replicas from the fingerprint.
 		// Scaling by an autoscaler causes no snapshot, so the earlier manifest can have stale replicas.
 		differences = slices.DeleteFunc(Diff(d.Ref.Kind, d.Before.Content().Object, d.After.Content().Object),
-			func(found Difference) bool { return found.Path == "spec.replicas" && !d.After.Kind.Custom })
+			func(found Difference) bool {
+				return found.Path == "apiVersion" || found.Path == "spec.replicas" && !d.After.Kind.Custom
+			})
 	}
 	if wasDigest != digest && len(differences) == 0 {
 		differences = []Difference{{Path: somewhere, Before: "", After: ""}}

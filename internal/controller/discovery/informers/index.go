@@ -1,6 +1,7 @@
 package informers
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -14,8 +15,8 @@ import (
 
 // index holds the cluster's objects, grouped into applications.
 type index struct {
-	mu      sync.Mutex
-	objects map[string]map[inventory.Local]*inventory.Object
+	mu               sync.Mutex
+	objects, leftOut map[string]map[inventory.Local]*inventory.Object
 	// dirty has the namespaces that have changed since they were grouped. A send on wake triggers a grouping.
 	dirty  map[string]bool
 	wake   chan struct{}
@@ -31,7 +32,8 @@ type index struct {
 
 func newIndex() *index {
 	return &index{
-		objects: map[string]map[inventory.Local]*inventory.Object{}, dirty: map[string]bool{}, wake: make(chan struct{}, 1),
+		objects: map[string]map[inventory.Local]*inventory.Object{}, leftOut: map[string]map[inventory.Local]*inventory.Object{},
+		dirty: map[string]bool{}, wake: make(chan struct{}, 1),
 		groups: map[string]map[string][]*inventory.Object{}, members: map[string]map[string][]*inventory.Object{}, bursts: map[string]Burst{},
 		owned: map[schema.GroupKind]int{}, newOwner: make(chan struct{}, 1),
 	}
@@ -41,6 +43,12 @@ func (x *index) set(o *inventory.Object, exists bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	before := x.objects[o.Namespace][o.Local()]
+	if put(x.leftOut, o.Namespace, o.Local(), o, exists && o.LeftOut); o.LeftOut && before == nil {
+		return
+	}
+	if exists && before != nil {
+		o.Succeed(before)
+	}
 	put(x.objects, o.Namespace, o.Local(), o, exists && !o.LeftOut)
 	if x.countOwner(before, -1); x.countOwner(x.objects[o.Namespace][o.Local()], 1) && (before == nil || before.Owner == nil) {
 		nudge(x.newOwner)
@@ -136,8 +144,10 @@ func (x *index) Application(name string) ([]*inventory.Object, Burst) {
 	return objects, x.bursts[name]
 }
 
-func (x *index) Exists(ref v1alpha1.ResourceRef) bool {
+// Lookup returns an object whether or not it is part of an application, or nil if it does not exist.
+func (x *index) Lookup(ref v1alpha1.ResourceRef) *inventory.Object {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return x.objects[ref.Namespace][inventory.Local{Kind: ref.Kind, Name: ref.Name}] != nil
+	local := inventory.Local{Kind: ref.Kind, Name: ref.Name}
+	return cmp.Or(x.objects[ref.Namespace][local], x.leftOut[ref.Namespace][local])
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func (x *index) countOwner(o *inventory.Object, by int) (counts bool) {
-	if o == nil || o.Owner == nil || o.Workload == nil && !o.Kind.Custom {
+	if o == nil || o.Owner == nil || !o.Owner.Kind.Custom || o.Workload == nil && !o.Kind.Custom {
 		return false
 	}
 	kind := o.Owner.Kind.GroupVersionKind().GroupKind()

@@ -130,13 +130,13 @@ func (k *ownerKinds) start(ctx context.Context, wanted schema.GroupKind) Obstacl
 }
 
 // discover takes the group's preferred version, since owner references may name several.
-func (k *ownerKinds) discover(ctx context.Context, wanted schema.GroupKind) (kind inventory.Kind, namespaced bool, err error) {
+func (w *Watcher) discover(ctx context.Context, wanted schema.GroupKind) (kind inventory.Kind, namespaced bool, err error) {
 	var group metav1.APIGroup
-	if err := k.typed.Discovery().RESTClient().Get().AbsPath("/apis", wanted.Group).Do(ctx).Into(&group); err != nil {
+	if err := w.typed.Discovery().RESTClient().Get().AbsPath("/apis", wanted.Group).Do(ctx).Into(&group); err != nil {
 		return kind, false, err
 	}
 	for _, version := range slices.Insert(group.Versions, 0, group.PreferredVersion) {
-		list, err := k.typed.Discovery().ServerResourcesForGroupVersion(version.GroupVersion)
+		list, err := w.typed.Discovery().ServerResourcesForGroupVersion(version.GroupVersion)
 		if err != nil {
 			return kind, false, err
 		}

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -26,7 +24,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/telark/apiserver/internal/inventory"
-	"github.com/telark/apiserver/internal/platform/crdwatch"
 )
 
 // regroupInterval is the minimum time between two groupings. It batches a burst of events.
@@ -71,11 +68,7 @@ var _ source.SyncingSource = (*Watcher)(nil)
 func (w *Watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
 	var synced []cache.InformerSynced
 	for _, kind := range inventory.Kinds {
-		start := w.watch
-		if kind.Name == inventory.VerticalPodAutoscaler {
-			start = w.watchWhileInstalled
-		}
-		hasSynced, err := start(ctx, kind, cache.DefaultWatchErrorHandler)
+		hasSynced, err := w.watchListed(ctx, kind)
 		if err != nil {
 			return fmt.Errorf("watching %s: %w", kind.Resource, err)
 		}
@@ -89,6 +82,13 @@ func (w *Watcher) Start(ctx context.Context, queue workqueue.TypedRateLimitingIn
 		}
 	}()
 	return nil
+}
+
+func (w *Watcher) watchListed(ctx context.Context, kind inventory.Kind) (cache.InformerSynced, error) {
+	if kind.Optional() {
+		return w.watchWhileInstalled(ctx, kind)
+	}
+	return w.watch(ctx, kind, cache.DefaultWatchErrorHandler)
 }
 
 // WaitForSync blocks until every kind is listed. Discovery would record an object that is not listed yet as deleted.
@@ -168,7 +168,7 @@ func (w *Watcher) informer(kind inventory.Kind) (cache.SharedIndexInformer, erro
 			options.FieldSelector += ",type!=" + inventory.HelmReleaseType
 		}
 	}
-	if kind.Custom || kind.Name == inventory.VerticalPodAutoscaler {
+	if kind.Custom || kind.Optional() {
 		return dynamicinformer.NewFilteredDynamicInformer(w.dynamic, kind.GroupVersionResource, "", 0, nil, selectFields).Informer(), nil
 	}
 	generic, err := informers.NewSharedInformerFactoryWithOptions(w.typed, 0, informers.WithTweakListOptions(selectFields)).ForResource(kind.GroupVersionResource)
@@ -176,23 +176,4 @@ func (w *Watcher) informer(kind inventory.Kind) (cache.SharedIndexInformer, erro
 		return nil, err
 	}
 	return generic.Informer(), nil
-}
-
-// watchWhileInstalled follows a kind's CRD, so that installing or removing it needs no restart.
-func (w *Watcher) watchWhileInstalled(ctx context.Context, kind inventory.Kind, failed cache.WatchErrorHandlerWithContext) (cache.InformerSynced, error) {
-	_, err := w.dynamic.Resource(kind.GroupVersionResource).List(ctx, metav1.ListOptions{Limit: 1})
-	if err != nil && !apierrors.IsNotFound(err) {
-		return nil, err
-	}
-	var synced atomic.Bool
-	synced.Store(err != nil)
-	go crdwatch.While(ctx, w.metadata, kind.GroupResource(), func(ctx context.Context) {
-		if listed, err := w.watch(ctx, kind, failed); err != nil {
-			ctrl.LoggerFrom(ctx).Error(err, "Cannot watch a kind", "kind", kind.Name)
-		} else {
-			cache.WaitForCacheSync(ctx.Done(), listed)
-		}
-		synced.Store(true)
-	})
-	return synced.Load, nil
 }
