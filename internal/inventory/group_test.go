@@ -5,9 +5,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 )
 
 func TestObjectsJoinByLabelElseByReference(t *testing.T) {
@@ -26,12 +23,19 @@ func TestObjectsJoinByLabelElseByReference(t *testing.T) {
 {kind: Service, metadata: {name: web}, spec: {selector: {tier: web}}}
 {kind: Service, metadata: {name: narrower}, spec: {selector: {tier: web, track: canary}}}
 {kind: Ingress, metadata: {name: web}, spec: {defaultBackend: {service: {name: web}}}}
+{kind: ServiceAccount, metadata: {name: db, labels: {app: data}}}
+{kind: RoleBinding, metadata: {name: db, ownerReferences: [{kind: Role, name: reader}]}, subjects: [{kind: ServiceAccount, name: db}], roleRef: {kind: Role, name: reader}}
+{kind: RoleBinding, metadata: {name: others}, subjects: [{kind: ServiceAccount, name: db, namespace: other}, {kind: User, name: db}], roleRef: {kind: Role, name: view}}
+{kind: RoleBinding, metadata: {name: view, labels: {app: pods}}, roleRef: {kind: ClusterRole, name: view}}
+{kind: Role, metadata: {name: reader}}
+{kind: Role, metadata: {name: view}}
+{kind: PodDisruptionBudget, metadata: {name: web}, spec: {selector: {matchExpressions: [{key: tier, operator: In, values: [web]}]}}}
+{kind: PodDisruptionBudget, metadata: {name: none}}
+{kind: PodDisruptionBudget, metadata: {name: invalid}, spec: {selector: {matchExpressions: [{key: tier, operator: Odd}]}}}
+{kind: HTTPRoute, metadata: {name: web}, spec: {rules: [{backendRefs: [{name: web, port: 80}]}]}}
+{kind: TCPRoute, metadata: {name: others}, spec: {rules: [{backendRefs: [{name: web, namespace: other}, {name: web, kind: Bucket}]}]}}
 {kind: HorizontalPodAutoscaler, metadata: {name: b}, spec: {scaleTargetRef: {kind: Deployment, name: b}}}`) {
-		var manifest unstructured.Unstructured
-		require.NoError(t, yaml.Unmarshal([]byte(line), &manifest.Object))
-		o, err := Parser{}.ParseManifest(&manifest)
-		require.NoError(t, err)
-		if !o.LeftOut {
+		if o := parsed(t, line); !o.LeftOut {
 			objects[o.Local()] = o
 		}
 	}
@@ -42,9 +46,9 @@ func TestObjectsJoinByLabelElseByReference(t *testing.T) {
 		}
 	}
 	assert.Equal(t, map[string]string{
-		"shop-front": "ConfigMap/shared Deployment/a Ingress/web Service/web",
-		"pods":       "ConfigMap/shared Deployment/b HorizontalPodAutoscaler/b",
-		"data":       "PersistentVolumeClaim/disk-db-0 Secret/claimed StatefulSet/db",
+		"shop-front": "ConfigMap/shared Deployment/a HTTPRoute/web Ingress/web PodDisruptionBudget/web Service/web",
+		"pods":       "ConfigMap/shared Deployment/b HorizontalPodAutoscaler/b RoleBinding/view",
+		"data":       "PersistentVolumeClaim/disk-db-0 Role/reader RoleBinding/db Secret/claimed ServiceAccount/db StatefulSet/db",
 		"own-name":   "CronJob/own-name",
 	}, got)
 }

@@ -56,6 +56,8 @@ const (
 // Kinds lists the kinds that Telark tracks. Each comes after the kinds that it may depend on.
 var Kinds = []Kind{
 	kind("", "v1", "serviceaccounts", ServiceAccount),
+	since(1, kind(rbacv1.GroupName, "v1", "roles", Role)),
+	since(1, kind(rbacv1.GroupName, "v1", "rolebindings", RoleBinding)),
 	kind("", "v1", "configmaps", ConfigMap),
 	kind("", "v1", "secrets", Secret),
 	kind("", "v1", "persistentvolumeclaims", Claim),
