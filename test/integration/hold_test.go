@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -145,8 +146,10 @@ func TestApplicationsThatShareAHelmReleaseAreFoundWithoutListingThemAll(t *testi
 	lists := listRequests(t, "telark.io", "applications", "namespace")
 
 	assert.Equal(t, []string{b.name}, a.preview(toFirst)["ConfigMap/settings"].SharedWith)
-	a.rollsBack(toFirst, v1alpha1.RollbackSuccess)
-	b.rollsBack(toFirst, v1alpha1.RollbackSuccess)
+	restored := b.records(func() { a.rollsBack(toFirst, v1alpha1.RollbackSuccess) }).Generation
+	b.changes("erin", "set image deploy/"+b.name+" server=other:v3")
+	b.rollsBack(fmt.Sprintf(`{"generation":%d}`, restored), v1alpha1.RollbackSuccess)
+	assert.Len(t, b.stored().Status.Hold.Objects, 2, "it relies on the ConfigMap, although it had no need to write it")
 	const suspended = "get helmrelease shop -o jsonpath={.spec.suspend}"
 	a.resumes()
 	assert.Equal(t, "true", a.do(suspended), "the other application still holds it")

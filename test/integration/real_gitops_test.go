@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,7 @@ import (
 )
 
 func TestRealFlux(t *testing.T)   { underGitOps(t, startFlux(t), "flux/cluster") }
-func TestRealArgoCD(t *testing.T) { underGitOps(t, startArgoCD(t), "argocd/cluster") }
+func TestRealArgoCD(t *testing.T) { underGitOps(t, startArgoCD(t, ""), "argocd/cluster") }
 
 type gitOpsSuite struct {
 	gitServer
@@ -32,6 +33,10 @@ func underGitOps(t *testing.T, tool tool, examples string) {
 		cases["a refused commit lands after the freeze/"+variant] = func(t *testing.T) { s.refused(t, variant, false) }
 		cases["a refused removal lands after the freeze/"+variant] = func(t *testing.T) { s.refused(t, variant, true) }
 	}
+	if tool.namespace == "argocd" {
+		cases["the history has a revision for each source"] = s.severalSources
+	}
+	underAHold(t, tool)
 	for name, run := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -115,15 +120,30 @@ func (s gitOpsSuite) rollback(t *testing.T) {
 		parent.reconcile(parent.shell, parent.name)
 		child.reconcile(child.shell, child.name)
 	}
-	if s.tool.namespace == "argocd" {
-		child.says("Telark holds a rollback") // Self-heal has tried.
-	}
+	s.tool.meetsHold(child)
 	assert.Equal(t, "web:v1", a.do(getImage))
 	assert.Equal(t, "Restored", reasonOf(a.synced().Status.Conditions, "RollbackReverted"))
 
 	a.resumes()
 	a.awaits(getImage, "web:v2")
 	child.isInSync(revision)
+}
+
+func (s gitOpsSuite) severalSources(t *testing.T) {
+	a := newApp(t)
+	d := s.follow(t, s.tool, a.namespace, s.tool.variants[0], map[string]string{appFile: a.release("web:v1")})
+	second := newRepository(t, filepath.Join(s.root, d.name+"-extra"))
+	extraRevision := second.commit(map[string]string{extraFile: extra})
+	source := func(name string) string {
+		return `{"repoURL":"` + s.url + "/" + name + `/.git","targetRevision":"main","path":"folder"}`
+	}
+	d.shell.do("patch " + d.resource + " " + d.name + ` --type=merge -p '{"spec":{"source":null,"sources":[` + source(d.name) + "," + source(d.name+"-extra") + "]}}'")
+	a.awaits("get configmap extra -o name", "configmap/extra")
+	a.isHealthyAt(1)
+
+	var revision string
+	entry := a.records(func() { revision = d.push(map[string]string{appFile: a.release("web:v2")}) })
+	assert.Equal(t, revision+", "+extraRevision, entry.Revision)
 }
 
 func (s gitOpsSuite) outage(t *testing.T) {

@@ -31,7 +31,15 @@ type tool struct {
 	inSync func(revision string) string
 	// gaveUp is what the status says, for each variant, once it would not try again soon.
 	gaveUp map[string]string
+	// folder returns the files in which the tool finds the manifests.
+	folder func(manifests string) map[string]string
+	// meetsHold has it try to undo a rollback, and waits for that.
+	meetsHold func(d deployment)
+	// impersonates is whether it applies as the account deployer of each namespace.
+	impersonates bool
 }
+
+func plainFolder(manifests string) map[string]string { return map[string]string{appFile: manifests} }
 
 func fromEnvironment(t *testing.T, names ...string) []string {
 	var values []string
@@ -61,7 +69,7 @@ func local(port string) string { return "127.0.0.1:" + port }
 func startFlux(t *testing.T) tool {
 	paths := fromEnvironment(t, "FLUX_SOURCE_CONTROLLER", "FLUX_KUSTOMIZE_CONTROLLER", "FLUX_CRDS")
 	installRealCRDs(t, paths[2])
-	createNamespace(t, "flux-system")
+	kubectl(t, home).apply("{apiVersion: v1, kind: Namespace, metadata: {name: flux-system}}")
 	storage, health := sandbox.FreePort(), sandbox.FreePort()
 	runGuest(t, sandbox.Guest{Name: "source-controller", Path: paths[0], User: "source-controller", Port: storage, Args: []string{
 		"--metrics-addr=0", "--health-addr=" + local(sandbox.FreePort()), "--concurrent=8",
@@ -70,23 +78,19 @@ func startFlux(t *testing.T) tool {
 	runGuest(t, sandbox.Guest{Name: "kustomize-controller", Path: paths[1], User: fluxCD, Port: health, Args: []string{
 		"--metrics-addr=0", "--health-addr=" + local(health), "--concurrent=8",
 	}})
-	request := func(s shell, object string) string {
-		token := fmt.Sprint(time.Now().UnixNano())
-		s.do("annotate --overwrite " + object + " reconcile.fluxcd.io/requestedAt=" + token)
-		return token
-	}
 	return tool{
 		namespace: "flux-system", resource: "kustomization", variants: []string{"default"},
 		manifest: func(name, url, folder, namespace, _ string) string {
-			return fmt.Sprintf(`---
-{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: %[1]s, namespace: flux-system}, spec: {url: %[2]q, ref: {branch: main}, interval: 10m}}
----
+			return gitRepository(name, url) + fmt.Sprintf(`---
 {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: %[1]s, namespace: flux-system},
- spec: {sourceRef: {kind: GitRepository, name: %[1]s}, path: ./%[3]s, targetNamespace: %[4]s, interval: 10m, prune: true, wait: true, timeout: 1m}}`, name, url, folder, namespace)
+ spec: {sourceRef: {kind: GitRepository, name: %[1]s}, path: ./%[2]s, targetNamespace: %[3]s, interval: 10m, prune: true, wait: true, timeout: 1m}}`, name, folder, namespace)
 		},
-		fetch: func(s shell, name string) { request(s, "gitrepository "+name) },
-		reconcile: func(s shell, name string) {
-			s.awaits("get kustomization "+name+" -o jsonpath={.status.lastHandledReconcileAt}", request(s, "kustomization "+name))
+		fetch:     func(s shell, name string) { requestOfFlux(s, "gitrepository "+name) },
+		reconcile: reconcileFlux("kustomization"),
+		folder:    plainFolder,
+		meetsHold: func(d deployment) {
+			d.shell.awaits("get gitrepository "+d.name+" -o jsonpath={.status.artifact.revision}", d.git("rev-parse", "HEAD"))
+			d.reconcile(d.shell, d.name)
 		},
 		state:  `{.status.lastAppliedRevision} {.status.conditions[?(@.type=="Ready")].status}`,
 		inSync: func(revision string) string { return revision + " True" },
@@ -94,27 +98,50 @@ func startFlux(t *testing.T) tool {
 	}
 }
 
-func startArgoCD(t *testing.T) tool {
+func gitRepository(name, url string) string {
+	return fmt.Sprintf(`---
+{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: %s, namespace: flux-system}, spec: {url: %q, ref: {branch: main}, interval: 10m}}
+`, name, url)
+}
+
+func requestOfFlux(s shell, object string) (token string) {
+	token = fmt.Sprint(time.Now().UnixNano())
+	s.do("annotate --overwrite " + object + " reconcile.fluxcd.io/requestedAt=" + token)
+	return token
+}
+
+func reconcileFlux(resource string) func(s shell, name string) {
+	return func(s shell, name string) {
+		s.awaits("get "+resource+" "+name+" -o jsonpath={.status.lastHandledReconcileAt}", requestOfFlux(s, resource+" "+name))
+	}
+}
+
+// startArgoCD takes more entries for argocd-cm, as the fields of a YAML mapping.
+func startArgoCD(t *testing.T, settings string) tool {
 	paths := fromEnvironment(t, "ARGOCD", "ARGOCD_CRDS", "REDIS_SERVER")
 	installRealCRDs(t, paths[1])
-	createNamespace(t, "argocd")
 	argo := kubectl(t, "argocd")
 	argo.apply(`{apiVersion: v1, kind: List, items: [
-		{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, labels: {app.kubernetes.io/part-of: argocd}}, data: {timeout.reconciliation: 10m}},
+		{apiVersion: v1, kind: Namespace, metadata: {name: argocd}},
+		{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, labels: {app.kubernetes.io/part-of: argocd}}, data: {timeout.reconciliation: 10m, ` + settings + `}},
 		{apiVersion: v1, kind: Secret, metadata: {name: argocd-secret, labels: {app.kubernetes.io/part-of: argocd}}, stringData: {server.secretkey: test}},
 		{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default},
-		 spec: {sourceRepos: ["*"], destinations: [{server: "*", namespace: "*"}], clusterResourceWhitelist: [{group: "*", kind: "*"}]}}]}`)
+		 spec: {sourceRepos: ["*"], destinations: [{server: "*", namespace: "*"}], clusterResourceWhitelist: [{group: "*", kind: "*"}],
+		  destinationServiceAccounts: [{server: "https://kubernetes.default.svc", namespace: "*", defaultServiceAccount: deployer}]}}]}`)
 	argo.do("patch configmap argocd-cm --patch-file " + box.Root + "/gitops/argocd/argocd-cm.yaml")
 
 	redis, repoServer, metrics, scratch := sandbox.FreePort(), sandbox.FreePort(), sandbox.FreePort(), t.TempDir()
 	env := func(program string) []string {
 		return []string{"ARGOCD_BINARY_NAME=" + program, "ARGOCD_FAKE_IN_CLUSTER=true", "ARGOCD_GPG_ENABLED=false", "TMPDIR=" + scratch, "ARGOCD_ASK_PASS_SOCK=" + scratch + "/ask.sock"}
 	}
+	// As in Argo CD's image. The program's name is its user agent, and so the field manager of a sync that replaces.
+	controller := filepath.Join(scratch, "argocd-application-controller")
+	require.NoError(t, os.Symlink(paths[0], controller))
 	runGuest(t, sandbox.Guest{Name: "redis", Path: paths[2], User: "redis", Port: redis, Args: []string{"--bind", "127.0.0.1", "--port", redis, "--save", ""}})
 	runGuest(t, sandbox.Guest{Name: "argocd-repo-server", Path: paths[0], User: "repo-server", Port: repoServer, Env: env("argocd-repo-server"), Args: []string{
 		"--address=127.0.0.1", "--port=" + repoServer, "--metrics-address=127.0.0.1", "--metrics-port=" + sandbox.FreePort(), "--redis=" + local(redis), "--disable-tls", "--client-ca-path=",
 	}})
-	runGuest(t, sandbox.Guest{Name: "argocd-application-controller", Path: paths[0], User: argoCD, Port: metrics, Env: env("argocd-application-controller"), Args: []string{
+	runGuest(t, sandbox.Guest{Name: "argocd-application-controller", Path: controller, User: argoCD, Port: metrics, Env: env("argocd-application-controller"), Args: []string{
 		"--namespace=argocd", "--metrics-port=" + metrics, "--redis=" + local(redis), "--repo-server=" + local(repoServer), "--repo-server-plaintext", "--app-resync=600",
 		"--commit-server=" + local(sandbox.FreePort()),
 	}})
@@ -128,12 +155,15 @@ func startArgoCD(t *testing.T) tool {
 			if variant == "retrying" {
 				retry = `{limit: -1, refresh: true, backoff: {duration: 2s, factor: 300, maxDuration: 10m}}`
 			}
+			options := map[string]string{"server-side-diff": "ServerSideApply=true", "replace": "Replace=true"}[variant]
 			return fmt.Sprintf(`---
 {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: %s, namespace: argocd, annotations: {argocd.argoproj.io/compare-options: %q}}, spec: {
  project: default, source: {repoURL: %q, targetRevision: main, path: %s}, destination: {server: "https://kubernetes.default.svc", namespace: %s},
- syncPolicy: {automated: {prune: true, selfHeal: true, allowEmpty: true}, retry: %s}}}`, name, compare, url, folder, namespace, retry)
+ syncPolicy: {automated: {prune: true, selfHeal: true, allowEmpty: true}, retry: %s, syncOptions: [%s]}}}`, name, compare, url, folder, namespace, retry, options)
 		},
-		fetch: refresh,
+		fetch:     refresh,
+		folder:    plainFolder,
+		meetsHold: func(d deployment) { d.says(heldBack) }, // Self-heal has tried.
 		reconcile: func(s shell, name string) {
 			refresh(s, name)
 			eventually(s.t, func(c *assert.CollectT) {

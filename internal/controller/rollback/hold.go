@@ -47,7 +47,7 @@ func (x *execution) toHold(ctx context.Context) ([]v1alpha1.HeldObject, error) {
 	all := &v1alpha1.Hold{Objects: slices.Concat(own, others)}
 	var added []v1alpha1.HeldObject
 	for _, step := range x.steps {
-		needed := step.Writes() || step.Action == v1alpha1.ActionNone && state.Held(all, step.Ref)
+		needed := step.Changes() || step.Action == v1alpha1.ActionNone && state.Held(all, step.Ref)
 		listed := slices.ContainsFunc(own, func(o v1alpha1.HeldObject) bool { return o.ResourceRef == step.Ref && o.Release == x.record.Release })
 		if !needed || listed {
 			continue

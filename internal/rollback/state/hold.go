@@ -54,7 +54,7 @@ func SplitHold(hold *v1alpha1.Hold, record *v1alpha1.RollbackRecord) (remaining 
 	for _, o := range HeldObjects(hold) {
 		mayBeWritten := slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
 			// kube-apiserver may have stored a write whose request failed.
-			return r.ResourceRef == o.ResourceRef && (written(r) || r.Outcome == v1alpha1.OutcomeDeleted || r.Outcome == v1alpha1.OutcomeFailed)
+			return r.ResourceRef == o.ResourceRef && (written(r) || r.Outcome == v1alpha1.OutcomeFailed)
 		})
 		if o.RollbackID == record.ID && record.Status != v1alpha1.RollbackSuccess && !mayBeWritten {
 			released = append(released, o)
