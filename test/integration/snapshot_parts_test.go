@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -88,7 +90,9 @@ type leader struct {
 }
 
 // emptyCache has not seen any write yet.
-type emptyCache struct{ client.Reader }
+type emptyCache struct{}
+
+func (emptyCache) List(context.Context, client.ObjectList, ...client.ListOption) error { return nil }
 
 func (emptyCache) Get(context.Context, client.ObjectKey, client.Object, ...client.GetOption) error {
 	return errors.New("not in the cache")
@@ -190,5 +194,24 @@ func TestAPartStaysWhileAnyoneListsItOrIsAboutTo(t *testing.T) {
 	_, err := l.Archive.Load(ctx, shop.Status.Snapshots[0])
 	require.ErrorIs(t, err, snapshot.ErrCorrupt)
 	_, err = l.Archive.Load(ctx, l.moves(cart, "d").Status.Snapshots[0])
+	assert.NoError(t, err)
+}
+
+func TestASweepDeletesWhatACrashLeftAndNothingElse(t *testing.T) {
+	t.Parallel()
+	crashed := elect(t, newNamespace(t))
+	listed, left := crashed.moves(crashed.create("shop"), "a"), crashed.take(crashed.create("cart"), "b")
+
+	// The new leader's cache lists no application, so everything looks like an orphan.
+	options := crashed.Options
+	options.Clock, options.SweepInterval = clock.RealClock{}, 200*time.Millisecond
+	ctx, stop := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { assert.NoError(t, snapshotter.New(options).Start(ctx)) })
+	awaitsDeletion(t, &corev1.Secret{}, options.Namespace, firstSecretOf(partOf(left)))
+	awaitsDeletion(t, &corev1.Secret{}, options.Namespace, firstSecretOf(left.Status.Snapshots[0].Path))
+	stop()
+	running.Wait()
+	_, err := options.Archive.Load(t.Context(), listed.Status.Snapshots[0])
 	assert.NoError(t, err)
 }

@@ -172,7 +172,7 @@ func TestAStoreThatIsFullOrDownCostsNoHistory(t *testing.T) {
 	withValues(t, "snapshots: {budget: 2560Ki}")
 	a.changes("dan", setImage)
 	assert.Equal(t, []int64{1, 2}, generationsOf(a.hasReason("Snapshotted", "Stored").Status.Snapshots))
-	awaitsEvent(t, hog.name, "Evicted", "generations 1, 2 in "+hog.namespace)
+	awaitsEvent(t, hog.name, "Evicted", "generation 1 and 2 in "+hog.namespace)
 	assert.Empty(t, hog.hasReason("Snapshotted", "BudgetReached").Status.Snapshots)
 	awaitsDeletion(t, &corev1.Secret{}, home, firstSecretOf(hoarded[0].Parts[0].Path))
 	metricsHave(t, `telark_snapshot_evictions_total\{need="way-back"\}`)

@@ -60,7 +60,7 @@ func describeEvictions(evictions []snapshotter.Eviction) string {
 	}
 	var lost []string
 	for name, numbers := range generations {
-		lost = append(lost, fmt.Sprintf("generations %s in %s", strings.Join(numbers, ", "), name))
+		lost = append(lost, fmt.Sprintf("generation %s in %s", strings.Join(numbers, " and "), name))
 	}
 	slices.Sort(lost)
 	return change.Clip(fmt.Sprintf("The snapshot budget is full, and a namespace may take %s of it. Evicted: %s", evictions[0].Share, strings.Join(lost, "; ")))

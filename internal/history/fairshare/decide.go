@@ -20,11 +20,15 @@ const (
 	Latest
 	// WayBack is a snapshot that retention pins.
 	WayBack
+	// LastWayBack is the one of those that its installation needs most. Each keeps one before any keeps two.
+	LastWayBack
 	// InUse is a snapshot that an unfinished rollback needs. It is never evicted or refused.
 	InUse
 )
 
-func (n Need) String() string { return [...]string{"history", "latest", "way-back", "in-use"}[n] }
+func (n Need) String() string {
+	return [...]string{History: "history", Latest: "latest", WayBack: "way-back", LastWayBack: "way-back", InUse: "in-use"}[n]
+}
 
 // A Snapshot is one that an application lists.
 type Snapshot struct {
@@ -62,8 +66,9 @@ func Decide(budget int64, stored []Snapshot, incoming Snapshot) Verdict {
 		if c.exceeds(incoming.Namespace) && incoming.Need != InUse {
 			return Verdict{Share: c.share}
 		}
-		c.evict(stored, Latest)
-		c.evict(stored, WayBack)
+		for need := Latest; need < InUse; need++ {
+			c.evict(stored, need)
+		}
 	}
 	return Verdict{Admitted: true, Evicted: c.evicted, Share: c.share}
 }

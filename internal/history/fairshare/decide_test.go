@@ -41,6 +41,8 @@ func TestWhoGivesWayInABudgetOf100(t *testing.T) {
 			[]Snapshot{taken("a/1", WayBack, 40), taken("a/2", History, 30), taken("a/3", Latest, 30)}, taken("b/4", Latest, 50), "a/2 a/3"},
 		"a way back, for a namespace within its share": {
 			[]Snapshot{taken("a/1", WayBack, 50), taken("a/2", WayBack, 50)}, taken("b/3", Latest, 10), "a/1"},
+		"a second way back, before another installation's last": {
+			[]Snapshot{taken("a/1", LastWayBack, 50), taken("a/2", WayBack, 50)}, taken("b/3", Latest, 10), "a/2"},
 		"the hog's own history": {
 			[]Snapshot{taken("b/1", History, 20), taken("a/2", History, 70)}, taken("a/3", Latest, 70), "a/2"},
 		"the hog's new snapshot, before its ways back": {
@@ -89,7 +91,7 @@ func randomSnapshot(random *rand.Rand, namespaces, step int) Snapshot {
 	for _, part := range random.Perm(4)[:random.IntN(3)] {
 		parts = append(parts, fmt.Sprint(":", part+step/10))
 	}
-	needs := []Need{History, History, History, History, Latest, Latest, WayBack, WayBack, InUse}
+	needs := []Need{History, History, History, History, Latest, Latest, WayBack, LastWayBack, InUse}
 	namespace := min(random.IntN(namespaces), random.IntN(namespaces)) // The first ones are the busiest.
 	s := taken(fmt.Sprintf("%d/%d", namespace, step), needs[random.IntN(len(needs))], 1+random.Int64N(60), parts...)
 	s.TakenAt = metav1.Unix(int64(step), 0)
@@ -134,7 +136,7 @@ func TestAnyRunOfSnapshotsIsBoundedAndFair(t *testing.T) {
 			require.LessOrEqual(t, bytesOf(stored, everywhere), budget+forRollbacks, at)
 			if step%5 == 0 { // The rollbacks end.
 				for i := range stored {
-					stored[i].Need = min(stored[i].Need, WayBack)
+					stored[i].Need = min(stored[i].Need, LastWayBack)
 				}
 			}
 		}

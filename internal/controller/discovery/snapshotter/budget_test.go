@@ -54,9 +54,9 @@ func TestASnapshotIsNeededForWhatTheStatusSays(t *testing.T) {
 		}
 		return needs
 	}
-	assert.Equal(t, []fairshare.Need{fairshare.WayBack, fairshare.History, fairshare.WayBack, fairshare.Latest}, needs())
+	assert.Equal(t, []fairshare.Need{fairshare.LastWayBack, fairshare.History, fairshare.WayBack, fairshare.Latest}, needs())
 	app.Status.Rollbacks = []v1alpha1.RollbackRecord{{Status: v1alpha1.RollbackPending, Namespace: "shop", TargetSnapshotID: "old"}}
-	assert.Equal(t, []fairshare.Need{fairshare.WayBack, fairshare.InUse, fairshare.WayBack, fairshare.InUse}, needs())
+	assert.Equal(t, []fairshare.Need{fairshare.LastWayBack, fairshare.InUse, fairshare.WayBack, fairshare.InUse}, needs())
 }
 
 func TestRoomIsMadeOnceForEachDepositAndSparesWhatARollbackHasSinceAskedFor(t *testing.T) {

@@ -17,7 +17,10 @@ func snapshotsOf(application string, status *v1alpha1.ApplicationStatus) []fairs
 	}
 	raise(fairshare.WayBack, state.PinnedSnapshots(status, status.Snapshots)...)
 	for i, in := range status.Installations {
-		raise(fairshare.WayBack, installation.WaysBack(status, &status.Installations[i])...)
+		if waysBack := installation.WaysBack(status, &status.Installations[i]); len(waysBack) > 0 {
+			raise(fairshare.WayBack, waysBack...)
+			raise(fairshare.LastWayBack, waysBack[0])
+		}
 		if latest := installation.Latest(status, in.Installation); latest != nil {
 			raise(fairshare.Latest, latest.ID)
 		}

@@ -39,6 +39,7 @@ type Snapshotter struct {
 	refreshing sync.Mutex
 	// collect tells the collector that the books have new garbage.
 	collect chan struct{}
+	outage  outage
 
 	mu    sync.Mutex
 	books books
@@ -46,10 +47,6 @@ type Snapshotter struct {
 	queue workqueue.TypedInterface[reconcile.Request]
 	// intactAt has when parts were last written or verified, if that was lately.
 	intactAt map[string]time.Time
-	// During an outage only one application at a time tries the store. The others get failure at once, so
-	// that timeouts do not delay their history.
-	failure error
-	probing bool
 }
 
 // New returns a Snapshotter. It deletes parts only once it has been started.
@@ -98,41 +95,25 @@ func (s *Snapshotter) Store(ctx context.Context, d Deposit) error {
 	if err := s.refreshIfOutdated(ctx); err != nil {
 		return err
 	}
+	attempt, err := s.outage.begin(d.ForRollback)
+	if err != nil {
+		return err
+	}
+	defer attempt.end()
 	if len(d.Parts) > 0 {
 		s.sharing.LockKey(d.Ref.Namespace)
 		defer func() { _ = s.sharing.UnlockKey(d.Ref.Namespace) }()
-	}
-	probes, err := s.pass(d)
-	if err != nil {
-		return err
+		if err := attempt.stillWorthwhile(); err != nil {
+			return err
+		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, d.Timeout)
 	defer cancel()
 	err = s.write(ctx, d, &d.After.Snapshots[i], began)
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if probes {
-		s.probing = false
-	}
 	if !errors.Is(err, ErrBudget) {
-		s.failure = err
+		s.outage.note(err)
 	}
 	return err
-}
-
-// pass returns the store's last failure if another application is finding out whether that is over.
-func (s *Snapshotter) pass(d Deposit) (probes bool, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case s.failure == nil || d.ForRollback:
-		return false, nil
-	case s.probing:
-		return false, s.failure
-	}
-	s.probing = true
-	return true, nil
 }
 
 func (s *Snapshotter) write(ctx context.Context, d Deposit, listed *v1alpha1.SnapshotRef, began time.Time) error {
