@@ -32,6 +32,26 @@ func (a app) awaitsResource(kind, name string) (latestSnapshot string) {
 	return snapshots[len(snapshots)-1].ID
 }
 
+func TestAStatefulSetGoesBackWithItsClaimsAndItsBadPodIsNamed(t *testing.T) {
+	t.Parallel()
+	a, dan := newApp(t), telark(t, "dan").with("--as-group", "system:masters")
+	a.apply(fmt.Sprintf(`{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {
+		replicas: 1, persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}, selector: {matchLabels: {app: %[1]s}},
+		template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: db, image: "db:v1"}]}},
+		volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}`, a.name))
+	good := a.awaitsResource("PersistentVolumeClaim", "data-db-0")
+	a.do(`patch sts db -p '{"spec":{"replicas":2,"template":{"spec":{"containers":[{"name":"db","image":"db:broken"}]}}}}'`)
+	a.awaitsResource("PersistentVolumeClaim", "data-db-1")
+	a.awaits("get pod db-1 -o jsonpath={.status.containerStatuses}", "ImagePullBackOff")
+
+	rollBack := "rollback --yes --prune --wait-healthy --to " + good + " " + a.name
+	dan.exits(1, rollBack, "StatefulSet/db updated", "keeps its 2 replicas", "never deletes a claim", "will not come up", "kubectl delete pod db-1 -n "+a.namespace)
+	a.do("delete pod db-1")
+	dan.do(rollBack, "The restored pods are ready")
+	assert.Equal(t, "db:v1 db:v1", a.do("get pods -o jsonpath={.items[*].spec.containers[0].image}"))
+	assert.Equal(t, "data-db-0 data-db-1", a.do("get pvc -o jsonpath={.items[*].metadata.name}{.items[*].metadata.deletionTimestamp}"))
+}
+
 func TestWaitingForPodsTellsOfStaleConfigurationAndOfAFailedPull(t *testing.T) {
 	t.Parallel()
 	a, dan := deployApp(t), telark(t, "dan").with("--as-group", "system:masters")
