@@ -100,10 +100,16 @@ func (r *rollback) review(ctx context.Context, application string) (v1beta1.Roll
 	if err := r.act(ctx, again, applications, application, "rollback", true); err != nil {
 		return spec, err
 	}
-	if !reflect.DeepEqual(again.Status.Preview, shown.Status.Preview) {
+	if !slices.EqualFunc(again.Status.Preview, shown.Status.Preview, sameWrite) {
 		return spec, fail(exitNo, "%s has changed since the diff was shown; nothing was done", application).next("Run the command again.")
 	}
 	return spec, nil
+}
+
+// sameWrite ignores what is said of the pods, which changes as they come and go.
+func sameWrite(a, b v1beta1.ObjectPreview) bool {
+	a.Pods = b.Pods
+	return reflect.DeepEqual(a, b)
 }
 
 // follow prints a rollback's progress until it has finished.

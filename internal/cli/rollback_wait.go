@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,7 +21,11 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-const podPollInterval = 500 * time.Millisecond
+const (
+	podPollInterval = 500 * time.Millisecond
+	// steadyPolls is how often in a row the pods must be ready. Without a readiness probe, a pod is ready until it crashes.
+	steadyPolls = 4
+)
 
 // A podCheck reads, with the caller's own rights, how far the pods of a finished rollback are.
 type podCheck struct {
@@ -40,18 +45,22 @@ func (r *rollback) awaitPods(ctx context.Context, application string, record *v1
 	ctx, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
 	const restored = "the objects are restored, but "
-	for reason := "they could not be read"; ; {
-		switch progress, err := check.all(ctx); {
+	for reason, steady := "they could not be read", 0; ; {
+		progress, err := check.all(ctx)
+		if steady++; err != nil || progress.Reason != "" {
+			steady = 0
+		}
+		switch {
 		case apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
 			return fail(exitNoRights, restored+"their pods cannot be seen: %w", err)
 		case err != nil: // The cluster may answer again before the timeout.
 		case progress.Stuck:
 			return fail(exitNo, restored+"the pods will not come up as they were: %s", progress.Reason)
-		case progress.Reason == "":
+		case steady == steadyPolls:
 			r.output.commentary(r.session).Linef("%s", terminal.Green.Of("The restored pods are ready."))
 			return nil
 		default:
-			reason = progress.Reason
+			reason = cmp.Or(progress.Reason, "they have only just become ready")
 		}
 		select {
 		case <-time.After(podPollInterval):

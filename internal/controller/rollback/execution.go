@@ -76,7 +76,7 @@ func (x *execution) admit(step planner.Step, start startingPoint) error {
 		return fmt.Errorf("%w: %s has changed since the request; ask again", errFinal, step.Ref)
 	case disturbance != nil:
 		return disturbance
-	case step.Changes() && step.WrittenAfter(x.record.TriggeredAt.Time):
+	case step.Changes() && x.recordedSinceRequest() && step.WrittenAfter(x.record.TriggeredAt.Time):
 		return intrusion{step.Ref, "changed"}
 	}
 	// After a crash the configuration may be restored already, and the step no longer shows what the pods lack.

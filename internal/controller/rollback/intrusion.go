@@ -61,6 +61,12 @@ func (x *execution) reread(ctx context.Context, step planner.Step, expected *uns
 	return fresh, compare(fresh, expected)
 }
 
+// recordedSinceRequest reports whether the installation has had a change, and not just churn, while the rollback was pending.
+func (x *execution) recordedSinceRequest() bool {
+	in := x.app.Status.InstallationNamed(x.record.Installation())
+	return in != nil && in.ChangedAt != nil && !in.ChangedAt.Before(&x.record.TriggeredAt)
+}
+
 // A startingPoint is the state that snapshotBefore has.
 type startingPoint struct {
 	parser inventory.Parser

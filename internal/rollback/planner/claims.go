@@ -1,7 +1,11 @@
 package planner
 
 import (
+	"strconv"
+	"strings"
+
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/telark/apiserver/internal/inventory"
@@ -17,6 +21,9 @@ func deletesClaims(set *unstructured.Unstructured, when string) bool {
 // keepClaims keeps the fields whose restoring would cost a claim its volume or its existence.
 func (s *Step) keepClaims() {
 	switch {
+	case s.Current == nil && s.around.orphans:
+		_ = unstructured.SetNestedField(s.Target.Object, "Retain", "spec", retentionPolicy, "whenScaled") // It was Delete.
+		s.say("whenScaled becomes Retain, because Kubernetes would delete the claims of the pods that it left behind")
 	case s.Current == nil:
 	case s.Kind.Name == inventory.Claim:
 		if s.keep("spec") {
@@ -50,6 +57,12 @@ func (s *Step) keepOrdinals() {
 func ordinals(set *unstructured.Unstructured) (first, end int64) {
 	first = number(set, "spec", "ordinals", "start")
 	return first, first + number(set, "spec", "replicas")
+}
+
+func (s *Step) outsideOrdinals(pod corev1.Pod) bool {
+	first, end := ordinals(s.Stored)
+	ordinal, err := strconv.ParseInt(strings.TrimPrefix(pod.Name, s.Ref.Name+"-"), 10, 64)
+	return err == nil && (ordinal < first || ordinal >= end)
 }
 
 // mayScaleClaimsAway reports whether restoring an autoscaler could take away replicas whose claims would be deleted.

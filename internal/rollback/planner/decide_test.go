@@ -7,7 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -87,7 +89,12 @@ func TestWhatAControllerSteersIsNotOverwritten(t *testing.T) {
 	const ownsSelector, ownsReplicas = `{"f:spec": {"f:selector": {}}}`, `{"f:spec": {"f:replicas": {}}}`
 	const injected = `metadata: {annotations: {service.beta.openshift.io/inject-cabundle: "true"}}, `
 	const actions = "rollouts.argoproj.io/managed-alb-actions: 'web:alb/actions.web'"
+	route := func(managedFields, path, weight string) string {
+		return "metadata: {" + managedFields + "}, spec: {rules: [{matches: [{path: {value: " + path + "}}], backendRefs: [{name: canary, weight: " + weight + "}]}]}"
+	}
 	checkDecisions(t, map[string]decision{
+		"a canary's weights": {"HTTPRoute", route("", "/a", "10"), route(owns("gatewayAPI", `{"f:spec": {"f:rules": {}}}`), "/b", "60"), route("", "/a", "60"), left},
+		"a person's weights": {"HTTPRoute", route("", "/a", "10"), route("", "/b", "60"), "", ""},
 		"Argo Rollouts' hash": {
 			"Service", selecting("", "app: a, rollouts-pod-template-hash: old"), selecting(owns("rollouts-controller", ownsSelector), "app: b, rollouts-pod-template-hash: new"),
 			selecting("", "app: a, rollouts-pod-template-hash: new"), left,
@@ -153,6 +160,12 @@ func TestNoTargetMakesKubernetesDeleteAClaim(t *testing.T) {
 		"more replicas":              {"StatefulSet", set("Delete", "replicas: 3"), set("Delete", "replicas: 1"), "", ""},
 		"fewer, and retained":        {"StatefulSet", set("Retain", "replicas: 1"), set("Delete", "replicas: 3"), "", ""},
 	})
+	orphaned := stepOf(t, "StatefulSet", set("Delete", "replicas: 2"), "")
+	assert.False(t, orphaned.outsideOrdinals(corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "web-1"}}))
+	orphaned.around.orphans = orphaned.outsideOrdinals(corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "web-2"}})
+	orphaned.decide(false)
+	assert.Equal(t, manifestOf(t, "StatefulSet", set("Retain", "replicas: 2")), orphaned.Target)
+
 	for limits, want := range map[string]v1alpha1.RestoreAction{"minReplicas: 1, maxReplicas: 2": v1alpha1.ActionSkip, "minReplicas: 3, maxReplicas: 5": v1alpha1.ActionUpdate} {
 		const scales = "spec: {scaleTargetRef: {kind: StatefulSet, name: web}, "
 		steps := []Step{stepOf(t, inventory.HorizontalAutoscaler, scales+limits+"}", scales+"minReplicas: 3, maxReplicas: 9}"), stepOf(t, "StatefulSet", "", set("Delete", "replicas: 3"))}

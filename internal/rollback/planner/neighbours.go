@@ -6,11 +6,15 @@ import (
 	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/internal/rollback/pods"
 )
 
 // each lists the objects of some kinds in a namespace, a page at a time.
@@ -34,6 +38,24 @@ func (p Planner) each(ctx context.Context, namespace string, kinds []string, vis
 		}
 	}
 	return nil
+}
+
+// podsOf returns the pods that a workload's selector matches.
+func (p Planner) podsOf(ctx context.Context, kind inventory.Kind, manifest *unstructured.Unstructured) ([]corev1.Pod, error) {
+	typed, err := kind.Convert(manifest)
+	if err != nil {
+		return nil, err
+	}
+	workload, _ := pods.WorkloadOf(typed)
+	selector, err := labels.Parse(workload.Selector)
+	if err != nil {
+		return nil, err
+	}
+	var selected corev1.PodList
+	if err := p.Reader.List(ctx, &selected, client.InNamespace(workload.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
+		return nil, fmt.Errorf("listing the pods of %s: %w", workload, err)
+	}
+	return selected.Items, nil
 }
 
 // usedBy returns the objects that an object needs in order to work.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -61,18 +60,15 @@ func (p Planner) adviseOn(ctx context.Context, step *Step, changed pods.Configur
 		}
 		target, _ = pods.WorkloadOf(restored)
 	}
-	var selected corev1.PodList
+	var (
+		selected []corev1.Pod
+		err      error
+	)
 	if live.Kind == statefulSet {
-		selector, err := labels.Parse(live.Selector)
-		if err == nil {
-			err = p.Reader.List(ctx, &selected, client.InNamespace(live.Namespace), client.MatchingLabelsSelector{Selector: selector})
-		}
-		if err != nil {
-			return fmt.Errorf("listing the pods of %s: %w", step.Ref, err)
-		}
+		selected, err = p.podsOf(ctx, step.Kind, step.Current)
 	}
-	step.Pods = pods.Advise(live, target, selected.Items, changed)
-	return nil
+	step.Pods = pods.Advise(live, target, selected, changed)
+	return err
 }
 
 // changedKeys returns the keys of a ConfigMap or a Secret that the step changes. Nil means all.

@@ -68,6 +68,9 @@ func (s Step) Gone() bool { return s.Live == nil || s.Live.GetDeletionTimestamp(
 
 // Source returns the GitOps object that applies the step's object, and so could undo the step.
 func (s Step) Source() marks.Source {
+	if s.Live == nil && s.Target == nil {
+		return marks.Source{}
+	}
 	var managers []string
 	if s.Live == nil { // A manifest has no managedFields.
 		for _, writer := range s.Writers {

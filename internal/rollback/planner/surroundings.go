@@ -19,6 +19,8 @@ type surroundings struct {
 	fragileReplicas int64
 	// ownsFragileClaims is true for the owner of a StatefulSet whose scaling down deletes claims.
 	ownsFragileClaims bool
+	// orphans is true for a deleted StatefulSet that has left pods outside its ordinals. It would adopt and remove them.
+	orphans bool
 	// canaryServices has the names of the Services that Argo Rollouts steers.
 	canaryServices map[any]bool
 }
@@ -30,6 +32,15 @@ func (p Planner) surround(ctx context.Context, namespace string, steps []Step) e
 		return err
 	}
 	surround(steps, autoscalers.Items)
+	for i := range steps {
+		if step := &steps[i]; step.Live == nil && deletesClaims(step.Stored, "whenScaled") {
+			selected, err := p.podsOf(ctx, step.Kind, step.Stored)
+			if err != nil {
+				return err
+			}
+			step.around.orphans = slices.ContainsFunc(selected, step.outsideOrdinals)
+		}
+	}
 	return nil
 }
 

@@ -42,10 +42,16 @@ func FailToStart(status *v1alpha1.ApplicationStatus, cause error, now time.Time)
 	finish(Latest(status), v1alpha1.RollbackFailed, "the state before it could not be snapshotted: "+cause.Error(), now)
 }
 
-// Unrecorded returns the latest rollback if it has ended, and wrote something that is not yet in the history.
+// Unrecorded returns the last rollback that has ended and wrote something, if that is not yet in the history.
+// The next rollback may have been requested already.
 func Unrecorded(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord {
-	latest := Latest(status)
-	if latest == nil || latest.CompletedAt == nil || !slices.ContainsFunc(latest.Results, written) {
+	var latest *v1alpha1.RollbackRecord
+	for i, record := range status.Rollbacks {
+		if record.CompletedAt != nil && slices.ContainsFunc(record.Results, written) {
+			latest = &status.Rollbacks[i]
+		}
+	}
+	if latest == nil {
 		return nil
 	}
 	if slices.ContainsFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == latest.ID }) {
@@ -65,12 +71,18 @@ func Unrecorded(status *v1alpha1.ApplicationStatus) *v1alpha1.RollbackRecord {
 // Waiting then would merge the rollback with another change into one generation.
 func SkipsDebounce(status *v1alpha1.ApplicationStatus, objects Objects) bool {
 	record := Unrecorded(status)
-	if record == nil {
-		return LatestIs(status, v1alpha1.RollbackPending)
+	if pending := LatestIs(status, v1alpha1.RollbackPending); pending || record == nil {
+		return pending
 	}
-	return !slices.ContainsFunc(record.Results, func(r v1alpha1.RollbackResult) bool {
-		return written(r) && !asLeft(objects[r.String()], r)
-	})
+	news := false
+	for _, result := range record.Results {
+		o, known := objects[result.String()], status.Fingerprints[result.String()]
+		if written(result) && !asLeft(o, result) {
+			return false
+		}
+		news = news || written(result) && (o == nil && known != "" || o != nil && known != string(o.Fingerprint()))
+	}
+	return news
 }
 
 // AwaitsAuthorsUntil returns how long a pending rollback waits for the author of the last write before it.

@@ -50,6 +50,10 @@ func TestARollbackIsUnrecordedUntilTheHistoryHasItOrHasMovedOn(t *testing.T) {
 	assert.Equal(t, Latest(s), Unrecorded(s), "only another installation has moved on")
 	assert.Nil(t, Unrecorded(recorded(rolledBack())))
 
+	followed := rolledBack()
+	Append(followed, record{ID: "next", Status: v1alpha1.RollbackPending})
+	assert.Equal(t, "new", Unrecorded(followed).ID)
+
 	wroteNothing := withLatest(v1alpha1.RollbackFailed)
 	Latest(wroteNothing).CompletedAt = at(0)
 	assert.Nil(t, Unrecorded(wroteNothing))
@@ -61,6 +65,20 @@ func TestTheDebounceIsSkippedJustBeforeAndJustAfterARollback(t *testing.T) {
 	assert.False(t, SkipsDebounce(rolledBack(), live("v1", "")), "one write has not reached the informers")
 	assert.False(t, SkipsDebounce(recorded(rolledBack()), live("v1", "blue")))
 	assert.False(t, SkipsDebounce(&status{}, nil))
+
+	known := rolledBack()
+	known.Fingerprints = map[string]string{web.String(): "v1", settings.String(): "blue"}
+	assert.False(t, SkipsDebounce(known, live("v1", "blue")), "its entry has left the history")
+}
+
+func TestADeletionIsARollbacksWriteUntilTheObjectReturns(t *testing.T) {
+	s := rolledBack()
+	s.Fingerprints = map[string]string{settings.String(): "blue"}
+	Latest(s).Results = []result{{ResourceRef: settings, Outcome: v1alpha1.OutcomeDeleted, FingerprintBefore: "blue"}}
+	assert.True(t, Wrote(Latest(s), settings, nil))
+	assert.True(t, SkipsDebounce(s, live("v1", "")))
+	assert.Equal(t, Standing{}, StandingOf(recorded(s), live("v1", ""), noon))
+	assert.Equal(t, Standing{Reverted: &settings}, StandingOf(s, live("v1", "blue"), noon))
 }
 
 func TestAPendingRollbackWaitsForAuthorsForTwoSecondsAtMost(t *testing.T) {
