@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/telark/apiserver/internal/history/snapshot"
@@ -30,7 +31,11 @@ func isIntrusion(err error) bool { return errors.As(err, new(intrusion)) }
 
 // watched reports whether a change to a step's object stops the rollback.
 // An operator rewrites its objects when their owner is restored, and Jobs come and go by themselves.
-func watched(step planner.Step) bool {
+// A Secret that programs renew matters only if the rollback was asked to change it.
+func watched(step planner.Step, requested v1alpha1.RestoreAction) bool {
+	if secret, ok := step.Live.(*corev1.Secret); ok && inventory.Rotates(secret) && outcomes[requested] == "" {
+		return false
+	}
 	return step.Kind.Name != "" && step.Kind.Name != inventory.Job && step.Owner == ""
 }
 
@@ -97,7 +102,7 @@ func (x *execution) startingPoint(ctx context.Context) startingPoint {
 func (p startingPoint) check(step planner.Step, requested v1alpha1.RestoreAction) error {
 	was, tracked := p.fingerprints[step.Ref.String()]
 	switch {
-	case !watched(step), !tracked && requested != v1alpha1.ActionUpdate && requested != v1alpha1.ActionCreate:
+	case !watched(step, requested), !tracked && requested != v1alpha1.ActionUpdate && requested != v1alpha1.ActionCreate:
 		return nil
 	case tracked && (step.Live == nil || step.Gone() && requested == v1alpha1.ActionDelete):
 		return intrusion{step.Ref, "deleted"}

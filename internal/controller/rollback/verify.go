@@ -48,7 +48,7 @@ func (x *execution) verify(ctx context.Context) error {
 		result := x.result(step.Ref)
 		written, expected := result.FingerprintAfter != "", step.Current
 		switch {
-		case !watched(step):
+		case !watched(step, result.Action):
 			continue
 		case written:
 			expected = step.Target

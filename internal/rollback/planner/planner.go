@@ -79,6 +79,7 @@ func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alph
 	for i := range steps {
 		if steps[i].Stored != nil {
 			steps[i].decide(request.IncludeSecrets)
+			steps[i].keepRenewed(app.Status.History, ref.Generation)
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(a.rank(), b.rank()) })
@@ -92,7 +93,7 @@ func (p Planner) restoring(ctx context.Context, stored *snapshot.Snapshot, names
 		return nil, keyErr
 	}
 	var steps []Step
-	for _, manifest := range manifests {
+	for _, manifest := range inventory.WithoutChurn(manifests) {
 		step := Step{Ref: inventory.RefOf(manifest), Kind: inventory.KindIn(p.Reader.RESTMapper(), manifest.GroupVersionKind())}
 		var err error
 		if step.Stored, err = Normalize(step.Kind, manifest); err != nil || step.Kind.Custom && !inventory.IsCustom(step.Kind.Group) || step.Ref.Namespace != namespace {

@@ -30,6 +30,7 @@ func TestWhatPruningLeaves(t *testing.T) {
 	for saying, step := range map[string]Step{
 		"prune, or delete it":   unasked,
 		"existed":               old,
+		"before Telark kept":    joined(t, inventory.Role, "", ""),
 		"never deletes a claim": joined(t, inventory.Claim, "", ""),
 		"delete its claims":     joined(t, "StatefulSet", "", deletes),
 		"its claims with it":    joined(t, "Deployment", "", "spec: {template: {spec: {volumes: [{name: a, ephemeral: {}}]}}}"),
