@@ -35,7 +35,7 @@ var pure = strings.Fields(`
 	internal/rollback/handover internal/rollback/helmrecord internal/rollback/state
 	internal/freeze/approval internal/freeze/category internal/freeze/exception internal/freeze/forecast
 	internal/freeze/policy internal/freeze/refusal internal/freeze/scope internal/freeze/window
-	internal/history/change internal/history/installation internal/history/snapshot
+	internal/history/change internal/history/fairshare internal/history/installation internal/history/snapshot
 	internal/cli/apply internal/cli/lint internal/cli/manifest
 	internal/platform/safetext internal/platform/settings internal/platform/timetext pkg/apis`)
 

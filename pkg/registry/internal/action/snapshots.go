@@ -84,7 +84,7 @@ func (s snapshots) one(ctx context.Context, app *application, id string) (runtim
 		kind := inventory.KindIn(s.Reader.RESTMapper(), manifest.GroupVersionKind())
 		// The usual role for reading a namespace does not cover Secrets, RBAC, routes or custom resources.
 		// So omit those if the caller may not read them, instead of refusing the request.
-		if kind.Name != inventory.Secret && !kind.Custom && !kind.IsRBAC() && !inventory.IsCustom(kind.Group) {
+		if kind.Name != inventory.Secret && !kind.Custom && !kind.IsRBAC() && !kind.IsRoute() {
 			if err := s.require(ctx, app, "get", kind, inventory.RefOf(manifest)); err != nil {
 				return nil, err
 			}
