@@ -2,6 +2,7 @@ package integration
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,9 +74,10 @@ func (s gitOpsSuite) nextDeploy(t *testing.T, variant string) {
 	}
 	d := s.follow(t, s.tool, a.namespace, variant, s.tool.folder(a.version("v1")))
 	a.isHealthyAt(1)
-	var revision string
-	entry := a.records(func() { revision = d.push(s.tool.folder(a.version("v2"))) })
+	revision := d.push(s.tool.folder(a.version("v2")))
 	d.isInSync(revision)
+	log := a.synced().Status.History.ChangeLog // A slow sync makes several entries.
+	entry := log[slices.IndexFunc(log, func(e v1alpha1.ChangeLogEntry) bool { return strings.Contains(e.Summary, "web:v2") })]
 	if s.tool.impersonates {
 		assert.Equal(t, "system:serviceaccount:"+a.namespace+":deployer", entry.ChangedBy)
 	} else {

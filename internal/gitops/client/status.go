@@ -47,6 +47,12 @@ type reported struct {
 		StartedAt  string `json:"startedAt"`
 		FinishedAt string `json:"finishedAt"`
 		RetryCount int64  `json:"retryCount"`
+		Operation  struct {
+			Sync struct {
+				Revision  string   `json:"revision"`
+				Revisions []string `json:"revisions"`
+			} `json:"sync"`
+		} `json:"operation"`
 		SyncResult struct {
 			Revision  string   `json:"revision"`
 			Revisions []string `json:"revisions"`
@@ -64,10 +70,13 @@ func reportedBy(obj *unstructured.Unstructured) reported {
 	return r
 }
 
-// revision returns what the tool last applied. An Argo CD Application with several sources has a revision for each.
+// revision returns what the tool is applying, or last applied. An Argo CD Application with several sources has a
+// revision for each, and has no result until its sync has made its first writes.
 func (r reported) revision() string {
-	synced := r.OperationState.SyncResult
-	return cmp.Or(r.LastAttemptedRevision, strings.Join(synced.Revisions, ", "), synced.Revision)
+	synced, asked := r.OperationState.SyncResult, r.OperationState.Operation.Sync
+	return cmp.Or(r.LastAttemptedRevision,
+		strings.Join(synced.Revisions, ", "), synced.Revision,
+		strings.Join(asked.Revisions, ", "), asked.Revision)
 }
 
 // refusal returns the first Telark policy that the status blames, and a text that identifies the attempt.
