@@ -150,6 +150,8 @@ func TestABadRequestForARollbackIsRefusedWithItsCause(t *testing.T) {
 	refused(`{"generation":7}`, "spec.generation", "it has generation 1 in "+a.namespace)
 	refused(`{"snapshotID":"snap-0"}`, "spec.snapshotID", "snap-1-")
 	refused(`{}`, "send a generation")
+	refused(`{"to":"best"}`, "spec.to", "last-healthy")
+	refused(`{"to":"previous","generation":1}`, "only one of")
 	refused(`{"abort":true}`, "no rollback is under way")
 	a.refused(a.action("resume", `{}`), "nothing is held")
 
@@ -179,6 +181,10 @@ func TestARollbackIsNoWayUp(t *testing.T) {
 	answer := a.askRollback(a.as("operator"), toFirst, "")
 	assert.NotContains(t, toJSON(t, answer.Preview), "web:v2", "the reach to write is no right to read")
 	a.rollbackEnds(answer.Rollback.ID, v1alpha1.RollbackSuccess)
+
+	a.do("expose deploy web --name=since")
+	a.awaitsResource("Service", "since")
+	a.as("operator").refused(a.action("rollback", `{"generation":1,"prune":true}`), "Forbidden", `"operator" may not delete the Service since`)
 }
 
 func TestOneRollbackAtATimeAndAbortStopsIt(t *testing.T) {
@@ -190,6 +196,8 @@ func TestOneRollbackAtATimeAndAbortStopsIt(t *testing.T) {
 	first := a.askRollback(a.by("dan"), toFirst, "").Rollback
 	a.refused(a.action("rollback", toFirst), "Conflict", first.ID)
 	kubectl(t, home).refused("delete tapp "+a.name, "abort or resume")
+	assert.Contains(t, toJSON(t, a.askRollback(a.by("dan"), `{"generation":1,"diffOnly":true}`, "").Obstacles), first.ID)
+	a.refused(a.action("rollback", `{"abort":true,"namespace":"elsewhere"}`), "Conflict", "is in "+a.namespace)
 	a.by("erin").do(a.action("rollback", `{"abort":true}`))
 	assert.Equal(t, "erin", a.rollbackEnds(first.ID, v1alpha1.RollbackAborted).AbortedBy)
 

@@ -3,6 +3,7 @@ package planner
 import (
 	"cmp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -209,6 +210,19 @@ func TestAnImmutableFieldIsKeptOrNamedAsAnObstacle(t *testing.T) {
 		step.decide(true)
 		assert.Contains(t, step.Obstacle, c.saying)
 		assert.Contains(t, step.Message, "will fail before it writes")
+	}
+}
+
+func TestOnlyAPersonOrAToolWritesAfterARequest(t *testing.T) {
+	asked := time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
+	for entry, want := range map[string]bool{
+		"manager: helm, time: '2030-01-01T12:00:01Z'":                         true,
+		"manager: kubectl, subresource: scale, time: '2030-01-01T12:00:01Z'":  true,
+		"manager: helm, time: '2030-01-01T12:00:00Z'":                         false,
+		"manager: flagger, time: '2030-01-01T12:00:01Z'":                      false,
+		"manager: checker, subresource: status, time: '2030-01-01T12:00:01Z'": false,
+	} {
+		assert.Equal(t, want, stepOf(t, "Deployment", "", "metadata: {managedFields: [{"+entry+"}]}").WrittenAfter(asked), entry)
 	}
 }
 

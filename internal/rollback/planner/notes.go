@@ -10,7 +10,7 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// notes says what a snapshot cannot hold, where the installation is likely to have some of it.
+// notes says what a snapshot cannot hold, where the installation is likely to have some of it, and what else is written.
 func notes(ref v1alpha1.SnapshotRef, steps []Step) []string {
 	var notes, untracked []string
 	for _, kind := range inventory.Kinds {
@@ -21,16 +21,21 @@ func notes(ref v1alpha1.SnapshotRef, steps []Step) []string {
 	if len(untracked) > 0 {
 		notes = append(notes, "The snapshot is from before Telark kept these kinds, so they are not restored: "+strings.Join(untracked, ", ")+".")
 	}
-	var releases []string
+	var releases, revised []string
 	for _, step := range steps {
 		if step.Stored == nil {
 			continue
 		}
 		if name := marks.HelmReleaseOf(step.Stored); name != "" {
-			releases = append(releases, "the Helm release "+name)
+			if releases = append(releases, "the Helm release "+name); step.Writes() && !slices.Contains(revised, name) {
+				revised = append(revised, name)
+			}
 		} else if source := step.Source(); source.Tool() != "" {
 			releases = append(releases, "the "+source.String())
 		}
+	}
+	if len(revised) > 0 {
+		notes = append(notes, "The Helm release "+pods.Some(revised)+" gets a new revision, unless its record already describes the restored objects.")
 	}
 	slices.Sort(releases)
 	const otherKinds = "Snapshots hold no other kinds, such as cluster-wide objects and most custom resources. "

@@ -51,7 +51,7 @@ func (w Workload) heldBack(outdated []corev1.Pod) string {
 func (w Workload) staleConfiguration(subject string, changed Configuration) string {
 	switch r := w.readings(changed); {
 	case r.atStart.Len() > 0:
-		return fmt.Sprintf("%s read %s only when they start, and keep those values until you run: %s", subject, Some(sets.List(r.atStart)), w.restart())
+		return fmt.Sprintf("%s read %s only when they start; if any started after the snapshot, run: %s", subject, Some(sets.List(r.atStart)), w.restart())
 	case r.mounted.Len() > 0:
 		return fmt.Sprintf("%s get the files of %s in about a minute; if the program reads them only when it starts, run: %s", subject, Some(sets.List(r.mounted)), w.restart())
 	}

@@ -53,7 +53,7 @@ func assertSays(t *testing.T, got, want, name string) {
 }
 
 func TestPodsThatReadRestoredConfigurationAreNamed(t *testing.T) {
-	const atStart, mounted = "only when they start, and keep those values until you run: kubectl rollout restart deployment/web -n shop", "in about a minute"
+	const atStart, mounted = "only when they start; if any started after the snapshot, run: kubectl rollout restart deployment/web -n shop", "in about a minute"
 	const volume = ", volumes: [{name: v, configMap: {name: settings}}]"
 	for spec, want := range map[string]string{
 		fromEnv: atStart,

@@ -80,7 +80,9 @@ func PinnedSnapshots(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.Sn
 }
 
 func madeLatestChange(status *v1alpha1.ApplicationStatus, record *v1alpha1.RollbackRecord, snapshots []v1alpha1.SnapshotRef) bool {
-	i := slices.IndexFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool { return e.RollbackID == record.ID })
+	i := slices.IndexFunc(status.History.ChangeLog, func(e v1alpha1.ChangeLogEntry) bool {
+		return e.RollbackID == record.ID && e.Installation().Selects(record.Installation())
+	})
 	return i >= 0 && !slices.ContainsFunc(snapshots, func(ref v1alpha1.SnapshotRef) bool {
 		return ref.Installation() == record.Installation() && ref.Generation > status.History.ChangeLog[i].Generation
 	})
