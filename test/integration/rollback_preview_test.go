@@ -74,6 +74,8 @@ func TestPruningDeletesWhatJoinedAndCanBeUndone(t *testing.T) {
 		{apiVersion: apps/v1, kind: Deployment, metadata: {name: APP-neighbour}, spec: {replicas: 0, selector: {matchLabels: {of: neighbour}},
 			template: {metadata: {labels: {of: neighbour}}, spec: {serviceAccountName: shared, containers: [{name: main, image: "other:v1"}]}}}},
 		{apiVersion: v1, kind: ServiceAccount, metadata: {name: shared, labels: {app: APP}}},
+		{apiVersion: v1, kind: Pod, metadata: {name: bare}, spec: {containers: [{name: main, image: "other:v1", envFrom: [{configMapRef: {name: read}}]}]}},
+		{apiVersion: v1, kind: ConfigMap, metadata: {name: read, labels: {app: APP}}},
 		{apiVersion: v1, kind: Secret, metadata: {name: token, labels: {app: APP}}},
 		{apiVersion: v1, kind: ConfigMap, metadata: {name: since, labels: {app: APP}}, data: {kept: safe}}]}`, "APP", a.name))
 	a.do("delete service web")
@@ -93,7 +95,9 @@ func TestPruningDeletesWhatJoinedAndCanBeUndone(t *testing.T) {
 	second.cancel()
 
 	record := a.rollsBack(prune, v1alpha1.RollbackSuccess)
-	assert.Subset(t, outcomes(record), map[string]string{"ConfigMap/since": "deleted", "ServiceAccount/shared": "left", "Secret/token": "left", "Service/web": "created"})
+	assert.Subset(t, outcomes(record), map[string]string{
+		"ConfigMap/since": "deleted", "ServiceAccount/shared": "left", "ConfigMap/read": "left", "Secret/token": "left", "Service/web": "created",
+	})
 	a.refused("get configmap since", "NotFound")
 	entry := a.entryOf(record)
 	assert.Equal(t, "dan", entry.ChangedBy)

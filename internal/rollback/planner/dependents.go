@@ -39,13 +39,13 @@ func (p Planner) spareNeeded(ctx context.Context, namespace string, steps []Step
 		}
 		planned[d.Local], dependents = step.Live != nil, append(dependents, d)
 	}
-	kinds := []string{deployment, statefulSet, daemonSet, "CronJob", inventory.Job, inventory.Ingress, inventory.Claim}
+	kinds := append(kindsNamed(deployment, statefulSet, daemonSet, "CronJob", inventory.Job, inventory.Ingress, inventory.Claim), podKind)
 	err := p.each(ctx, namespace, kinds, func(kind inventory.Kind, obj client.Object) error {
 		d, err := Step{Ref: v1alpha1.ResourceRef{Kind: kind.Name, Name: obj.GetName()}, Kind: kind, Live: obj}.afterwards()
-		if kind.Name == inventory.Job { // Those of a CronJob go with it.
+		if kind.Name == inventory.Job || kind == podKind { // They are meant to go with their workload.
 			d.owners = nil
 		}
-		if !planned[d.Local] {
+		if !planned[d.Local] && len(d.uses)+len(d.owners) > 0 {
 			dependents = append(dependents, d)
 		}
 		return err

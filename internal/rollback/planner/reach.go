@@ -32,7 +32,7 @@ func (p Planner) advise(ctx context.Context, namespace string, steps []Step) err
 		return nil
 	}
 	readers := map[inventory.Local][]string{}
-	err := p.each(ctx, namespace, []string{deployment, statefulSet, daemonSet}, func(kind inventory.Kind, obj client.Object) error {
+	err := p.each(ctx, namespace, kindsNamed(deployment, statefulSet, daemonSet), func(kind inventory.Kind, obj client.Object) error {
 		workload, _ := pods.WorkloadOf(obj)
 		for local, keys := range changed {
 			if planned[inventory.Local{Kind: kind.Name, Name: obj.GetName()}] == nil && workload.Reads(pods.Configuration{local: keys}) {
