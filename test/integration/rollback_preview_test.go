@@ -61,6 +61,7 @@ func TestWaitingForPodsTellsOfStaleConfigurationAndOfAFailedPull(t *testing.T) {
 	a.changes("erin", editConfig)
 	a.do("delete pods --all")
 	dan.exits(1, "rollback --yes --wait-healthy --to 1 "+a.name, "before the rollback", "kubectl rollout restart deployment/web -n "+a.namespace, "read by Deployment/"+other)
+	a.entryOf(a.stored().Status.Rollbacks[0])
 
 	bad := a.changes("erin", `patch deploy web -p '{"spec":{"paused":true,"template":{"spec":{"containers":[{"name":"server","image":"web:broken"}]}}}}'`)
 	a.changes("erin", `patch deploy web -p '{"spec":{"paused":false,"template":{"spec":{"containers":[{"name":"server","image":"web:v1"}]}}}}'`)
