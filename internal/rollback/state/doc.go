@@ -10,7 +10,8 @@
 //	in_progress -> success, failed or aborted   rollback controller   Conclude, Commit
 //
 // Discovery starts the rollback, because one status write must both list the snapshot of the state before it and
-// set in_progress. Discovery then records nothing until the rollback ends, so all its writes make one generation.
+// set in_progress. Discovery then records nothing in that namespace until the rollback ends, so all its writes make
+// one generation.
 //
 // A hold outlasts the rollback that created it:
 //
