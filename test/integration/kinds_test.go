@@ -21,9 +21,10 @@ const withRights = `{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metad
 {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: APP}},
   template: {metadata: {labels: {app: APP}}, spec: {serviceAccountName: web, containers: [{name: a, image: a}]}}}}`
 
+// It runs alone, because other tests use the CRD at the version that it ends with.
 func TestARouteJoinsAndComesBackWhicheverVersionIsServed(t *testing.T) {
-	t.Parallel()
 	a := deployApp(t)
+	a.do("delete crd tcproutes.gateway.networking.k8s.io --ignore-not-found")
 	installCRD(t, "gateway.networking.k8s.io", "v1alpha2", "TCPRoute", "tcproutes")
 	entry := a.records(func() {
 		a.by("dan").apply(`{apiVersion: gateway.networking.k8s.io/v1alpha2, kind: TCPRoute, metadata: {name: web}, spec: {rules: [{backendRefs: [{name: web, port: 80}]}]}}`)
