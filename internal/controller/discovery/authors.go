@@ -38,7 +38,8 @@ func (r *reconciler) attribute(ctx context.Context, rs *reconcileState, deltas [
 		r.findAuthors(&deltas[i], view, rs)
 	}
 	known := slices.ContainsFunc(deltas, func(d change.Delta) bool { return d.Author.User != "" || d.Scaler.User != "" })
-	if !known && awaitAuthors(rs) || len(deltas) == 1 && r.awaitsRenewal(deltas[0]) && await(rs, renewalPatience) {
+	renewing := !slices.ContainsFunc(deltas, func(d change.Delta) bool { return !r.awaitsRenewal(d) })
+	if !known && awaitAuthors(rs) || renewing && await(rs, renewalPatience) {
 		return false, nil
 	}
 	r.markChurn(rs, deltas)

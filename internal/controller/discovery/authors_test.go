@@ -68,6 +68,7 @@ func TestAFailedWriteIsNeverTheAuthor(t *testing.T) {
 		"a field that was dropped":        {records: []record{sent("alice", 10, func(r *record) { r.Signature = "more" })}, stamp: "alice", want: "alice"},
 		"two generated names":             {records: []record{sent("bob", 10, generated), sent("alice", 500, generated)}},
 		"a record with no trace":          {records: []record{sent("alice", 10, func(r *record) { r.Trace = 0 })}, want: "alice"},
+		"an old one with no trace":        {records: []record{sent("bob", 60_000, func(r *record) { r.Trace = 0 })}},
 		"a refusal some time ago":         {records: []record{sent("bob", 900, func(r *record) { r.Refused = true })}},
 		"a policy that was tampered with": {records: []record{sent("bob", 10, func(r *record) { r.Refused = true })}, want: "bob"},
 	} {

@@ -86,7 +86,8 @@ func (r *reconciler) isProgram(name string) bool {
 	return strings.HasPrefix(name, serviceaccount.ServiceAccountUsernamePrefix) || name == user.KubeControllerManager || name == user.APIServerUser
 }
 
-// leftWithJob reports whether an unchanged object has left the application, and only a Job's quiet end can be the cause.
+// leftWithJob reports whether an unchanged object has left the application, when a Job has gone
+// quietly, and no other workload has changed.
 func leftWithJob(d change.Delta, now *inventory.Object, deltas []change.Delta) bool {
 	jobWent := false
 	for _, other := range deltas {
@@ -94,7 +95,7 @@ func leftWithJob(d change.Delta, now *inventory.Object, deltas []change.Delta) b
 		case other.Ref.Namespace != d.Ref.Namespace:
 		case other.Churn || other.Adopted:
 			jobWent = jobWent || other.Ref.Kind == inventory.Job && other.After == nil
-		case !other.Left:
+		case !other.Left && (other.After == nil || other.After.Workload != nil):
 			return false
 		}
 	}

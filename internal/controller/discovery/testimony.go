@@ -39,17 +39,26 @@ func (t testimony) writerOf(o *inventory.Object) change.Author {
 	}
 	// kube-apiserver drops a field whose feature gate is off, and no signature foresees that. A workload's stamp still tells.
 	author, _ := t.authorOf(func(r authorlog.Record) bool {
-		return r.Signature != "" && r.Trace == o.Trace.At && stamped(r) && t.witnessed(r) && !r.Time.Before(t.since)
+		return r.Signature != "" && stamped(r) && t.witnessed(r) && t.traced(r, o)
 	})
 	return author
 }
 
-// wrote reports whether a request would have left the object as it is. The trace rules out one that failed
-// before someone else sent the same content unobserved.
+// wrote reports whether a request would have left the object as it is.
 func (t testimony) wrote(r authorlog.Record, o *inventory.Object) bool {
 	sameContent := cmp.Or(r.Digest, r.Signature) == o.Digest || r.Signature == o.Signature && r.Previous != r.Signature
-	sameTrace := r.Trace == o.Trace.At || r.Trace == 0 || o.Trace.At == 0
-	return sameContent && sameTrace && !r.Time.Before(t.since)
+	return sameContent && t.traced(r, o)
+}
+
+// traced rules out a request that failed before someone else sent the same content unobserved.
+func (t testimony) traced(r authorlog.Record, o *inventory.Object) bool {
+	if r.Time.Before(t.since) {
+		return false
+	}
+	if r.Trace == 0 || o.Trace.At == 0 {
+		return t.witnessed(r)
+	}
+	return r.Trace == o.Trace.At
 }
 
 // scalerOf returns who gave a workload its replicas.
@@ -71,8 +80,8 @@ func (t testimony) deleterOf(last *inventory.Object) change.Author {
 	return author
 }
 
-// witnessed reports whether the informers saw a write that the request can have made. For a deletion or a change of
-// replicas, nothing else shows that the request succeeded.
+// witnessed reports whether the informers saw a write that the request can have made. For a request that leaves
+// no trace, such as a deletion, nothing else shows that it succeeded.
 func (t testimony) witnessed(r authorlog.Record) bool {
 	return !t.burst.First.IsZero() && r.Time.After(t.burst.First.Add(-requestTime))
 }

@@ -92,18 +92,24 @@ func (o *Observer) describe(w write) (record authorlog.Record, changes bool, err
 	if record.Deleted = w.after == nil; err != nil || after.LeftOut || record.Deleted {
 		return record, err == nil && !after.LeftOut, err
 	}
-	var was inventory.Fingerprint
+	var (
+		was      inventory.Fingerprint
+		wasTrace int64
+	)
 	if w.before != nil {
 		before, err := o.Parser.Parse(w.kind, w.before)
 		if err != nil {
 			return record, false, err
 		}
-		was, record.Previous = before.Fingerprint(), before.Signature
+		was, wasTrace, record.Previous = before.Fingerprint(), before.Trace.At, before.Signature
 	}
 	wasDigest, wasReplicas := was.Split()
 	digest, replicas := after.Fingerprint().Split()
 	if digest != wasDigest {
-		record.Signature, record.Trace = after.Signature, after.Trace.At
+		record.Signature = after.Signature
+	}
+	if after.Trace.At > wasTrace { // A write that only removes fields sets no time.
+		record.Trace = after.Trace.At
 	}
 	if digest != wasDigest && digest != after.Signature {
 		record.Digest = digest

@@ -36,7 +36,7 @@ type Record struct {
 	Signature string `json:"signature,omitempty"`
 	// Digest is that of the object as written, if it is not the same as Signature.
 	Digest string `json:"digest,omitempty"`
-	// Trace is the inventory.Trace's time of the object as written.
+	// Trace is the inventory.Trace's time of the object as written, if the write moved it.
 	Trace int64 `json:"trace,omitempty"`
 	// Previous is the signature that the write replaced.
 	Previous string `json:"previous,omitempty"`

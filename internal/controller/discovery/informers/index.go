@@ -15,8 +15,10 @@ import (
 
 // index holds the cluster's objects, grouped into applications.
 type index struct {
-	mu               sync.Mutex
-	objects, leftOut map[string]map[inventory.Local]*inventory.Object
+	mu      sync.Mutex
+	objects map[string]map[inventory.Local]*inventory.Object
+	// leftOut has the objects that are never part of an application, to tell them from those that are gone.
+	leftOut map[string]map[inventory.Local]*inventory.Object
 	// dirty has the namespaces that have changed since they were grouped. A send on wake triggers a grouping.
 	dirty  map[string]bool
 	wake   chan struct{}
@@ -43,7 +45,8 @@ func (x *index) set(o *inventory.Object, exists bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	before := x.objects[o.Namespace][o.Local()]
-	if put(x.leftOut, o.Namespace, o.Local(), o, exists && o.LeftOut); o.LeftOut && before == nil {
+	put(x.leftOut, o.Namespace, o.Local(), o, exists && o.LeftOut)
+	if o.LeftOut && before == nil {
 		return
 	}
 	if exists && before != nil {
