@@ -35,7 +35,7 @@ exemptions:
   # Write a resource as resource[.group], where resource can be *. One of these suffixes narrows it:
   #   /SUBRESOURCE   that subresource
   #   /metadata      updates that change only metadata, such as labels and annotations
-  #   /replicas      updates that change nothing in the spec but replicas
+  #   /replicas      updates that change only spec.replicas
   #   :NAME          the object with that name
   # To remove a default entry, set it to null.
   operators:
@@ -187,8 +187,8 @@ rollback:
   rbac: false
 
 # For each GitOps tool, users lists the Kubernetes users as which the tool applies manifests.
-# allowPatch lets Telark patch the tool's Kustomizations, HelmReleases or Applications, which is a powerful
-# permission. Telark uses it to request a reconcile after a freeze or a resume, and to suspend a
+# allowPatch lets Telark patch the tool's Kustomizations, HelmReleases, ResourceSets or Applications, which is a
+# powerful permission. Telark uses it to request a reconcile after a freeze or a resume, and to suspend a
 # HelmRelease for a rollback's hold.
 gitops:
   flux:

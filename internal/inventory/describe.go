@@ -57,7 +57,7 @@ func (o *Object) describeKind(obj runtime.Object) {
 			o.need(Secret, secret.Name)
 		}
 	case *corev1.Service:
-		o.Selector = typed.Spec.Selector
+		o.Selector, o.Addresses = typed.Spec.Selector, ChosenAddresses(typed)
 		for _, port := range typed.Spec.Ports {
 			o.Ports = append(o.Ports, port.Port)
 			o.Routes = append(o.Routes, fmt.Sprintf("%s:%s:%d:%s", typed.Spec.Type, port.Protocol, port.Port, &port.TargetPort))

@@ -60,6 +60,8 @@ type Object struct {
 	// Routes are a Service's mappings or an Ingress's rules.
 	Routes []string
 	Ports  []int32
+	// Addresses is nil unless someone chose some for a Service.
+	Addresses *Addresses
 
 	Workload *Workload
 	Managed  v1alpha1.Managed

@@ -19,10 +19,14 @@ func (r *reconciler) encode(ctx context.Context, rs *reconcileState, name v1alph
 	manifests = append(manifests, more...)
 	s := &snapshot.Snapshot{
 		Application: rs.app.Name, Namespace: name.Namespace, Release: name.Release, Generation: generation, TakenAt: rs.now.UTC(),
-		Owners: map[string]string{}, Writers: map[string][]inventory.Writer{}, MaxParts: snapshotter.RoomForParts(rs.app.Status.Snapshots),
+		Owners: map[string]string{}, Writers: map[string][]inventory.Writer{}, Addresses: map[string]*inventory.Addresses{},
+		MaxParts: snapshotter.RoomForParts(rs.app.Status.Snapshots),
 	}
 	for _, o := range rs.members[name] {
 		s.Writers[o.Ref().String()] = o.Writers
+		if o.Addresses != nil {
+			s.Addresses[o.Ref().String()] = o.Addresses
+		}
 		if o.Owner != nil {
 			s.Owners[o.Ref().String()] = o.Owner.String()
 		}

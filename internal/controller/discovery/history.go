@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -77,8 +78,11 @@ func (r *reconciler) append(ctx context.Context, rs *reconcileState, in *v1alpha
 	if before := installation.Latest(status, in.Installation); before != nil {
 		entry.SnapshotBefore = before.ID
 	}
-	if i := slices.IndexFunc(deltas, func(d change.Delta) bool { return d.After != nil && d.After.Source.Tool() != "" }); i >= 0 {
-		entry.Revision = r.Tools.Revision(ctx, deltas[i].After.Source, entry.ChangedBy)
+	for _, d := range deltas {
+		if o := cmp.Or(d.After, d.Before); o != nil && o.Source.Tool() != "" {
+			entry.Revision = r.Tools.Revision(ctx, o.Source, entry.ChangedBy)
+			break
+		}
 	}
 	continues := continuesRelease(rs, in, entry)
 	stored := change.Append(status, entry, rs.now)

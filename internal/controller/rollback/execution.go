@@ -152,7 +152,7 @@ func (x *execution) insist(ctx context.Context, step *planner.Step, send request
 	const maxConflicts = 10
 	for conflicts := 0; ; {
 		err := send(ctx, *step)
-		if step.GiveUpNodePort(err, x.record.IncludeSecrets) {
+		if step.GiveUpNodePort(err, x.record.IncludeSecrets) || step.GiveUpClusterIP(err, x.record.IncludeSecrets) {
 			continue
 		}
 		if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) && !apierrors.IsNotFound(err) {

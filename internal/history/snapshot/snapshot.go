@@ -46,6 +46,8 @@ type Snapshot struct {
 	Owners map[string]string `json:"owners,omitempty"`
 	// Writers has the field managers of each object, by namespace/Kind/name.
 	Writers map[string][]inventory.Writer `json:"writers,omitempty"`
+	// Addresses has those that were chosen for Services, by namespace/Kind/name.
+	Addresses map[string]*inventory.Addresses `json:"addresses,omitempty"`
 	// Sealed is the JSON list of the Secrets that are not parts, encrypted with AES-256-GCM. KeyID names the key.
 	Sealed []byte `json:"sealed,omitempty"`
 	KeyID  string `json:"keyID,omitempty"`

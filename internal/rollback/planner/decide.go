@@ -3,7 +3,6 @@ package planner
 import (
 	"reflect"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/telark/apiserver/internal/history/change"
@@ -37,12 +36,10 @@ func (s *Step) decide(includeSecrets bool) {
 }
 
 func (s *Step) describeCreation() {
-	switch {
-	case s.Kind.Name == inventory.Claim:
+	if s.Kind.Name == inventory.Claim {
 		s.say("the claim comes back, but not the data that its volume held")
-	case s.Kind.Name == inventory.Service && text(s.Target, "spec", "clusterIP") == "" && text(s.Target, "spec", "type") != string(corev1.ServiceTypeExternalName):
-		s.say("the Service comes back with a new cluster IP")
 	}
+	s.describeClusterIP()
 }
 
 func (s *Step) reasonToSkip(includeSecrets bool) string {

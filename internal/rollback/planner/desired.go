@@ -17,6 +17,7 @@ func (s Step) Desired(held bool) (*unstructured.Unstructured, error) {
 	desired, annotations := s.Target.DeepCopy(), map[string]string{}
 	maps.Copy(annotations, desired.GetAnnotations())
 	s.askForFormerNodePorts(desired)
+	s.askForChosenAddresses(desired)
 	if s.Live != nil {
 		desired.SetUID(s.Live.GetUID()) // Or the update of a Service that has just been deleted would create it.
 		desired.SetResourceVersion(s.Live.GetResourceVersion())

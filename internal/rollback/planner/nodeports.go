@@ -94,13 +94,8 @@ func (s Step) formerNodePort(port map[string]any) (int64, bool) {
 
 // GiveUpNodePort stops asking for a former node port that the error refuses. It reports whether there was one.
 func (s *Step) GiveUpNodePort(err error, includeSecrets bool) bool {
-	var refusal apierrors.APIStatus
-	if !errors.As(err, &refusal) || refusal.Status().Details == nil {
-		return false
-	}
 	for i, port := range s.portsOf(s.Target) {
-		field := fmt.Sprintf("spec.ports[%d].nodePort", i)
-		refused := slices.ContainsFunc(refusal.Status().Details.Causes, func(cause metav1.StatusCause) bool { return cause.Field == field })
+		refused := refuses(err, func(field string) bool { return field == fmt.Sprintf("spec.ports[%d].nodePort", i) })
 		if former, asked := s.formerNodePort(port); asked && refused {
 			s.takenPorts = append(s.takenPorts, former)
 			s.decide(includeSecrets)
@@ -108,6 +103,13 @@ func (s *Step) GiveUpNodePort(err error, includeSecrets bool) bool {
 		}
 	}
 	return false
+}
+
+// refuses reports whether an error has a matching field among its causes.
+func refuses(err error, matches func(field string) bool) bool {
+	var refusal apierrors.APIStatus
+	return errors.As(err, &refusal) && refusal.Status().Details != nil &&
+		slices.ContainsFunc(refusal.Status().Details.Causes, func(cause metav1.StatusCause) bool { return matches(cause.Field) })
 }
 
 // acceptAllocatedNodePorts gives the target's ports that have no node port the live one.

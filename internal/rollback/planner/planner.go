@@ -100,6 +100,7 @@ func (p Planner) restoring(ctx context.Context, stored *snapshot.Snapshot, names
 			return nil, fmt.Errorf("%w: it holds %s", snapshot.ErrCorrupt, step.Ref)
 		}
 		step.Owner, step.Writers = stored.Owners[step.Ref.String()], stored.Writers[step.Ref.String()]
+		step.addresses = stored.Addresses[step.Ref.String()]
 		if step, err = p.Refresh(ctx, step, request.IncludeSecrets); err != nil {
 			return nil, err
 		}

@@ -45,6 +45,9 @@ type Step struct {
 	unserved bool
 	// takenPorts are former node ports that the cluster has refused.
 	takenPorts []int64
+	// addresses are those that someone had chosen for a Service, if any.
+	addresses      *inventory.Addresses
+	clusterIPTaken bool
 }
 
 // Writes reports whether the step creates or updates its object.
