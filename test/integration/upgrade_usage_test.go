@@ -28,6 +28,7 @@ type usage struct {
 	closed                       plan
 	heldFromArgoCD, heldFromFlux app
 	spread                       spread
+	churning                     churning
 }
 
 func useTelark(t *testing.T) usage {
@@ -37,7 +38,7 @@ func useTelark(t *testing.T) usage {
 		kubectl(t, home).apply(telarkObject("User", name, "{username: "+name+", roleRefs: ["+role+"]}"))
 	}
 	kubectl(t, home).do("apply -f " + box.Root + "/artifacts/examples/access.yaml")
-	u := usage{life: newLife(t), recurringNamespace: newNamespace(t), spread: newSpread(t)}
+	u := usage{life: newLife(t), recurringNamespace: newNamespace(t), spread: newSpread(t), churning: newChurning(t)}
 
 	opened := time.Now().Add(-time.Hour).UTC()
 	daily := fmt.Sprintf("%d %d * * *", opened.Minute(), opened.Hour())
@@ -100,7 +101,7 @@ func (u usage) readAll() map[string]any {
 	var objects unstructured.UnstructuredList
 	require.NoError(t, objects.UnmarshalJSON([]byte(telark.do("get tplan,tapp,tuser,tgroup,trole,tcat,tcfg -o json"))))
 	for _, obj := range objects.Items {
-		if obj.GetName() == u.spread.name { // It gains objects, of kinds that the release does not track.
+		if obj.GetName() == u.spread.name || obj.GetName() == u.churning.name { // The release tracks other objects of theirs.
 			obj.Object["status"] = map[string]any{"history": obj.Object["status"].(map[string]any)["history"]}
 		}
 		forgetFingerprints(obj.Object)
@@ -140,6 +141,7 @@ func (u usage) stillWorks() {
 	kubectl(t, home).as("viewer").refused(u.recurring.edit(`{"mode":"audit"}`), "forbidden")
 
 	u.spread.stillRollsBack()
+	u.churning.dropsItsChurn()
 	u.isWhole()
 	u.plan.approve()
 	u.plan.awaits(func(c *assert.CollectT, got *v1alpha1.ProtectionPlan) {

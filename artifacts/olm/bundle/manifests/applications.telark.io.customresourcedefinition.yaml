@@ -695,6 +695,11 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              inventoryVersion:
+                description: InventoryVersion says which kinds and fields the fingerprints
+                  cover. It rises when Telark learns to track more.
+                format: int32
+                type: integer
               lastForceSync:
                 description: LastForceSync is the latest forced rediscovery.
                 properties:
@@ -1157,6 +1162,11 @@ spec:
                     id:
                       description: ID identifies the snapshot.
                       type: string
+                    inventoryVersion:
+                      description: InventoryVersion says which kinds Telark tracked
+                        when it took the snapshot. A rollback prunes no other kind.
+                      format: int32
+                      type: integer
                     keyID:
                       description: KeyID names the key that encrypts the Secrets in
                         the snapshot. It is empty if there are no Secrets.

@@ -325,8 +325,9 @@ spec:
                         x-kubernetes-list-type: atomic
                     type: object
                   namespaces:
-                    description: Namespaces lists the namespaces in which the plan
-                      covers every object. They need not exist yet.
+                    description: |-
+                      Namespaces lists the namespaces in which the plan covers every object. They need not exist yet.
+                      In a scope of type applications, it narrows the plan to the applications' objects in these namespaces.
                     items:
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -354,11 +355,6 @@ spec:
                   reason: FieldValueRequired
                   rule: self.type != 'applications' || has(self.applicationRefs) &&
                     size(self.applicationRefs) > 0
-                - fieldPath: .namespaces
-                  message: only a scope of type namespaces lists namespaces
-                  reason: FieldValueForbidden
-                  rule: self.type != 'applications' || !has(self.namespaces) || size(self.namespaces)
-                    == 0
                 - fieldPath: .applicationRefs
                   message: only a scope of type applications lists applications
                   reason: FieldValueForbidden
@@ -766,8 +762,9 @@ spec:
                                 x-kubernetes-list-type: atomic
                             type: object
                           namespaces:
-                            description: Namespaces lists the namespaces in which
-                              the plan covers every object. They need not exist yet.
+                            description: |-
+                              Namespaces lists the namespaces in which the plan covers every object. They need not exist yet.
+                              In a scope of type applications, it narrows the plan to the applications' objects in these namespaces.
                             items:
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -797,11 +794,6 @@ spec:
                           reason: FieldValueRequired
                           rule: self.type != 'applications' || has(self.applicationRefs)
                             && size(self.applicationRefs) > 0
-                        - fieldPath: .namespaces
-                          message: only a scope of type namespaces lists namespaces
-                          reason: FieldValueForbidden
-                          rule: self.type != 'applications' || !has(self.namespaces)
-                            || size(self.namespaces) == 0
                         - fieldPath: .applicationRefs
                           message: only a scope of type applications lists applications
                           reason: FieldValueForbidden
@@ -1227,6 +1219,13 @@ spec:
                 - audit
                 - enforce
                 type: string
+              namespaces:
+                description: Namespaces lists the first 500 namespaces that a plan
+                  for applications reaches, or would reach if it were active.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 description: |-
                   ObservedGeneration is the metadata.generation that this status describes.

@@ -258,6 +258,10 @@ spec:
           those that were deleted recently.
         displayName: Installations
         path: installations
+      - description: InventoryVersion says which kinds and fields the fingerprints
+          cover. It rises when Telark learns to track more.
+        displayName: Inventory Version
+        path: inventoryVersion
       - description: LastForceSync is the latest forced rediscovery.
         displayName: Last Force Sync
         path: lastForceSync
@@ -572,6 +576,10 @@ spec:
           does not change it until it is approved.
         displayName: Mode
         path: mode
+      - description: Namespaces lists the first 500 namespaces that a plan for applications
+          reaches, or would reach if it were active.
+        displayName: Namespaces
+        path: namespaces
       - description: ObservedGeneration is the metadata.generation that this status
           describes. It is -1 until the controllers first process the plan.
         displayName: Observed Generation
@@ -838,8 +846,19 @@ spec:
         - apiGroups:
           - ""
           resources:
-          - configmaps
           - persistentvolumeclaims
+          verbs:
+          - get
+        - apiGroups:
+          - batch
+          resources:
+          - jobs
+          verbs:
+          - get
+        - apiGroups:
+          - ""
+          resources:
+          - configmaps
           - secrets
           - serviceaccounts
           - services
@@ -857,7 +876,6 @@ spec:
           - batch
           resources:
           - cronjobs
-          - jobs
           verbs:
           - get
         - apiGroups:
@@ -865,6 +883,22 @@ spec:
           resources:
           - ingresses
           - networkpolicies
+          verbs:
+          - get
+        - apiGroups:
+          - gateway.networking.k8s.io
+          resources:
+          - grpcroutes
+          - httproutes
+          - tcproutes
+          - tlsroutes
+          - udproutes
+          verbs:
+          - get
+        - apiGroups:
+          - policy
+          resources:
+          - poddisruptionbudgets
           verbs:
           - get
         - apiGroups:
@@ -879,6 +913,40 @@ spec:
           - verticalpodautoscalers
           verbs:
           - get
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resources:
+          - rolebindings
+          - roles
+          verbs:
+          - get
+        - apiGroups:
+          - ""
+          resources:
+          - persistentvolumeclaims
+          verbs:
+          - list
+        - apiGroups:
+          - apps
+          resources:
+          - daemonsets
+          - deployments
+          - statefulsets
+          verbs:
+          - list
+        - apiGroups:
+          - batch
+          resources:
+          - cronjobs
+          - jobs
+          verbs:
+          - list
+        - apiGroups:
+          - networking.k8s.io
+          resources:
+          - ingresses
+          verbs:
+          - list
         - apiGroups:
           - autoscaling
           resources:
@@ -952,8 +1020,6 @@ spec:
           resources:
           - clusterrolebindings
           - clusterroles
-          - rolebindings
-          - roles
           verbs:
           - list
         - apiGroups:
@@ -992,8 +1058,29 @@ spec:
         - apiGroups:
           - ""
           resources:
-          - configmaps
           - persistentvolumeclaims
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - batch
+          resources:
+          - jobs
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - ""
+          resources:
+          - configmaps
           - secrets
           - serviceaccounts
           - services
@@ -1021,7 +1108,6 @@ spec:
           - batch
           resources:
           - cronjobs
-          - jobs
           verbs:
           - get
           - list
@@ -1034,6 +1120,32 @@ spec:
           resources:
           - ingresses
           - networkpolicies
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - gateway.networking.k8s.io
+          resources:
+          - grpcroutes
+          - httproutes
+          - tcproutes
+          - tlsroutes
+          - udproutes
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - update
+          - patch
+        - apiGroups:
+          - policy
+          resources:
+          - poddisruptionbudgets
           verbs:
           - get
           - list
@@ -1064,11 +1176,83 @@ spec:
           - update
           - patch
         - apiGroups:
+          - ""
+          resources:
+          - configmaps
+          - secrets
+          - serviceaccounts
+          - services
+          verbs:
+          - delete
+        - apiGroups:
+          - apps
+          resources:
+          - daemonsets
+          - deployments
+          - statefulsets
+          verbs:
+          - delete
+        - apiGroups:
+          - batch
+          resources:
+          - cronjobs
+          verbs:
+          - delete
+        - apiGroups:
+          - networking.k8s.io
+          resources:
+          - ingresses
+          - networkpolicies
+          verbs:
+          - delete
+        - apiGroups:
+          - gateway.networking.k8s.io
+          resources:
+          - grpcroutes
+          - httproutes
+          - tcproutes
+          - tlsroutes
+          - udproutes
+          verbs:
+          - delete
+        - apiGroups:
+          - policy
+          resources:
+          - poddisruptionbudgets
+          verbs:
+          - delete
+        - apiGroups:
+          - autoscaling
+          resources:
+          - horizontalpodautoscalers
+          verbs:
+          - delete
+        - apiGroups:
+          - autoscaling.k8s.io
+          resources:
+          - verticalpodautoscalers
+          verbs:
+          - delete
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resources:
+          - rolebindings
+          - roles
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
           - apiextensions.k8s.io
           resourceNames:
           - applications.argoproj.io
+          - grpcroutes.gateway.networking.k8s.io
           - helmreleases.helm.toolkit.fluxcd.io
+          - httproutes.gateway.networking.k8s.io
           - kustomizations.kustomize.toolkit.fluxcd.io
+          - tcproutes.gateway.networking.k8s.io
+          - tlsroutes.gateway.networking.k8s.io
+          - udproutes.gateway.networking.k8s.io
           - verticalpodautoscalers.autoscaling.k8s.io
           resources:
           - customresourcedefinitions
@@ -1365,7 +1549,7 @@ spec:
                 - --exempt-operator=system:serviceaccount:strimzi:strimzi-cluster-operator=pods,persistentvolumeclaims
                 - --exempt-operator=system:serviceaccount:velero:velero=volumesnapshots.snapshot.storage.k8s.io
                 - --exempt-operator=system:serviceaccount:velero:velero-server=volumesnapshots.snapshot.storage.k8s.io
-                - --olm-setup=telark-setup-c85b5cdfec
+                - --olm-setup=telark-setup-50b92a5371
                 env:
                 - name: GOMEMLIMIT
                   valueFrom:

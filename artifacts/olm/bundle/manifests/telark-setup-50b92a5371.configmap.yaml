@@ -149,8 +149,29 @@ data:
         - UPDATE
         - DELETE
         resources:
-        - configmaps
         - persistentvolumeclaims
+        scope: Namespaced
+      - apiGroups:
+        - batch
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - jobs
+        scope: Namespaced
+      - apiGroups:
+        - ""
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - configmaps
         - secrets
         - serviceaccounts
         - services
@@ -180,7 +201,6 @@ data:
         - DELETE
         resources:
         - cronjobs
-        - jobs
         scope: Namespaced
       - apiGroups:
         - networking.k8s.io
@@ -193,6 +213,32 @@ data:
         resources:
         - ingresses
         - networkpolicies
+        scope: Namespaced
+      - apiGroups:
+        - gateway.networking.k8s.io
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - grpcroutes
+        - httproutes
+        - tcproutes
+        - tlsroutes
+        - udproutes
+        scope: Namespaced
+      - apiGroups:
+        - policy
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - poddisruptionbudgets
         scope: Namespaced
       - apiGroups:
         - autoscaling
@@ -216,6 +262,18 @@ data:
         resources:
         - verticalpodautoscalers
         scope: Namespaced
+      - apiGroups:
+        - rbac.authorization.k8s.io
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - rolebindings
+        - roles
+        scope: Namespaced
       sideEffects: NoneOnDryRun
       timeoutSeconds: 2
     - admissionReviewVersions:
@@ -232,7 +290,7 @@ data:
           && !(request.kind.kind == "Binding" && request.userInfo.username.startsWith("system:"))
         name: can-be-refused
       - expression: 'request.?namespace.orValue("") == "kube-system" || !(request.resource.group
-          + "/" + request.resource.resource in ["/configmaps","/persistentvolumeclaims","/secrets","/serviceaccounts","/services","apps/daemonsets","apps/deployments","apps/statefulsets","batch/cronjobs","batch/jobs","networking.k8s.io/ingresses","networking.k8s.io/networkpolicies","autoscaling/horizontalpodautoscalers","autoscaling.k8s.io/verticalpodautoscalers"])
+          + "/" + request.resource.resource in ["/persistentvolumeclaims","batch/jobs","/configmaps","/secrets","/serviceaccounts","/services","apps/daemonsets","apps/deployments","apps/statefulsets","batch/cronjobs","networking.k8s.io/ingresses","networking.k8s.io/networkpolicies","gateway.networking.k8s.io/grpcroutes","gateway.networking.k8s.io/httproutes","gateway.networking.k8s.io/tcproutes","gateway.networking.k8s.io/tlsroutes","gateway.networking.k8s.io/udproutes","policy/poddisruptionbudgets","autoscaling/horizontalpodautoscalers","autoscaling.k8s.io/verticalpodautoscalers","rbac.authorization.k8s.io/rolebindings","rbac.authorization.k8s.io/roles"])
           || !(request.?subResource.orValue("") in (request.resource.group == "apps" ?
           ["", "scale"] : [""]))'
         name: not-seen-above
@@ -374,4 +432,4 @@ data:
       versionPriority: 200
 kind: ConfigMap
 metadata:
-  name: telark-setup-c85b5cdfec
+  name: telark-setup-50b92a5371
