@@ -4,17 +4,14 @@ import (
 	"fmt"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"github.com/telark/apiserver/internal/inventory"
 )
 
 // Most workloads elect a leader with a Lease, which no plan covers. Older clients and Patroni use annotations on a
 // ConfigMap or an Endpoints object instead. A leader that cannot renew its lock steps down.
 
-var lockAnnotations = []string{
-	"control-plane.alpha.kubernetes.io/leader",
-	// Patroni's leader lock, and the state that it must write to fail over.
-	"leader", "acquireTime", "renewTime", "ttl", "transitions", "optime", "slots", "retain_slots", "failsafe",
-	"history", "initialize", "sync_standby", "quorum",
-}
+var lockAnnotations = append([]string{inventory.LeaderAnnotation}, inventory.PatroniAnnotations...)
 
 var (
 	isConfigMapOrEndpoints = `request.resource.group == "" && request.resource.resource in ["configmaps", "endpoints"]`
