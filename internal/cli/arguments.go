@@ -20,7 +20,9 @@ func (s *session) planCommand(name, short string, run func(ctx context.Context, 
 
 // applicationCommand returns a command whose one argument is an application.
 func (s *session) applicationCommand(name, short string, run func(ctx context.Context, application string) error) *cobra.Command {
-	return namingCommand(name+" APPLICATION", short, "application", s.applicationNames, run)
+	return namingCommand(name+" APPLICATION", short, "application", s.applicationNames, func(ctx context.Context, application string) error {
+		return s.explainMissing(ctx, application, run(ctx, application))
+	})
 }
 
 func namingCommand(use, short, noun string, names candidates, run func(context.Context, string) error) *cobra.Command {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,17 +11,15 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/telark/apiserver/internal/cli/terminal"
 	"github.com/telark/apiserver/internal/history/change"
+	"github.com/telark/apiserver/internal/history/installation"
 	"github.com/telark/apiserver/internal/platform/timetext"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 )
 
-const (
-	longestSince = 366 * 24 * time.Hour
-	// applicationsPerPage is small, because an application with a full history takes 200 KiB.
-	applicationsPerPage = "100"
-)
+const longestSince = 366 * 24 * time.Hour
 
 var changeClasses = []string{"initial", "topology", "deployment", "scaling", "config", "resources", "drift", "incident", "recovery", "rollback"}
 
@@ -43,12 +42,20 @@ type feed struct {
 	start time.Time
 	// seen has each application's last generation that the feed has looked at.
 	seen map[types.UID]int64
+	// placeKnown is whether any application is where --in and --release say.
+	placeKnown bool
 }
 
 func changesCommand(s *session) *cobra.Command {
 	f := &feed{session: s, seen: map[types.UID]int64{}}
 	cmd := &cobra.Command{
-		Use: "changes", Short: "List the latest changes to all applications, newest first", Args: cobra.NoArgs,
+		Use: "changes", Short: "List the latest changes to all applications, newest first",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return errors.New("changes takes no name; for one application, use kubectl telark history")
+			}
+			return nil
+		},
 		Example: "  kubectl telark changes --since 2h\n  kubectl telark changes --in shop --class deployment,config --watch",
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context()) },
 	}
@@ -81,6 +88,9 @@ func (f *feed) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if !f.placeKnown && f.in != (v1alpha1.Installation{}) { // An empty feed would look like "nothing has changed there".
+		f.errOut.Linef("%s Telark knows no application in %s.", terminal.Yellow.Of("Warning:"), installation.Describe(f.in))
+	}
 	if f.watch {
 		return f.follow(ctx, items, version)
 	}
@@ -94,24 +104,13 @@ func (f *feed) run(ctx context.Context) error {
 
 // list returns the matching entries that are new to the feed, oldest first, and the list's resourceVersion.
 func (f *feed) list(ctx context.Context) (items []feedItem, version string, err error) {
-	client, err := f.telark()
-	if err != nil {
-		return nil, "", err
-	}
 	items = []feedItem{}
-	for next, more := "", true; more; more = next != "" {
-		var page v1beta1.ApplicationList
-		request := client.Get().Namespace(f.namespace).Resource(applications).Param("limit", applicationsPerPage).Param("continue", next)
-		if err := decode(request.Do(ctx), &page); err != nil {
-			return items, "", err
-		}
-		for i := range page.Items {
-			items = append(items, f.news(&page.Items[i])...)
-		}
-		next, version = page.Continue, page.ResourceVersion
-	}
+	version, err = f.eachApplication(ctx, func(app *v1beta1.Application) {
+		items = append(items, f.news(app)...)
+		f.placeKnown = f.placeKnown || len(installation.Names(&app.Status, f.in)) > 0
+	})
 	slices.SortStableFunc(items, func(a, b feedItem) int { return a.DetectedAt.Compare(b.DetectedAt.Time) })
-	return items, version, nil
+	return items, version, err
 }
 
 func (f *feed) news(app *v1beta1.Application) (items []feedItem) {
@@ -125,10 +124,15 @@ func (f *feed) news(app *v1beta1.Application) (items []feedItem) {
 }
 
 func (f *feed) matches(status *v1alpha1.ApplicationStatus, entry v1alpha1.ChangeLogEntry) bool {
-	// A rollback's entry has the class of what it changed.
-	hasClass := slices.Contains(f.classes, string(entry.ChangeClass)) || entry.RollbackID != "" && slices.Contains(f.classes, string(v1alpha1.ClassRollback))
-	return !entry.DetectedAt.Time.Before(f.start) && change.Concerns(status, entry, f.in) && (len(f.classes) == 0 || hasClass) &&
+	return !entry.DetectedAt.Time.Before(f.start) && change.Concerns(status, entry, f.in) &&
+		(len(f.classes) == 0 || slices.ContainsFunc(f.classes, func(class string) bool { return hasClass(entry, v1alpha1.ChangeClass(class)) })) &&
 		(f.by == "" || entry.ChangedBy == f.by || slices.Contains(entry.AlsoChangedBy, f.by))
+}
+
+// hasClass also finds a rollback, and a new image, in an entry that got its class from another change.
+func hasClass(entry v1alpha1.ChangeLogEntry, class v1alpha1.ChangeClass) bool {
+	return entry.ChangeClass == class || class == v1alpha1.ClassRollback && entry.RollbackID != "" ||
+		class == v1alpha1.ClassDeployment && slices.ContainsFunc(entry.Changes, change.ChangesImage)
 }
 
 var feedHeader = []string{"AT", "APPLICATION", "IN", "GENERATION", "CLASS", "BY", "SUMMARY"}

@@ -155,11 +155,20 @@ func (r *rollback) follow(ctx context.Context, application, id string) (*v1alpha
 // printSuccess ends with what the pods still need, so that it is not lost among the objects.
 func printSuccess(out *terminal.Printer, application string, record *v1alpha1.RollbackRecord) {
 	advised := slices.DeleteFunc(slices.Clone(record.Results), func(result v1alpha1.RollbackResult) bool { return result.Pods == "" })
-	pods := "Its pods may still be starting."
-	if len(advised) > 0 {
-		pods = "That may not reach all pods:"
+	has := func(outcomes ...v1alpha1.RestoreOutcome) bool {
+		return slices.ContainsFunc(record.Results, func(result v1alpha1.RollbackResult) bool { return slices.Contains(outcomes, result.Outcome) })
 	}
-	out.Linef("%s to generation %s. %s", terminal.Green.Of("Rolled back "+application), record.RestoredGeneration, pods)
+	rolledBack, nothing := terminal.Green.Of("Rolled back "+application), terminal.Yellow.Of("Nothing was restored.")
+	switch wrote := has(v1alpha1.OutcomeCreated, v1alpha1.OutcomeUpdated, v1alpha1.OutcomeDeleted); {
+	case !wrote && has(v1alpha1.OutcomeSkipped, v1alpha1.OutcomeLeft):
+		out.Linef("%s What differs from generation %s was skipped or left, as listed above.", nothing, record.RestoredGeneration)
+	case !wrote:
+		out.Linef("%s %s is already as it was at generation %s.", nothing, application, record.RestoredGeneration)
+	case len(advised) > 0:
+		out.Linef("%s to generation %s. That may not reach all pods:", rolledBack, record.RestoredGeneration)
+	default:
+		out.Linef("%s to generation %s. Its pods may still be starting.", rolledBack, record.RestoredGeneration)
+	}
 	for _, result := range advised {
 		out.Linef("  %s/%s: %s", result.Kind, result.Name, terminal.Yellow.Of(result.Pods))
 	}

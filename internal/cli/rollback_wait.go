@@ -38,6 +38,10 @@ type podCheck struct {
 
 // awaitPods waits until every workload of the snapshot runs its restored template, and is available.
 func (r *rollback) awaitPods(ctx context.Context, application string, record *v1alpha1.RollbackRecord) error {
+	if !slices.ContainsFunc(record.Results, keepsPods) {
+		r.output.commentary(r.session).Linef("There is no Deployment, StatefulSet or DaemonSet to wait for.")
+		return nil
+	}
 	check, err := r.newPodCheck(application, record)
 	if err != nil {
 		return err
@@ -103,8 +107,12 @@ func (c podCheck) all(ctx context.Context) (worst pods.Progress, err error) {
 	return worst, nil
 }
 
+func keepsPods(result v1alpha1.RollbackResult) bool {
+	return result.Kind == pods.Deployment || result.Kind == pods.StatefulSet || result.Kind == pods.DaemonSet
+}
+
 func (c podCheck) one(ctx context.Context, result v1alpha1.RollbackResult) (pods.Progress, error) {
-	if result.Kind != pods.Deployment && result.Kind != pods.StatefulSet && result.Kind != pods.DaemonSet {
+	if !keepsPods(result) {
 		return pods.Progress{}, nil
 	}
 	if result.Outcome == v1alpha1.OutcomeSkipped {

@@ -56,8 +56,8 @@ const (
 // Kinds lists the kinds that Telark tracks. Each comes after the kinds that it may depend on.
 var Kinds = []Kind{
 	kind("", "v1", "serviceaccounts", ServiceAccount),
-	since(1, kind(rbacv1.GroupName, "v1", "roles", Role)),
-	since(1, kind(rbacv1.GroupName, "v1", "rolebindings", RoleBinding)),
+	sinceVersion1(kind(rbacv1.GroupName, "v1", "roles", Role)),
+	sinceVersion1(kind(rbacv1.GroupName, "v1", "rolebindings", RoleBinding)),
 	kind("", "v1", "configmaps", ConfigMap),
 	kind("", "v1", "secrets", Secret),
 	kind("", "v1", "persistentvolumeclaims", Claim),
@@ -69,12 +69,12 @@ var Kinds = []Kind{
 	workload("batch", "cronjobs", "CronJob"),
 	workload("batch", "jobs", Job),
 	kind("networking.k8s.io", "v1", "ingresses", Ingress),
-	since(1, kind(gatewayGroup, "v1", "httproutes", "HTTPRoute")),
-	since(1, kind(gatewayGroup, "v1", "grpcroutes", "GRPCRoute")),
-	since(1, kind(gatewayGroup, "v1", "tlsroutes", "TLSRoute")),
-	since(1, kind(gatewayGroup, "v1", "tcproutes", "TCPRoute")),
-	since(1, kind(gatewayGroup, "v1", "udproutes", "UDPRoute")),
-	since(1, kind("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget")),
+	sinceVersion1(kind(gatewayGroup, "v1", "httproutes", "HTTPRoute")),
+	sinceVersion1(kind(gatewayGroup, "v1", "grpcroutes", "GRPCRoute")),
+	sinceVersion1(kind(gatewayGroup, "v1", "tlsroutes", "TLSRoute")),
+	sinceVersion1(kind(gatewayGroup, "v1", "tcproutes", "TCPRoute")),
+	sinceVersion1(kind(gatewayGroup, "v1", "udproutes", "UDPRoute")),
+	sinceVersion1(kind("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget")),
 	kind("autoscaling", "v2", "horizontalpodautoscalers", HorizontalAutoscaler),
 	kind("autoscaling.k8s.io", "v1", "verticalpodautoscalers", VerticalPodAutoscaler),
 }
@@ -89,8 +89,8 @@ func workload(group, resource, name string) Kind {
 	return k
 }
 
-func since(version int32, k Kind) Kind {
-	k.since = version
+func sinceVersion1(k Kind) Kind {
+	k.since = 1
 	return k
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -155,6 +156,8 @@ func TestOneFeedHasTheChangesOfAllApplications(t *testing.T) {
 	}
 	assert.ElementsMatch(t, []string{"search scaling", "cart deployment", "search initial", "cart initial"}, feed(""))
 	assert.Equal(t, []string{"cart deployment"}, feed(" --by dan"))
+	viewer.do("changes --in nowhere", "knows no application in the namespace nowhere")
+	viewer.exits(1, "history cart", "is part of the application ")
 	viewer.exits(2, "changes --class deploy", "must be one of")
 
 	watch := viewer.command("changes --watch --class deployment --in " + namespace)
@@ -168,4 +171,30 @@ func TestOneFeedHasTheChangesOfAllApplications(t *testing.T) {
 	assert.Contains(t, next(), cart.name+" "+namespace+"/cart 2 deployment dan")
 	search.patch("erin", withImage("web:v3"))
 	assert.Contains(t, next(), search.name+" "+namespace+"/search 3 deployment erin")
+}
+
+func TestARollbackOfASharedObjectHasItsRequesterInEveryHistory(t *testing.T) {
+	t.Parallel()
+	namespace := newNamespace(t)
+	kubectl(t, namespace).do("create configmap settings --from-literal=colour=blue")
+	cart, search := install(t, unique("app"), namespace, "first"), install(t, unique("app"), namespace, "second")
+	for _, i := range []installed{cart, search} {
+		i.records(func() {
+			i.patch("erin", `{"template":{"spec":{"containers":[{"name":"web","envFrom":[{"configMapRef":{"name":"settings"}}]}]}}}`)
+		})
+	}
+	search.records(func() { cart.changes("erin", editConfig) })
+	entry := search.records(func() { cart.rollsBack(`{"to":"previous"}`, v1alpha1.RollbackSuccess) })
+	assert.Equal(t, []string{"dan", "ConfigMap settings: key colour changed."}, []string{entry.ChangedBy, entry.Summary})
+}
+
+func TestARollbackIntoADeletedNamespaceSaysWhatToRun(t *testing.T) {
+	t.Parallel()
+	a := install(t, unique("app"), newNamespace(t), "web")
+	a.records(func() { a.do("delete namespace " + a.namespace + " --wait=false") })
+	awaitsDeletion(t, &corev1.Namespace{}, "", a.namespace)
+	telark(t, "").do("diff "+a.name+" --to last-healthy", "kubectl create namespace "+a.namespace)
+	createNamespace(t, a.namespace)
+	a.rollsBack(`{"to":"last-healthy"}`, v1alpha1.RollbackSuccess)
+	assert.Equal(t, "web:v1", a.image())
 }

@@ -37,7 +37,7 @@ func (a app) version(name string) string {
 		"name: PLAIN", "name: ONLY_"+name,
 		"data: {colour: blue}", "data: {colour: blue, only-"+name+": x}",
 		"kind: Deployment\nmetadata: {name: web}", "kind: Deployment\nmetadata: {name: web, annotations: {only-"+name+": x}}",
-	).Replace(a.release("web:" + name))
+	).Replace(a.release("web:"+name))
 }
 
 // runsOnly waits for a version, and wants no field of the others.

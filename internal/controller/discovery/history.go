@@ -25,6 +25,9 @@ func (r *reconciler) recordHistory(ctx context.Context, rs *reconcileState) (boo
 	}
 	discovered := status.History.Generation > 0
 	rs.unrecorded = state.Unrecorded(status)
+	if err := r.attributeToOthersRollbacks(ctx, rs, deltas); err != nil {
+		return false, err
+	}
 	changes := changesOf(rs, deltas)
 	for _, in := range rs.installations() {
 		r.recordInstallation(ctx, rs, in, changes.in(in, rs.members[in.Installation]), discovered)

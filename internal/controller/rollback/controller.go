@@ -101,7 +101,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	case state.Resuming(&app.Status):
 		err = r.resume(ctx, app)
 	default:
-		err = r.holdFromArgoCD(ctx, app)
+		err = r.syncHoldPolicies(ctx, app)
 	}
 	if errors.Is(err, errWaiting) {
 		return ctrl.Result{RequeueAfter: probeInterval}, nil
@@ -160,7 +160,7 @@ func (r *reconciler) finish(ctx context.Context, app *v1alpha1.Application, reco
 	default:
 		r.Events.Warn(app, "RollbackFailed", record.ID+": "+record.Error)
 	}
-	return r.holdFromArgoCD(ctx, app)
+	return r.syncHoldPolicies(ctx, app)
 }
 
 // updateStatus reads obj again before it changes the status, because other components write that status too.

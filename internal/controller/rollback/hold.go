@@ -33,7 +33,7 @@ func (x *execution) hold(ctx context.Context) error {
 	if err := x.suspend(ctx, state.HeldObjects(x.app.Status.Hold)); err != nil {
 		return err
 	}
-	return x.holdFromArgoCD(ctx, x.app)
+	return x.syncHoldPolicies(ctx, x.app)
 }
 
 // toHold returns the objects that the installation does not hold yet. Those include an object that needs no write
@@ -85,9 +85,9 @@ func (r *reconciler) suspend(ctx context.Context, objects []v1alpha1.HeldObject,
 	return nil
 }
 
-// holdFromArgoCD installs the admission policies that the hold needs, and removes those that it does not.
+// syncHoldPolicies installs the admission policies that the hold needs, and removes those that it does not.
 // It returns errWaiting until they are in effect.
-func (r *reconciler) holdFromArgoCD(ctx context.Context, app *v1alpha1.Application) error {
+func (r *reconciler) syncHoldPolicies(ctx context.Context, app *v1alpha1.Application) error {
 	kept, _ := state.SplitResumed(app.Status.Hold)
 	desired := r.Platform.RenderHold(app.Name, kept)
 	for _, rendered := range desired {

@@ -57,7 +57,7 @@ func (r *reconciler) expectReversion(ctx context.Context, app *v1alpha1.Applicat
 // narrowPolicies replaces the policies for all the objects with those for the kept ones, which are never without.
 // It returns errWaiting until kube-apiserver has made the change.
 func (r *reconciler) narrowPolicies(ctx context.Context, app *v1alpha1.Application, all, kept []v1alpha1.HeldObject) error {
-	if err := r.holdFromArgoCD(ctx, app); err != nil {
+	if err := r.syncHoldPolicies(ctx, app); err != nil {
 		return err
 	}
 	staying := r.Platform.RenderHold(app.Name, kept)

@@ -104,7 +104,8 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 			slices.Index(priority, a.class)-slices.Index(priority, b.class),
 			slices.Index(severities, a.severity)-slices.Index(severities, b.severity),
 			trueFirst(a.author.User != "", b.author.User != ""),
-			trueFirst(!a.follower, !b.follower))
+			trueFirst(!a.follower, !b.follower),
+			trueFirst(ChangesImage(a.FieldChange), ChangesImage(b.FieldChange)))
 	})
 
 	headline := findings[0]
@@ -173,10 +174,20 @@ func excuseRepointing(findings []finding, deltas []Delta) (excused int) {
 }
 
 func summary(findings []finding) string {
-	if len(findings) == 1 {
-		return findings[0].Description + "."
+	text, more := findings[0].Description, len(findings)-1
+	// Whatever decides the class, someone on call looks for the image.
+	if i := slices.IndexFunc(findings, func(f finding) bool { return ChangesImage(f.FieldChange) && !f.derived }); i > 0 {
+		text, more = text+"; "+findings[i].Description, more-1
 	}
-	return findings[0].Description + ", and " + count(len(findings)-1, "more change") + "."
+	if more == 0 {
+		return text + "."
+	}
+	return text + ", and " + count(more, "more change") + "."
+}
+
+// ChangesImage reports whether a field is the image of a container that was there before.
+func ChangesImage(c v1alpha1.FieldChange) bool {
+	return c.ChangeType == v1alpha1.ChangeUpdated && strings.HasSuffix(c.Field, "].image")
 }
 
 func count(n int, noun string) string {

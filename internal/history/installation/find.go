@@ -35,7 +35,8 @@ func FindSnapshot(status *v1alpha1.ApplicationStatus, spec v1beta1.RollbackSpec)
 func snapshotByID(status *v1alpha1.ApplicationStatus, selector v1alpha1.Installation, id string) (v1alpha1.SnapshotRef, *field.Error) {
 	i := slices.IndexFunc(status.Snapshots, func(ref v1alpha1.SnapshotRef) bool { return ref.ID == id })
 	if i < 0 {
-		return v1alpha1.SnapshotRef{}, field.Invalid(specPath.Child("snapshotID"), id, "the application has no such snapshot; "+Existing(status, selector))
+		return v1alpha1.SnapshotRef{}, field.Invalid(specPath.Child("snapshotID"), id,
+			"the application has no such snapshot, and it is neither last-healthy nor previous; "+Existing(status, selector))
 	}
 	ref := status.Snapshots[i]
 	if !selector.Selects(ref.Installation()) {
@@ -75,7 +76,7 @@ func wayBack(status *v1alpha1.ApplicationStatus, name v1alpha1.Installation, to 
 	}
 	id, lack := in.Previous, "there is no snapshot from before a release"
 	if to == v1beta1.ToLastHealthy {
-		id, lack = in.LastHealthy, "no snapshot is of a generation whose rollout finished"
+		id, lack = in.LastHealthy, "no snapshot is of a generation whose rollout finished with ready pods, so try previous or a generation"
 	}
 	if id == "" {
 		return v1alpha1.SnapshotRef{}, field.Invalid(specPath.Child("to"), to, lack+"; "+Existing(status, name))

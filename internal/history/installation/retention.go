@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -20,7 +22,7 @@ func WaysBack(status *v1alpha1.ApplicationStatus, in *v1alpha1.InstallationStatu
 		}
 	}
 	var ids []string
-	for _, id := range []string{in.LastHealthy, in.Previous, fallback} {
+	for _, id := range []string{in.LastHealthy, in.Previous, fallback, ptr.Deref(lastRolledOut(refs), v1alpha1.SnapshotRef{}).ID} {
 		if id != "" && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}

@@ -47,7 +47,7 @@ func play(status *v1alpha1.ApplicationStatus, name v1alpha1.Installation, story 
 			}
 			Changed(status, in, c)
 			status.Snapshots = append(status.Snapshots, v1alpha1.SnapshotRef{
-				ID: fmt.Sprint(c.Generation), Generation: c.Generation, Namespace: name.Namespace, Release: name.Release, ChangeClass: edit.class,
+				ID: fmt.Sprint(c.Generation), Generation: c.Generation, Namespace: name.Namespace, Release: name.Release, ChangeClass: edit.class, InventoryVersion: 1,
 			})
 			in.PendingSnapshot, status.Snapshots = 0, Retained(status, keep, nil)
 		}
@@ -83,6 +83,29 @@ func TestTheWaysBackWhateverTheLimit(t *testing.T) {
 	}
 }
 
+func TestADoubtfulTargetComesWithABetterOne(t *testing.T) {
+	for _, c := range []struct {
+		story string
+		to    v1beta1.RollbackTarget
+		want  string
+	}{
+		{"release release!", v1beta1.ToLastHealthy, ""},
+		{"release release", v1beta1.ToPrevious, ""},
+		{"release release", v1beta1.ToLastHealthy, "Generation 2 is the latest recorded state. To undo the latest release, go back to previous."},
+		{"release release! release!", v1beta1.ToPrevious, "Generation 2 is not known to be healthy. The last healthy one is generation 1."},
+		{
+			"release config config release!", v1beta1.ToLastHealthy,
+			"Generation 3 changed configuration, and pods may never have started with it. If that is the fault, go back to generation 1.",
+		},
+	} {
+		status := &v1alpha1.ApplicationStatus{}
+		play(status, inShop(""), c.story, 1)
+		target, invalid := FindSnapshot(status, v1beta1.RollbackSpec{To: c.to})
+		require.Nil(t, invalid)
+		assert.Equal(t, c.want, strings.Join(Cautions(status, target), " "), c.story)
+	}
+}
+
 func TestOneInstallationsChangesLeaveAnotherAlone(t *testing.T) {
 	words := strings.Fields("release release! config restart restart! scale note operator rollback incident recovery")
 	for seed := range uint64(50) {
@@ -96,7 +119,7 @@ func TestOneInstallationsChangesLeaveAnotherAlone(t *testing.T) {
 		keep := 1 + random.IntN(5)
 		before, snapshots := *play(status, inShop("orders"), "release"+story(), keep), slices.Clone(status.Snapshots)
 		require.NotEmpty(t, before.LastHealthy)
-		require.LessOrEqual(t, len(snapshots), keep+3)
+		require.LessOrEqual(t, len(snapshots), keep+4)
 		play(status, inShop("billing"), story(), keep)
 		play(status, v1alpha1.Installation{Namespace: "staging", Release: "orders"}, story(), keep)
 		require.Equal(t, before, *status.InstallationNamed(inShop("orders")), "seed %d", seed)

@@ -50,8 +50,10 @@ func (s *Step) reasonToSkip(includeSecrets bool) string {
 		return "the operator of the " + s.Owner + " writes it, and would overwrite it"
 	case s.Kind.Name == inventory.Job:
 		return "restoring a Job would run it again; do that yourself if you want it"
+	case s.Kind.Name == inventory.Secret && !includeSecrets && s.Current == nil:
+		return "the Secret no longer exists, so pods that need it cannot start; it is restored only with includeSecrets (--include-secrets)"
 	case s.Kind.Name == inventory.Secret && !includeSecrets:
-		return "the Secret differs from the snapshot, and is restored only with includeSecrets"
+		return "the Secret differs from the snapshot, and is restored only with includeSecrets (--include-secrets)"
 	case s.mayScaleClaimsAway():
 		return "its limits would let it scale down a StatefulSet with whenScaled: Delete, which deletes claims"
 	}

@@ -63,7 +63,7 @@ func (s *Step) liveWriters() []inventory.Writer {
 	var writers []inventory.Writer
 	for _, entry := range s.Live.GetManagedFields() {
 		if entry.Subresource != "status" && entry.FieldsV1 != nil {
-			writers = append(writers, inventory.Writer{Manager: entry.Manager, Fields: inventory.NewFieldSet(entry.FieldsV1.Raw)})
+			writers = append(writers, inventory.Writer{Manager: entry.Manager, Fields: inventory.NewFieldSet(entry.FieldsV1.GetRawBytes())})
 		}
 	}
 	return writers

@@ -63,7 +63,7 @@ func (s *Step) keepSteered() {
 	}
 	// Zero switches an autoscaler off, unless KEDA has set it.
 	if s.Autoscaled && s.Current != nil && (at(s.Current, "spec", "replicas") != int64(0) || s.around.scalesToZero) && s.keep("spec", "replicas") {
-		s.say("an autoscaler owns the replicas, which stay at %d", number(s.Current, "spec", "replicas"))
+		s.say("an autoscaler owns the replicas, which stay at %d although the snapshot has %d", number(s.Current, "spec", "replicas"), number(s.Stored, "spec", "replicas"))
 	}
 	whole := s.Target.DeepCopy()
 	s.keepControllerKeys()

@@ -45,7 +45,7 @@ func (a Applications) otherUsers(ctx context.Context, app *application, in v1alp
 	users = slices.DeleteFunc(users, func(name string) bool { return name == app.Name })
 	for _, other := range app.Status.Installations {
 		if other.Installation != in && other.Namespace == ref.Namespace && slices.Contains(other.Objects, ref.Kind+"/"+ref.Name) {
-			users = append(users, app.Name+" in "+other.Installation.String())
+			users = append(users, app.Name+" in "+other.String())
 		}
 	}
 	return users, err

@@ -7,12 +7,14 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/endpoints/request"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/history/installation"
@@ -57,7 +59,8 @@ func (a Applications) requestRollback(ctx context.Context, sent *v1beta1.Rollbac
 
 	caller, _ := request.UserFrom(ctx)
 	record := v1alpha1.RollbackRecord{
-		TriggeredBy: caller.GetName(), TriggeredAt: metav1.Now(), Reason: sent.Spec.Reason, Notes: plan.Notes,
+		TriggeredBy: caller.GetName(), TriggeredAt: metav1.Now(), Reason: sent.Spec.Reason,
+		Notes:            append(plan.Notes, installation.Cautions(&app.Status, target)...),
 		TargetSnapshotID: target.ID, TargetGeneration: target.Generation, TargetPath: target.Path,
 		Namespace: target.Namespace, Release: target.Release, IncludeSecrets: sent.Spec.IncludeSecrets, Prune: sent.Spec.Prune,
 	}
@@ -111,7 +114,18 @@ func (a Applications) plan(ctx context.Context, app *application, target v1alpha
 
 // checkSteps passes each reason against a rollback to refuse, and stops at the first for which that returns an error.
 func (a Applications) checkSteps(ctx context.Context, app *application, record *v1alpha1.RollbackRecord, steps []planner.Step, refuse func(error, ...string) error) error {
+	if err := a.Reader.Get(ctx, client.ObjectKey{Name: record.Namespace}, &corev1.Namespace{}); apierrors.IsNotFound(err) {
+		cause := fmt.Sprintf("the namespace %s no longer exists, and snapshots do not hold it; first run: kubectl create namespace %[1]s", record.Namespace)
+		if err := refuse(a.conflict(app, cause), cause); err != nil {
+			return err
+		}
+	} else if err != nil {
+		return err
+	}
 	if cause := planner.CheckReach(steps); cause != nil {
+		if c := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionOwnerTracked); c != nil && c.Status == metav1.ConditionFalse {
+			cause = fmt.Errorf("%w. %s", cause, c.Message)
+		}
 		if err := refuse(a.conflict(app, cause.Error()), cause.Error()); err != nil {
 			return err
 		}
