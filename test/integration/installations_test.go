@@ -69,6 +69,8 @@ func (i installed) image() string {
 	return d.Spec.Template.Spec.Containers[0].Image
 }
 
+const readingSettings = `{"template":{"spec":{"containers":[{"name":"web","envFrom":[{"configMapRef":{"name":"settings"}}]}]}}}`
+
 func withImage(image string) string {
 	return `{"template":{"spec":{"containers":[{"name":"web","image":"` + image + `"}]}}}`
 }
@@ -179,9 +181,7 @@ func TestARollbackOfASharedObjectHasItsRequesterInEveryHistory(t *testing.T) {
 	kubectl(t, namespace).do("create configmap settings --from-literal=colour=blue")
 	cart, search := install(t, unique("app"), namespace, "first"), install(t, unique("app"), namespace, "second")
 	for _, i := range []installed{cart, search} {
-		i.records(func() {
-			i.patch("erin", `{"template":{"spec":{"containers":[{"name":"web","envFrom":[{"configMapRef":{"name":"settings"}}]}]}}}`)
-		})
+		i.records(func() { i.patch("erin", readingSettings) })
 	}
 	search.records(func() { cart.changes("erin", editConfig) })
 	entry := search.records(func() { cart.rollsBack(`{"to":"previous"}`, v1alpha1.RollbackSuccess) })
@@ -197,4 +197,29 @@ func TestARollbackIntoADeletedNamespaceSaysWhatToRun(t *testing.T) {
 	createNamespace(t, a.namespace)
 	a.rollsBack(`{"to":"last-healthy"}`, v1alpha1.RollbackSuccess)
 	assert.Equal(t, "web:v1", a.image())
+}
+
+// It runs alone, since the two writes of one release must make one generation.
+func TestAReleaseThatChangesASharedObjectIsNotUndoneByAnother(t *testing.T) {
+	name, namespace := unique("app"), newNamespace(t)
+	settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "settings"}}
+	require.NoError(t, admin.Create(t.Context(), settings))
+	orders, billing := install(t, name, namespace, "orders"), install(t, name, namespace, "billing")
+	for _, i := range []installed{orders, billing} {
+		i.records(func() { i.patch("erin", readingSettings) })
+	}
+	orders.records(func() { orders.patch("erin", withImage("web:bad")) })
+	billing.records(func() {
+		settings.Data = map[string]string{"needed": "by billing"}
+		require.NoError(t, admin.Update(t.Context(), settings))
+		billing.patch("erin", withImage("web:good"))
+	})
+
+	record := orders.rollsBack(`{"to":"previous","release":"orders"}`, v1alpha1.RollbackSuccess)
+	assert.Equal(t, "web:v1", orders.image())
+	assert.Contains(t, resultFor(record, "ConfigMap").Message, "the release billing")
+	assert.Equal(t, "by billing", orders.do("get configmap settings -o jsonpath={.data.needed}"))
+	orders.entryOf(record)
+	billing.rollsBack(`{"to":"previous","release":"billing"}`, v1alpha1.RollbackSuccess)
+	assert.Empty(t, orders.do("get configmap settings -o jsonpath={.data.needed}"))
 }

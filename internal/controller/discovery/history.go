@@ -29,8 +29,13 @@ func (r *reconciler) recordHistory(ctx context.Context, rs *reconcileState) (boo
 		return false, err
 	}
 	changes := changesOf(rs, deltas)
+	byInstallation := map[v1alpha1.Installation][]change.Delta{}
 	for _, in := range rs.installations() {
-		r.recordInstallation(ctx, rs, in, changes.in(in, rs.members[in.Installation]), discovered)
+		byInstallation[in.Installation] = changes.in(in, rs.members[in.Installation])
+	}
+	rs.bystanders = bystanders(byInstallation)
+	for _, in := range rs.installations() {
+		r.recordInstallation(ctx, rs, in, byInstallation[in.Installation], discovered)
 	}
 	if len(rs.entries) > 0 {
 		change.Trim(status)
@@ -100,9 +105,10 @@ func (r *reconciler) append(ctx context.Context, rs *reconcileState, in *v1alpha
 	}
 }
 
-// continuesRelease reports whether an entry is a rollback, came with one, or applies more of the same revision.
+// continuesRelease reports whether an entry is a rollback, came with one, is part of another installation's release, or
+// applies more of the same revision.
 func continuesRelease(rs *reconcileState, in *v1alpha1.InstallationStatus, entry v1alpha1.ChangeLogEntry) bool {
-	if last := rs.lastEntry(in.Installation); entry.RollbackID != "" || last != nil && last.RollbackID != "" {
+	if last := rs.lastEntry(in.Installation); entry.RollbackID != "" || last != nil && last.RollbackID != "" || rs.bystanders[in.Installation] {
 		return true
 	}
 	return entry.Revision != "" && slices.ContainsFunc(rs.app.Status.History.ChangeLog, func(earlier v1alpha1.ChangeLogEntry) bool {

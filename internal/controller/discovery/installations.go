@@ -82,6 +82,19 @@ func (c applicationChanges) departure(namespace, key string) change.Delta {
 	return d
 }
 
+func bystanders(deltas map[v1alpha1.Installation][]change.Delta) map[v1alpha1.Installation]bool {
+	found := map[v1alpha1.Installation]bool{}
+	for name, own := range deltas {
+		for _, others := range deltas {
+			onlyOwn := func(d change.Delta) bool {
+				return !slices.ContainsFunc(others, func(other change.Delta) bool { return other.Ref == d.Ref })
+			}
+			found[name] = found[name] || len(own) > 0 && len(others) > len(own) && !slices.ContainsFunc(own, onlyOwn)
+		}
+	}
+	return found
+}
+
 // expireInstallations starts the retention of each installation that has gone, and drops it at the end.
 func (r *reconciler) expireInstallations(rs *reconcileState) {
 	status := &rs.app.Status

@@ -23,6 +23,8 @@ type reconcileState struct {
 	retry   snapshotRetry
 	// unrecorded is the rollback whose writes were not in the history when this reconciliation began, if any.
 	unrecorded *v1alpha1.RollbackRecord
+	// bystanders has the installations that have changed only through what they share with another that has changed more.
+	bystanders map[v1alpha1.Installation]bool
 	// entries is what this reconciliation added to the history.
 	entries []v1alpha1.ChangeLogEntry
 	// snapshotErrors says why an installation's snapshot could not be taken.

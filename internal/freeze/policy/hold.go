@@ -28,7 +28,7 @@ func (p Platform) RenderHold(application string, held []v1alpha1.HeldObject) []R
 	members := map[string][]string{}
 	for _, o := range held {
 		o.Kind = inventory.BareKind(o.Kind) // An admission request has the kind without its group.
-		members[o.Source.Kind] = append(members[o.Source.Kind], o.ResourceRef.String())
+		members[o.Source.Kind] = append(members[o.Source.Kind], o.String())
 	}
 	return slices.Concat(
 		p.renderHoldFrom(anyOf(p.byArgoCD(), replacedBy(marks.ArgoCDManagers)), application, members[marks.Application]),

@@ -13,8 +13,8 @@ type Change struct {
 	Generation int64
 	// Direct has the fields that people and pipelines changed, and Derived those that an operator changed.
 	Direct, Derived []v1alpha1.FieldChange
-	// Continues is true for a rollback, and for a later part of a revision that a GitOps tool applies in waves.
-	// Neither starts a release.
+	// Continues is true for a rollback, for a part of another installation's release, and for a later part of a
+	// revision that a GitOps tool applies in waves. None of them starts a release.
 	Continues bool
 }
 

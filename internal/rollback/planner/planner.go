@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/history/installation"
 	"github.com/telark/apiserver/internal/history/snapshot"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/inventory"
@@ -80,6 +81,9 @@ func (p Planner) Plan(ctx context.Context, app *v1alpha1.Application, ref v1alph
 		if steps[i].Stored != nil {
 			steps[i].decide(request.IncludeSecrets)
 			steps[i].keepRenewed(app.Status.History, ref.Generation)
+			if other, changed := installation.ChangedByAnother(&app.Status, ref, steps[i].Ref); changed && steps[i].Action == v1alpha1.ActionUpdate {
+				steps[i].Withhold("it is shared, and a later change of " + installation.Describe(other) + " changed it too; roll that back to restore it")
+			}
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(a.rank(), b.rank()) })
