@@ -89,7 +89,7 @@ func (f *feed) run(ctx context.Context) error {
 		return err
 	}
 	if !f.placeKnown && f.in != (v1alpha1.Installation{}) { // An empty feed would look like "nothing has changed there".
-		f.errOut.Linef("%s Telark knows no application in %s.", terminal.Yellow.Of("Warning:"), installation.Describe(f.in))
+		f.errOut.Linef("%s Telark knows no application in %s. Check the spelling, and the TelarkConfig's excludedNamespaces.", terminal.Yellow.Of("Warning:"), installation.Describe(f.in))
 	}
 	if f.watch {
 		return f.follow(ctx, items, version)

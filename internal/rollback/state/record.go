@@ -66,13 +66,14 @@ func followed(status *v1alpha1.ApplicationStatus, record *v1alpha1.RollbackRecor
 
 // PinnedSnapshots returns the snapshots that retention must keep for each installation's latest rollback. These are
 // its target until it ends, and the snapshot that would undo it until the installation changes again.
+// That of a rollback which prunes stays as long as its record, because it may have the only copy of what was deleted.
 func PinnedSnapshots(status *v1alpha1.ApplicationStatus, snapshots []v1alpha1.SnapshotRef) []string {
 	var pinned []string
 	for i := range status.Rollbacks {
 		switch record := &status.Rollbacks[i]; {
 		case !record.Finished():
 			pinned = append(pinned, record.TargetSnapshotID, record.SnapshotBefore)
-		case !followed(status, record) && madeLatestChange(status, record, snapshots):
+		case record.Prune, !followed(status, record) && madeLatestChange(status, record, snapshots):
 			pinned = append(pinned, record.SnapshotBefore)
 		}
 	}

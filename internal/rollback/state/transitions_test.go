@@ -135,6 +135,9 @@ func TestARollbackPinsItsTargetUntilItEndsAndItsUndoUntilTheNextChange(t *testin
 	assert.Equal(t, []string{"snap-4"}, PinnedSnapshots(s, upTo5))
 	assert.Empty(t, PinnedSnapshots(s, append(upTo5, v1alpha1.SnapshotRef{Generation: 6, Namespace: "shop"})))
 	assert.Empty(t, PinnedSnapshots(&status{}, upTo5))
+	pruning := s.DeepCopy()
+	Latest(pruning).Prune = true
+	assert.Equal(t, []string{"snap-4"}, PinnedSnapshots(pruning, append(upTo5, v1alpha1.SnapshotRef{Generation: 6, Namespace: "shop"})))
 
 	for i := range 12 {
 		Append(s, record{ID: strconv.Itoa(i), Namespace: "shop", Release: "blue", Status: v1alpha1.RollbackSuccess})
