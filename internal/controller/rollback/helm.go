@@ -20,22 +20,26 @@ type helmRelease struct {
 }
 
 func helmReleaseOf(step planner.Step) helmRelease {
-	if step.Target == nil {
+	marked := step.Live
+	if step.Target != nil {
+		marked = step.Target
+	}
+	if marked == nil {
 		return helmRelease{}
 	}
-	release := helmRelease{name: marks.HelmReleaseOf(step.Target), namespace: step.Target.GetAnnotations()["meta.helm.sh/release-namespace"]}
-	if source := marks.SourceOf(step.Target); source.Kind == marks.HelmRelease {
+	release := helmRelease{name: marks.HelmReleaseOf(marked), namespace: marked.GetAnnotations()["meta.helm.sh/release-namespace"]}
+	if source := marks.SourceOf(marked); source.Kind == marks.HelmRelease {
 		release.fluxNamespace = source.Namespace
 	}
 	return release
 }
 
-// reviseHelmReleases adds a revision to each release that the rollback has written to.
+// reviseHelmReleases adds a revision to each release whose objects the rollback has changed.
 func (x *execution) reviseHelmReleases(ctx context.Context) {
 	var done []helmRelease
 	for _, step := range x.steps {
-		release := helmReleaseOf(step)
-		if release.name == "" || release.namespace == "" || !x.hasWritten(step) || slices.Contains(done, release) {
+		release, changed := helmReleaseOf(step), x.hasWritten(step) || x.result(step.Ref).Outcome == v1alpha1.OutcomeDeleted
+		if release.name == "" || release.namespace == "" || !changed || slices.Contains(done, release) {
 			continue
 		}
 		done = append(done, release)
@@ -89,8 +93,10 @@ func (x *execution) describeFor(ctx context.Context, release helmRelease) (helmr
 	}
 	for _, step := range x.steps {
 		switch outcome := x.result(step.Ref).Outcome; {
-		case step.Target == nil && step.Action != v1alpha1.ActionSkip:
-			rollback.Gained = append(rollback.Gained, step.Ref)
+		case outcome == v1alpha1.OutcomeLeft:
+			rollback.Left = append(rollback.Left, step.Ref)
+		case outcome == v1alpha1.OutcomeDeleted:
+			rollback.Deleted = append(rollback.Deleted, step.Ref)
 		case helmReleaseOf(step) == release && (x.hasWritten(step) || outcome == v1alpha1.OutcomeUnchanged):
 			live, err := x.readWhole(ctx, step)
 			if err != nil {

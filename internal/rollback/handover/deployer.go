@@ -22,16 +22,12 @@ type tool struct {
 }
 
 var (
+	helm          = &tool{"annotations", inventory.HelmReleaseAnnotation, "helm"}
+	helmRelease   = &tool{"labels", "helm.toolkit.fluxcd.io/name", "helm-controller"}
 	kustomization = &tool{"labels", "kustomize.toolkit.fluxcd.io/name", "kustomize-controller"}
 	argoCD        = &tool{"annotations", "argocd.argoproj.io/tracking-id", "argocd-controller"}
 	// A HelmRelease's objects have Helm's mark too, so it comes first.
-	tools = []*tool{
-		{"labels", "helm.toolkit.fluxcd.io/name", "helm-controller"},
-		kustomization,
-		argoCD,
-		{"labels", "argocd.argoproj.io/instance", argoCD.usualManager},
-		{"annotations", inventory.HelmReleaseAnnotation, "helm"},
-	}
+	tools = []*tool{helmRelease, kustomization, argoCD, {"labels", "argocd.argoproj.io/instance", argoCD.usualManager}, helm}
 
 	serverSideKubectl = applier("kubectl")
 	clientSideKubectl = updater("kubectl-client-side-apply")

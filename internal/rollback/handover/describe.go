@@ -16,7 +16,8 @@ import (
 // owns, and those that an earlier file has. That file may be nil.
 func Describe(obj *unstructured.Unstructured, earlier map[string]any, autoscaled bool) *unstructured.Unstructured {
 	current := ownersOf(obj.GetManagedFields())
-	return describe(obj, earlier, current.of(current.deployer().manager), autoscaled)
+	name := current.deployer().name
+	return describe(obj, earlier, current.of(applier(name)).Union(current.of(updater(name))), autoscaled)
 }
 
 func describe(obj *unstructured.Unstructured, earlier map[string]any, listed *fieldpath.Set, autoscaled bool) *unstructured.Unstructured {

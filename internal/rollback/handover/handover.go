@@ -77,6 +77,11 @@ func (t *transfer) chooseHeir() {
 	case current.succeeds(earlier, t.before):
 		delete(t.then, earlier.manager)
 		t.heir = current
+	case t.Created && !earlier.applies() && (earlier.tool == helm || earlier.tool == helmRelease):
+		// The release may have moved to server-side apply since. If it has not, Helm ignores who owns a field.
+		t.heir = deployer{applier(earlier.name), earlier.tool}
+		t.then.add(t.heir.manager, t.then.of(earlier.manager))
+		delete(t.then, earlier.manager)
 	case earlier.exists():
 		t.heir = earlier
 	case current.exists() || len(t.then) > 0:

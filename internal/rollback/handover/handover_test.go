@@ -56,6 +56,7 @@ func TestTheNextDeployGivesWhatItsFileSays(t *testing.T) {
 		"a value that an edit put back": {
 			before: actions{apply("helm", "helm"+good)}, since: actions{apply("helm", "helm"+bad), edit("dashboard", "a=1 new=1")}, next: apply("helm", "helm"+fix), needsWriters: true,
 		},
+		"Helm 4 after Helm 3, recreated": {before: actions{edit("helm", "helm"+good)}, since: actions{remove}, next: apply("helm", "helm"+fix)},
 		"a controller's key": {
 			before: actions{apply("ci", good), apply("injector", "ca=1")}, since: actions{apply("ci", bad), apply("injector", "ca=2")}, next: apply("ci", fix), also: " ca=1",
 		},

@@ -1,5 +1,7 @@
 package helmrecord
 
+import "slices"
+
 // maxSearched bounds the revisions that are read. Helm keeps ten by default.
 const maxSearched = 25
 
@@ -25,8 +27,12 @@ func (r Release) origin(rollback Rollback) (source, error) {
 	return newest, nil
 }
 
-// fit counts the values on which a manifest and the objects agree. It is zero if a written object disagrees.
+// fit counts the values on which a manifest and the objects agree.
+// It is zero if the manifest would undo a write or a deletion.
 func (rollback Rollback) fit(m manifest) (values int) {
+	if slices.ContainsFunc(m, rollback.deleted) {
+		return 0
+	}
 	for _, o := range rollback.Objects {
 		if d, listed := m.find(o.ref()); listed {
 			count, agrees := agreement(d, o.Unstructured)

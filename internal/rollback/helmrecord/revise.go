@@ -30,8 +30,8 @@ type Rollback struct {
 	TakenAt, Now time.Time
 	// Objects are those that now match the snapshot.
 	Objects []Object
-	// Gained lists the objects that are not in the snapshot.
-	Gained []v1alpha1.ResourceRef
+	// Left and Deleted list the objects that are not in the snapshot.
+	Left, Deleted []v1alpha1.ResourceRef
 }
 
 // Object is a live object, with its managedFields.
@@ -80,8 +80,11 @@ func (r Release) Revise(rollback Rollback) (*Revised, error) {
 		return &Revised{Record: current.record, Restored: strings.HasPrefix(description, "Rollback to")}, nil
 	}
 	origin, err := r.origin(rollback)
-	if err != nil || origin.record == nil && revision.Created.Before(rollback.TakenAt) {
-		return nil, err // Helm has deployed nothing since the snapshot.
+	if err != nil {
+		return nil, err
+	}
+	if origin.record == nil && revision.Created.Before(rollback.TakenAt) { // Helm has deployed nothing since the snapshot.
+		return nil, nil
 	}
 	restored, err := rollback.restore(current, origin)
 	if err != nil || restored.String() == current.manifest.String() {
@@ -101,7 +104,7 @@ func (r Release) Revise(rollback Rollback) (*Revised, error) {
 
 // restore changes only the documents of the snapshot's objects. The others still describe what is live.
 func (rollback Rollback) restore(current, origin source) (manifest, error) {
-	restored := current.manifest
+	restored := slices.DeleteFunc(slices.Clone(current.manifest), rollback.deleted)
 	for _, o := range rollback.Objects {
 		earlier, listed := current.manifest.find(o.ref())
 		original, known := origin.manifest.find(o.ref())
@@ -126,11 +129,13 @@ func (rollback Rollback) restore(current, origin source) (manifest, error) {
 	return restored, nil
 }
 
+func (rollback Rollback) deleted(d document) bool { return slices.Contains(rollback.Deleted, d.ref) }
+
 // isWhole reports whether the release is back at its origin. If not, an upgrade that reused the origin's values
 // would undo what the rollback left alone: another application, a rotated Secret, or a new claim.
 func (rollback Rollback) isWhole(restored manifest, origin source) bool {
 	differs := func(d document) bool {
-		return !origin.manifest.has(d) && (!slices.Contains(rollback.Gained, d.ref) || d.ref.Kind == inventory.Claim)
+		return !origin.manifest.has(d) && (!slices.Contains(rollback.Left, d.ref) || d.ref.Kind == inventory.Claim)
 	}
 	missing := func(d document) bool { return !restored.has(d) }
 	return origin.record != nil && !slices.ContainsFunc(restored, differs) && !slices.ContainsFunc(origin.manifest, missing)

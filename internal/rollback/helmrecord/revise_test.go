@@ -77,9 +77,9 @@ func contents(t *testing.T, text string) map[string]any {
 func TestANewRevisionDescribesWhatIsLive(t *testing.T) {
 	const old, now = "superseded ", "deployed "
 	for name, c := range map[string]struct {
-		revisions                           []string
-		takenAt                             int64
-		updated, created, unchanged, gained string
+		revisions                                  []string
+		takenAt                                    int64
+		updated, created, unchanged, left, deleted string
 		// want is "" if no revision is needed. values is the revision whose values it has.
 		want   string
 		values int
@@ -87,13 +87,14 @@ func TestANewRevisionDescribesWhatIsLive(t *testing.T) {
 		"a bad release":               {revisions: []string{old + "web:a1,b", now + "web:a2"}, updated: "web:a1,b", want: "web:a1,b", values: 1},
 		"one that only drops a field": {revisions: []string{old + "web:a", old + "web:a,b", now + "web:a"}, takenAt: 2, updated: "web:a,b", want: "web:a,b", values: 2},
 		"one that drops an object":    {revisions: []string{old + "web:a db:a", now + "web:a"}, unchanged: "web:a", created: "db:a", want: "web:a db:a", values: 1},
-		"one that adds an object":     {revisions: []string{old + "web:a1", now + "web:a2 db:a"}, updated: "web:a1", gained: "db:a", want: "web:a1 db:a", values: 1},
-		"one that adds a claim":       {revisions: []string{old + "web:a1", now + "web:a2 claim:a"}, updated: "web:a1", gained: "claim:a", want: "web:a1 claim:a", values: 2},
+		"one that adds an object":     {revisions: []string{old + "web:a1", now + "web:a2 db:a"}, updated: "web:a1", left: "db:a", want: "web:a1 db:a", values: 1},
+		"that object, pruned":         {revisions: []string{old + "web:a", now + "web:a db:a"}, unchanged: "web:a", deleted: "db:a", want: "web:a", values: 1},
+		"one that adds a claim":       {revisions: []string{old + "web:a1", now + "web:a2 claim:a"}, updated: "web:a1", left: "claim:a", want: "web:a1 claim:a", values: 2},
 		"a neighbour that changed":    {revisions: []string{old + "web:a1 db:a1", now + "web:a2 db:a2"}, updated: "web:a1", want: "web:a1 db:a2", values: 2},
 		"a neighbour that went":       {revisions: []string{old + "web:a1 db:a1", now + "web:a2"}, updated: "web:a1", want: "web:a1", values: 2},
 		"a neighbour's own release":   {revisions: []string{old + "web:a1 db:a1", old + "web:a1 db:a2", now + "web:a2 db:a2"}, updated: "web:a1", want: "web:a1 db:a2", values: 2},
 		"a hotfix in the snapshot":    {revisions: []string{old + "web:a1,b", now + "web:a2"}, updated: "web:a9,b", want: "web:a9,b", values: 2},
-		"a revision that is pruned":   {revisions: []string{now + "web:a"}, takenAt: -1, updated: "web:a,b", want: "web:a,b", values: 1},
+		"a revision that is gone":     {revisions: []string{now + "web:a"}, takenAt: -1, updated: "web:a,b", want: "web:a,b", values: 1},
 		"after a failed upgrade":      {revisions: []string{old + "web:a1", now + "web:a2", "failed web:a3"}, updated: "web:a1", want: "web:a1", values: 1},
 		"only a failed upgrade":       {revisions: []string{now + "web:a1", "failed web:a2"}, updated: "web:a1"},
 		"only an edit":                {revisions: []string{now + "web:a1"}, updated: "web:a1"},
@@ -108,8 +109,11 @@ func TestANewRevisionDescribesWhatIsLive(t *testing.T) {
 					rollback.Objects = append(rollback.Objects, liveObject(t, text, outcome))
 				}
 			}
-			if c.gained != "" {
-				rollback.Gained = append(rollback.Gained, liveObject(t, c.gained, "").ref())
+			if c.left != "" {
+				rollback.Left = append(rollback.Left, liveObject(t, c.left, "").ref())
+			}
+			if c.deleted != "" {
+				rollback.Deleted = append(rollback.Deleted, liveObject(t, c.deleted, "").ref())
 			}
 			revised, err := releaseOf(t, c.revisions...).Revise(rollback)
 			require.NoError(t, err)
