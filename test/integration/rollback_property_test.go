@@ -40,6 +40,7 @@ func TestAfterRollingBackAnyChangeTheNextDeployGivesWhatItsFilesSay(t *testing.T
 func rollsBackRandomEdits(t *testing.T, seed uint64) {
 	installOptionalKinds(t)
 	random, tool, a := rand.New(rand.NewPCG(seed, 0)), deployTools[seed%uint64(len(deployTools))], newApp(t)
+	a.lendsRollbackRBAC()
 	good := a.generateBundle(random)
 	for _, kind := range inventory.Kinds {
 		isKind := func(obj *unstructured.Unstructured) bool { return obj.GroupVersionKind() == kind.GroupVersionKind() }
