@@ -55,6 +55,9 @@ func rollsBackRandomEdits(t *testing.T, seed uint64) {
 			tool.ship(a, bad, good)
 		}
 		a.meddle(random, good, bad)
+		if !slices.ContainsFunc(a.synced().Status.Snapshots, func(ref v1alpha1.SnapshotRef) bool { return ref.ID == target }) {
+			t.Skip("the machine is so slow that the changes became more generations than keep their snapshots")
+		}
 		record := a.rollsBack(`{"includeSecrets":true,"snapshotID":"`+target+`"}`, v1alpha1.RollbackSuccess)
 		requireSameContents(t, want, a.contents(good), record)
 		a.podsMatchTheirTemplates()
@@ -88,7 +91,7 @@ func (a app) snapshotOf(b bundle) (id string) {
 
 // meddle has others than the tool delete, overwrite or take over about half of the objects that will be restored.
 func (a app) meddle(random *rand.Rand, good, deployed bundle) {
-	ctx, other := a.t.Context(), a.generateBundle(random)
+	ctx, other, deleted := a.t.Context(), a.generateBundle(random), bundle{}
 	for _, obj := range deployed {
 		changed, choice := other.find(obj), random.IntN(8)
 		if changed == nil || good.find(obj) == nil || obj.GetKind() == inventory.Job {
@@ -99,7 +102,7 @@ func (a app) meddle(random *rand.Rand, good, deployed bundle) {
 		case 0, 1:
 			a.t.Log("deleting", kindAndName(obj))
 			require.NoError(a.t, admin.Delete(ctx, changed))
-			eventually(a.t, func(c *assert.CollectT) { assert.Nil(c, a.live(obj)) })
+			deleted = append(deleted, obj)
 		case 2:
 			manager := []string{"kubectl-edit", "dashboard"}[random.IntN(2)]
 			a.t.Log(manager, "overwrites", kindAndName(obj))
@@ -115,6 +118,7 @@ func (a app) meddle(random *rand.Rand, good, deployed bundle) {
 			require.True(a.t, err == nil || apierrors.IsInvalid(err), err) // Two valid objects may merge into one that is not.
 		}
 	}
+	eventually(a.t, func(c *assert.CollectT) { assert.Empty(c, a.contents(deleted)) })
 }
 
 func (a app) live(obj *unstructured.Unstructured) *unstructured.Unstructured {

@@ -98,6 +98,8 @@ func (t *transfer) owners(stored []metav1.ManagedFieldsEntry) owners {
 	for m, fields := range t.after {
 		if ofObject(m) {
 			fields = fields.Difference(formerly)
+			// Whoever added a map or a list owns it even without any of its content, and would block its removal.
+			fields = fields.Difference(fields.Leaves().Difference(present.Leaves()))
 		}
 		next.add(m, fields)
 	}

@@ -107,6 +107,16 @@ func TestAControllerThatAppliesAFewFieldsIsGivenNoOthers(t *testing.T) {
 	}
 }
 
+func TestWhoeverAddedAMapDoesNotKeepItOnceItHoldsOnlyOthersKeys(t *testing.T) {
+	c := newCluster(t)
+	c.run(apply("helm", "helm"+good))
+	snapshot, writers := c.live(), inventory.WritersOf(c.live())
+	c.run(edit("dashboard", ""), edit("dashboard", "x=1"))
+	c.rollBack(snapshot, writers)
+	require.Len(t, c.ManagedFields(), 1)
+	assert.Equal(t, "helm", c.ManagedFields()[0].Manager)
+}
+
 func TestAFieldThatWasNotRestoredKeepsItsOwner(t *testing.T) {
 	c := newCluster(t)
 	c.run(apply("ci", good+" weight=0"))
