@@ -117,6 +117,15 @@ func TestWhoeverAddedAMapDoesNotKeepItOnceItHoldsOnlyOthersKeys(t *testing.T) {
 	assert.Equal(t, "helm", c.ManagedFields()[0].Manager)
 }
 
+func TestWhoeverPutADefaultBackDoesNotKeepIt(t *testing.T) {
+	c := newCluster(t)
+	c.run(apply("helm", "helm"+good))
+	writers := inventory.WritersOf(c.live())
+	c.run(edit("kubectl-edit", bad+" default=1"))
+	c.rollBack(configMap("helm"+good+" default=1"), writers)
+	assert.NoError(t, c.Apply(configMap("helm"+fix+" default=2"), "helm", false))
+}
+
 func TestAFieldThatWasNotRestoredKeepsItsOwner(t *testing.T) {
 	c := newCluster(t)
 	c.run(apply("ci", good+" weight=0"))
