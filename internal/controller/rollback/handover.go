@@ -25,7 +25,8 @@ import (
 // The object is restored either way, so a failure is only noted.
 func (x *execution) handOver(ctx context.Context, step planner.Step, obj *unstructured.Unstructured) {
 	restored := handover.Restored{
-		Created: x.result(step.Ref).Action == v1alpha1.ActionCreate, Stored: step.Stored, Writers: step.Writers, Autoscaled: step.Autoscaled,
+		Created: x.result(step.Ref).Action == v1alpha1.ActionCreate,
+		Stored:  step.Stored, Target: step.Target, Writers: step.Writers, Autoscaled: step.Autoscaled,
 	}
 	if !restored.Created {
 		restored.Before = step.Live.GetManagedFields()

@@ -124,7 +124,7 @@ func (c *cluster) restore(snapshot *unstructured.Unstructured, writers []invento
 		annotate(desired, value)
 	}
 	require.NoError(c, c.Update(desired, FieldManager))
-	return Restored{Created: before.GetName() == "", Before: before.GetManagedFields(), Stored: snapshot, Writers: writers}
+	return Restored{Created: before.GetName() == "", Before: before.GetManagedFields(), Stored: snapshot, Target: snapshot, Writers: writers}
 }
 
 func (c *cluster) handOver(r Restored) Handover {

@@ -22,8 +22,9 @@ type Restored struct {
 	Created bool
 	// Before is the object's managedFields before the write.
 	Before []metav1.ManagedFieldsEntry
-	// Stored and Writers are from the snapshot. Older snapshots have no writers.
-	Stored     *unstructured.Unstructured
+	// Stored is the snapshot's manifest, and Target the one that was written.
+	Stored, Target *unstructured.Unstructured
+	// Writers are from the snapshot. Older snapshots have none.
 	Writers    []inventory.Writer
 	Autoscaled bool
 }

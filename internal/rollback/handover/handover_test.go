@@ -126,6 +126,17 @@ func TestWhoeverPutADefaultBackDoesNotKeepIt(t *testing.T) {
 	assert.NoError(t, c.Apply(configMap("helm"+fix+" default=2"), "helm", false))
 }
 
+func TestAFieldThatManifestsSpellAnotherWayGoesBackToo(t *testing.T) {
+	c := newCluster(t)
+	c.run(apply("helm", "helm"+good+" claims=defaulted"))
+	writers := inventory.WritersOf(c.live())
+	c.run(force("hotfix", "a=2 claims=defaulted"))
+	restored := c.restore(configMap("helm"+good+" claims=defaulted"), writers)
+	restored.Stored, restored.Target = configMap(good+" claims=plain"), configMap(good+" claims=plain")
+	c.handOver(restored)
+	assert.NoError(t, c.Apply(configMap("helm"+fix+" claims=plain"), "helm", false))
+}
+
 func TestAFieldThatWasNotRestoredKeepsItsOwner(t *testing.T) {
 	c := newCluster(t)
 	c.run(apply("ci", good+" weight=0"))
@@ -163,7 +174,7 @@ func TestAGuessLeavesOutWhatTheNextDeployMustNotRemoveOrShow(t *testing.T) {
 	} {
 		obj := parse(t, fmt.Sprintf(`{apiVersion: v1, kind: %s, %s, metadata: {name: c, labels: {app: web}, managedFields: [
   {manager: kubectl-telark, operation: Update, fieldsV1: {%s, "f:metadata": {"f:labels": {"f:app": {}}}}}]}}`, kind, c.content, c.fields))
-		h, err := Decide(Restored{Object: obj, Stored: obj, Created: true})
+		h, err := Decide(Restored{Object: obj, Stored: obj, Target: obj, Created: true})
 		require.NoError(t, err)
 		require.Len(t, h.ManagedFields, 1)
 		assert.Contains(t, h.LastApplied, `"app":"web"`)

@@ -86,11 +86,11 @@ func (t *transfer) lastingClaims(present, steered *fieldpath.Set) owners {
 	return claims
 }
 
-// steered returns the fields that the rollback left at another value than the snapshot's. They keep their owners.
+// steered returns the fields that the snapshot lacks, or that the rollback left at another value. They keep their owners.
 func (t *transfer) steered(present *fieldpath.Set) *fieldpath.Set {
 	fields := fieldpath.NewSet()
 	for path := range present.Leaves().Difference(t.changed).All() {
-		if !reflect.DeepEqual(valueAt(t.Object.Object, path), valueAt(t.Stored.Object, path)) {
+		if stored := valueAt(t.Stored.Object, path); stored == nil || !reflect.DeepEqual(stored, valueAt(t.Target.Object, path)) {
 			fields.Insert(path.Copy())
 		}
 	}
