@@ -25,7 +25,7 @@ func WritersOf(obj metav1.Object) []Writer {
 	var writers []Writer
 	for _, entry := range obj.GetManagedFields() {
 		if entry.Subresource == "" && entry.FieldsV1 != nil {
-			writers = append(writers, Writer{Manager: entry.Manager, Operation: entry.Operation, APIVersion: entry.APIVersion, Fields: NewFieldSet(entry.FieldsV1.Raw)})
+			writers = append(writers, Writer{Manager: entry.Manager, Operation: entry.Operation, APIVersion: entry.APIVersion, Fields: NewFieldSet(entry.FieldsV1.GetRawBytes())})
 		}
 	}
 	return writers

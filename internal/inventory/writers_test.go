@@ -18,8 +18,8 @@ func TestWritersKeepTheirFieldsThroughASnapshot(t *testing.T) {
 	bare, err := Parser{}.Parse(kind, service)
 	require.NoError(t, err)
 	service.ManagedFields = []metav1.ManagedFieldsEntry{
-		{Manager: "helm", Operation: metav1.ManagedFieldsOperationApply, FieldsV1: &metav1.FieldsV1{Raw: []byte(fields)}},
-		{Manager: "balancer", Subresource: "status", FieldsV1: &metav1.FieldsV1{Raw: []byte(`{"f:status":{}}`)}},
+		{Manager: "helm", Operation: metav1.ManagedFieldsOperationApply, FieldsV1: metav1.NewFieldsV1(fields)},
+		{Manager: "balancer", Subresource: "status", FieldsV1: metav1.NewFieldsV1(`{"f:status":{}}`)},
 	}
 	o, err := Parser{}.Parse(kind, service)
 	require.NoError(t, err)

@@ -45,10 +45,10 @@ func (x *execution) reviseHelmReleases(ctx context.Context) {
 		done = append(done, release)
 		switch err := retryTransient(func() error { return x.revise(ctx, release) }); {
 		case errors.Is(err, errNoHelmRecord):
-			x.note("Helm has no record of the release %[1]s in %[2]s. `helm upgrade --install %[1]s -n %[2]s` adopts the restored objects. "+
+			x.note("Helm has no record of the release %[1]s in %[2]s. `helm upgrade --install %[1]s CHART -n %[2]s` adopts the restored objects. "+
 				"With Helm 3, install the restored version first, or the fields that a later one lacks stay behind", release.name, release.namespace)
 		case err != nil:
-			x.note("Helm's record of the release %[1]s does not describe the restored objects, so an upgrade may leave fields and objects behind. "+
+			x.note("Helm's record of the release %[1]s does not describe the restored objects, so an upgrade may be refused, or leave fields and objects behind. "+
 				"Find the restored revision with `helm history %[1]s -n %[2]s`, and run `helm rollback %[1]s REVISION -n %[2]s`. The cause: %[3]v",
 				release.name, release.namespace, err)
 		}

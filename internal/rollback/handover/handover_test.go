@@ -178,7 +178,7 @@ func TestAGuessLeavesOutWhatTheNextDeployMustNotRemoveOrShow(t *testing.T) {
 		require.NoError(t, err)
 		require.Len(t, h.ManagedFields, 1)
 		assert.Contains(t, h.LastApplied, `"app":"web"`)
-		assert.NotContains(t, h.LastApplied+string(h.ManagedFields[0].FieldsV1.Raw), c.absent)
+		assert.NotContains(t, h.LastApplied+h.ManagedFields[0].FieldsV1.GetRawString(), c.absent)
 	}
 }
 

@@ -43,7 +43,7 @@ func ownersOf(entries []metav1.ManagedFieldsEntry) owners {
 	o := owners{}
 	for _, entry := range entries {
 		if entry.FieldsV1 != nil {
-			o.add(managerOf(entry), inventory.NewFieldSet(entry.FieldsV1.Raw).Paths())
+			o.add(managerOf(entry), inventory.NewFieldSet(entry.FieldsV1.GetRawBytes()).Paths())
 		}
 	}
 	return o
@@ -53,7 +53,7 @@ func entriesOf(writers []inventory.Writer) []metav1.ManagedFieldsEntry {
 	entries := make([]metav1.ManagedFieldsEntry, len(writers))
 	for i, w := range writers {
 		entries[i] = metav1.ManagedFieldsEntry{
-			Manager: w.Manager, Operation: w.Operation, APIVersion: w.APIVersion, FieldsV1: &metav1.FieldsV1{Raw: []byte(w.Fields.String())},
+			Manager: w.Manager, Operation: w.Operation, APIVersion: w.APIVersion, FieldsV1: metav1.NewFieldsV1(w.Fields.String()),
 		}
 	}
 	return entries
@@ -115,7 +115,7 @@ func (o owners) encode(apiVersion string, known []metav1.ManagedFieldsEntry) ([]
 		entry := entryOf(m, known)
 		entries = append(entries, metav1.ManagedFieldsEntry{
 			Manager: m.name, Operation: m.operation, Subresource: m.subresource, Time: entry.Time,
-			APIVersion: cmp.Or(entry.APIVersion, apiVersion), FieldsType: "FieldsV1", FieldsV1: &metav1.FieldsV1{Raw: raw},
+			APIVersion: cmp.Or(entry.APIVersion, apiVersion), FieldsType: "FieldsV1", FieldsV1: metav1.NewFieldsV1(string(raw)),
 		})
 	}
 	return entries, nil

@@ -83,11 +83,15 @@ func (r Release) Revise(rollback Rollback) (*Revised, error) {
 	if err != nil {
 		return nil, err
 	}
-	if origin.record == nil && revision.Created.Before(rollback.TakenAt) { // Helm has deployed nothing since the snapshot.
+	failedSince := revision.Number != r.Revisions[0].Number
+	if !failedSince && origin.record == nil && revision.Created.Before(rollback.TakenAt) { // Helm has deployed nothing since the snapshot.
 		return nil, nil
 	}
 	restored, err := rollback.restore(current, origin)
-	if err != nil || restored.String() == current.manifest.String() {
+	if err == nil {
+		restored, err = r.withOrphans(restored, revision, rollback.Left)
+	}
+	if err != nil || !failedSince && restored.String() == current.manifest.String() {
 		return nil, err
 	}
 
@@ -127,6 +131,26 @@ func (rollback Rollback) restore(current, origin source) (manifest, error) {
 		}
 	}
 	return restored, nil
+}
+
+// withOrphans adds the objects that upgrades created before they failed. Helm compares only with the deployed
+// revision, so it would never delete them. A claim stays an orphan, and keeps its data.
+func (r Release) withOrphans(m manifest, deployed Revision, left []v1alpha1.ResourceRef) (manifest, error) {
+	for _, revision := range r.Revisions[:min(len(r.Revisions), maxSearched)] {
+		if revision.Number <= deployed.Number {
+			break
+		}
+		attempt, err := r.read(revision)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range attempt.manifest {
+			if slices.Contains(left, d.ref) && d.ref.Kind != inventory.Claim && m.index(d.ref) < 0 {
+				m = m.with(d)
+			}
+		}
+	}
+	return m, nil
 }
 
 func (rollback Rollback) deleted(d document) bool { return slices.Contains(rollback.Deleted, d.ref) }

@@ -40,7 +40,7 @@ func liveObject(t *testing.T, text string, outcome v1alpha1.RestoreOutcome) Obje
 	obj := &unstructured.Unstructured{}
 	require.NoError(t, yaml.Unmarshal([]byte(documents(text)), &obj.Object))
 	obj.SetNamespace("shop")
-	obj.SetManagedFields([]metav1.ManagedFieldsEntry{{Manager: "helm", Operation: "Apply", FieldsV1: &metav1.FieldsV1{Raw: []byte(`{"f:data":{}}`)}}})
+	obj.SetManagedFields([]metav1.ManagedFieldsEntry{{Manager: "helm", Operation: "Apply", FieldsV1: metav1.NewFieldsV1(`{"f:data":{}}`)}})
 	return Object{Unstructured: obj, Outcome: outcome}
 }
 
@@ -96,7 +96,9 @@ func TestANewRevisionDescribesWhatIsLive(t *testing.T) {
 		"a hotfix in the snapshot":    {revisions: []string{old + "web:a1,b", now + "web:a2"}, updated: "web:a9,b", want: "web:a9,b", values: 2},
 		"a revision that is gone":     {revisions: []string{now + "web:a"}, takenAt: -1, updated: "web:a,b", want: "web:a,b", values: 1},
 		"after a failed upgrade":      {revisions: []string{old + "web:a1", now + "web:a2", "failed web:a3"}, updated: "web:a1", want: "web:a1", values: 1},
-		"only a failed upgrade":       {revisions: []string{now + "web:a1", "failed web:a2"}, updated: "web:a1"},
+		"only a failed upgrade":       {revisions: []string{now + "web:a1", "failed web:a2"}, updated: "web:a1", want: "web:a1", values: 1},
+		"what that added":             {revisions: []string{now + "web:a1", "failed web:a2 db:a"}, updated: "web:a1", left: "db:a", want: "web:a1 db:a", values: 1},
+		"a claim that it added":       {revisions: []string{now + "web:a1", "failed web:a2 claim:a"}, updated: "web:a1", left: "claim:a", want: "web:a1", values: 1},
 		"only an edit":                {revisions: []string{now + "web:a1"}, updated: "web:a1"},
 		"an edit over a hotfix":       {revisions: []string{now + "web:a1"}, takenAt: 5, updated: "web:a9"},
 		"a stranger with the mark":    {revisions: []string{old + "web:a1", now + "web:a2"}, updated: "db:a"},
