@@ -35,7 +35,7 @@ func notes(ref v1alpha1.SnapshotRef, steps []Step) []string {
 		}
 	}
 	if len(revised) > 0 {
-		notes = append(notes, "The Helm release "+pods.Some(revised)+" gets a new revision, unless its record already describes the restored objects.")
+		notes = append(notes, "The Helm release "+pods.Some(revised)+" gets a new revision, if its record needs one and can take it. The result says which.")
 	}
 	slices.Sort(releases)
 	const otherKinds = "Snapshots hold no other kinds, such as cluster-wide objects and most custom resources. "
