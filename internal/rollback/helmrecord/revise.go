@@ -83,6 +83,9 @@ func (r Release) Revise(rollback Rollback) (*Revised, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !rollback.concerns(current, origin) {
+		return nil, nil
+	}
 	failedSince := revision.Number != r.Revisions[0].Number
 	if !failedSince && origin.record == nil && revision.Created.Before(rollback.TakenAt) { // Helm has deployed nothing since the snapshot.
 		return nil, nil
@@ -104,6 +107,17 @@ func (r Release) Revise(rollback Rollback) (*Revised, error) {
 	next.Info["status"], next.Info["description"], next.Info["last_deployed"] = Deployed, description, rollback.Now.Format(time.RFC3339Nano)
 	revised.Record = &next
 	return revised, nil
+}
+
+// concerns is false if only an annotation, which anyone can write, ties the objects to a release in another namespace.
+func (rollback Rollback) concerns(current, origin source) bool {
+	refs := slices.Clone(rollback.Deleted)
+	for _, o := range rollback.Objects {
+		refs = append(refs, o.ref())
+	}
+	return slices.ContainsFunc(refs, func(ref v1alpha1.ResourceRef) bool {
+		return ref.Namespace == current.record.Namespace || current.manifest.index(ref) >= 0 || origin.manifest.index(ref) >= 0
+	})
 }
 
 // restore changes only the documents of the snapshot's objects. The others still describe what is live.

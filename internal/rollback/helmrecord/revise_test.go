@@ -150,6 +150,16 @@ func TestAReleaseThatIsBusyOrUnreadableIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAnAnnotationReachesNoReleaseOfAnotherNamespace(t *testing.T) {
+	for namespace, revises := range map[string]bool{"shop": true, "elsewhere": false} {
+		web := liveObject(t, "web:a1", v1alpha1.OutcomeUpdated)
+		web.SetNamespace(namespace)
+		revised, err := releaseOf(t, "deployed web:a1", "failed web:a2").Revise(Rollback{ID: "rollback-1", TakenAt: time.Unix(1, 0), Objects: []Object{web}})
+		require.NoError(t, err)
+		assert.Equal(t, revises, revised != nil, namespace)
+	}
+}
+
 func TestADocumentAgreesWithWhatKubernetesMakesOfIt(t *testing.T) {
 	for _, c := range []struct {
 		asked, live string
