@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -45,7 +46,12 @@ func (s *session) explainMissing(ctx context.Context, name string, err error) er
 			hint = "An object of that name in " + app.Status.Resources[i].Namespace + " is part of the application " + app.Name + "."
 		}
 	})
-	if listErr != nil || !anyApplication || exists {
+	if listErr == nil && !anyApplication {
+		if elsewhere, ok := errors.AsType[*failure](s.requireInstallHere(ctx)); ok {
+			return elsewhere.next("-n is for Telark, and --in for an application. " + elsewhere.hint)
+		}
+	}
+	if listErr != nil || exists {
 		return err
 	}
 	return fail(exitNo, "%w", err).next(hint)

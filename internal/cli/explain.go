@@ -16,7 +16,7 @@ import (
 
 const (
 	chooseCluster   = "Choose a cluster with --kubeconfig, --context or KUBECONFIG, and check it with: kubectl cluster-info"
-	chooseNamespace = "Name its namespace with -n, and an application's with --in. This shows Telark's: kubectl get apiservice v1beta1.telark.io"
+	chooseNamespace = "Name its namespace with -n. This shows it: kubectl get apiservice v1beta1.telark.io"
 	// roleAnnotation names the chart's ClusterRole that a command needs. The default is telark-viewer.
 	roleAnnotation = "role"
 )
