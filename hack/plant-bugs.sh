@@ -31,6 +31,6 @@ plant 'unapproved: ' internal/freeze/scope/covered.go 's/spec := plan.Status.App
 plant 'unreadable: ' internal/controller/discovery/snapshotter/snapshotter.go 's/err = s.Archive.Put(/_ = s.Archive.Put(/'
 plant 'unfinished: ' internal/controller/discovery/controller.go 's/r.startRollback(ctx, rs)//'
 plant 'leaked: policies' internal/freeze/enforcement/installer.go '/Delete(ctx, &admissionv1.ValidatingAdmissionPolicy{/d'
-plant 'leaked: snapshots' internal/history/snapshotstore/oci.go 's/^func (o OCI) Delete(.*/& if key != "" { return nil };/'
+plant 'leaked: snapshots' internal/history/snapshotstore/oci_delete.go 's/^func (o OCI) Delete(.*/& if key != "" { return nil };/'
 plant 'leaked: goroutines' pkg/registry/internal/store/read.go 's/defer close(events)/defer func() { close(events); select {} }()/'
 exit $status
