@@ -94,6 +94,7 @@ func (a app) changes(user, command string) v1alpha1.ChangeLogEntry {
 // synced returns the application once the controllers have looked at it afresh.
 func (a app) synced() *v1alpha1.Application {
 	a.t.Helper()
+	a.stored() // It may not be discovered yet.
 	request := &v1beta1.ApplicationAction{Spec: v1beta1.ActionSpec{Reason: "look again"}}
 	require.NoError(a.t, clientAs(a.t, "operator").SubResource("sync").Create(a.t.Context(), &v1beta1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: a.name}}, request))
 	job := request.Status.LastForceSync.JobID

@@ -28,13 +28,13 @@ func TestOnlyTelarkWritesTheCRDs(t *testing.T) {
 	telark.do("get " + stored)
 }
 
+// It runs alone, because any test's freeze refuses deleting a CRD.
 func TestTheCRDsAndTheReleaseNamespaceCannotBeDeleted(t *testing.T) {
-	t.Parallel()
 	telark := kubectl(t, home).with("--dry-run=server")
 	telark.flags = append([]string{"delete"}, telark.flags...)
+	telark.awaits("crd deployments.example.com", "deleted (server dry run)")
 	telark.refused("crd protectionplans.telark.io", "Forbidden", "uninstall")
 	telark.refused("namespace "+home, "Forbidden", "uninstall")
-	telark.do("crd deployments.example.com")
 	telark.do("namespace " + newNamespace(t))
 }
 

@@ -24,7 +24,7 @@ const withRights = `{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metad
 // It runs alone, because other tests use the CRD at the version that it ends with.
 func TestARouteJoinsAndComesBackWhicheverVersionIsServed(t *testing.T) {
 	a := deployApp(t)
-	a.do("delete crd tcproutes.gateway.networking.k8s.io --ignore-not-found")
+	a.by(controllers).do("delete crd tcproutes.gateway.networking.k8s.io --ignore-not-found") // An earlier test's freeze may linger.
 	installCRD(t, "gateway.networking.k8s.io", "v1alpha2", "TCPRoute", "tcproutes")
 	entry := a.records(func() {
 		a.by("dan").apply(`{apiVersion: gateway.networking.k8s.io/v1alpha2, kind: TCPRoute, metadata: {name: web}, spec: {rules: [{backendRefs: [{name: web, port: 80}]}]}}`)
