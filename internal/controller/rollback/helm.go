@@ -86,10 +86,8 @@ func (x *execution) revise(ctx context.Context, release helmRelease) error {
 
 func (x *execution) describeFor(ctx context.Context, release helmRelease) (helmrecord.Rollback, error) {
 	rollback := helmrecord.Rollback{ID: x.record.ID, Now: x.Clock.Now()}
-	for _, ref := range x.app.Status.Snapshots {
-		if ref.ID == x.record.TargetSnapshotID {
-			rollback.TakenAt = ref.TakenAt.Truncate(time.Second) // As a creationTimestamp is.
-		}
+	if target, found := x.snapshot(x.record.TargetSnapshotID); found {
+		rollback.TakenAt = target.TakenAt.Truncate(time.Second) // As a creationTimestamp is.
 	}
 	for _, step := range x.steps {
 		switch outcome := x.result(step.Ref).Outcome; {

@@ -11,7 +11,7 @@ import (
 // ChangesRBAC reports whether the step would create, update or delete a Role or a RoleBinding.
 func (s Step) ChangesRBAC() bool {
 	kind, _ := inventory.KindNamed(s.Ref.Kind)
-	return kind.IsRBAC() && (s.Writes() || s.Action == v1alpha1.ActionDelete)
+	return kind.IsRBAC() && s.Changes()
 }
 
 // Rebinds reports whether the step would point a RoleBinding at another role. Kubernetes refuses that.
@@ -22,7 +22,7 @@ func (s Step) Rebinds() bool {
 
 // Withhold leaves the step's object as it is, for the given reason.
 func (s *Step) Withhold(reason string) {
-	if s.Action == v1alpha1.ActionDelete {
+	if s.Deletes() {
 		s.Action, s.Message = v1alpha1.ActionLeave, reason
 		return
 	}

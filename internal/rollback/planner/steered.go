@@ -26,7 +26,7 @@ const (
 // controllerKeys starts the labels and annotations in which controllers note what they have allocated or done.
 var controllerKeys = []string{
 	rolloutsMark, rolloutsActions, "rollouts.argoproj.io/gatewayapi-",
-	"control-plane.alpha.kubernetes.io/leader", "kubernetes.io/service-account.uid", "kubernetes.io/legacy-token-",
+	inventory.LeaderAnnotation, "kubernetes.io/service-account.uid", "kubernetes.io/legacy-token-",
 	"autopilot.gke.io/", "cloud.google.com/neg-status",
 	"ingress.kubernetes.io/backends", "ingress.kubernetes.io/forwarding-rule", "ingress.kubernetes.io/https-forwarding-rule",
 	"ingress.kubernetes.io/target-proxy", "ingress.kubernetes.io/https-target-proxy", "ingress.kubernetes.io/url-map",
