@@ -60,7 +60,7 @@ func (x *execution) reread(ctx context.Context, step planner.Step, expected *uns
 	if err != nil {
 		return fresh, err
 	}
-	if fresh.Terminating() {
+	if fresh.Stamped = step.Stamped; fresh.Terminating() {
 		return fresh, intrusion{step.Ref, "deleted"}
 	}
 	return fresh, compare(fresh, expected)

@@ -3,7 +3,6 @@ package rollback
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
@@ -65,14 +64,6 @@ func (x *execution) verify(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// mismatch compares a step's current manifest with its target.
-func mismatch(step planner.Step, how string) error {
-	if differences := step.Deviation(step.Target); len(differences) > 0 {
-		return fmt.Errorf("%w: %s %s from the snapshot in %s", errFinal, step.Ref, how, differences[0].Path)
 	}
 	return nil
 }

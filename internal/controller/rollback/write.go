@@ -2,13 +2,13 @@ package rollback
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/gitops/marks"
-	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/rollback/planner"
 )
 
@@ -31,15 +31,7 @@ func (x *execution) preflight(ctx context.Context, step planner.Step) error {
 	if err != nil {
 		return fmt.Errorf("%s/%s/%s dry-run failed: %w", step.Ref.Kind, step.Ref.Namespace, step.Ref.Name, err)
 	}
-	// Check the dry-run's result. kube-apiserver silently keeps some immutable fields, and a webhook can change any field.
-	typed, err := step.Kind.Convert(written)
-	if err == nil {
-		step.Current, err = inventory.Manifest(step.Kind, typed)
-	}
-	if err != nil {
-		return err
-	}
-	return mismatch(step, "would still differ")
+	return checkDryRun(step, written)
 }
 
 func (x *execution) write(ctx context.Context, step planner.Step) error {
@@ -47,6 +39,7 @@ func (x *execution) write(ctx context.Context, step planner.Step) error {
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", step.Ref, err)
 	}
+	accepted, err := x.acceptMutations(step, written)
 	x.handOver(ctx, step, written)
-	return x.wrote(step)
+	return errors.Join(err, x.wrote(accepted))
 }

@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"slices"
+
 	"reflect"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -82,5 +84,5 @@ func (s Step) Deviation(earlier *unstructured.Unstructured) []change.Difference 
 	if s.Kind.Name == inventory.Claim {
 		s.keep("spec")
 	}
-	return s.Diff()
+	return slices.DeleteFunc(s.Diff(), func(d change.Difference) bool { return slices.Contains(s.Stamped, d.Path) })
 }

@@ -39,6 +39,8 @@ type Step struct {
 	Owner string
 	// Writers are the object's field managers when the snapshot was taken, if the snapshot has them.
 	Writers []inventory.Writer
+	// Stamped has the paths that a webhook sets anew on each write. Deviation ignores them.
+	Stamped []string
 
 	around surroundings
 	// unserved is true if the cluster does not have the kind.
