@@ -8,7 +8,7 @@ PAGES := internal/console/pages/dist
 # The commit of the latest release.
 RELEASE := ce7c340
 
-.PHONY: build help demo console sandbox tools test test-unit test-console test-upgrade test-cluster test-faults test-gitops test-race test-readme
+.PHONY: build help demo console sandbox tools test test-unit test-console test-upgrade test-cluster test-faults test-gitops test-kyverno test-race test-readme
 .PHONY: vulncheck images dist bundle bench bench-browser lint generate verify pages
 
 build: ## Build the programs into bin/.
@@ -62,6 +62,14 @@ test-cluster: tools ## Run the images and the charts in real containers. It need
 # One case at a time, so that the times which it logs mean something.
 test-gitops: ## Run the suite for real Flux and Argo CD; CONTRIBUTING.md says where it finds them.
 	go test -count=1 -timeout 40m -parallel 1 -run TestReal -v ./test/integration
+
+test-kyverno: ## Run the tests of enforcement with a real Kyverno as the engine; CONTRIBUTING.md says where it finds that.
+	@if [ -z "$$KYVERNO" ] || [ -z "$$KYVERNO_CRDS" ]; then \
+		echo "Skipped: this needs a real Kyverno. Set KYVERNO to its program, and KYVERNO_CRDS to its CRDs."; \
+	else \
+		TELARK_ENGINE=kyverno go test -ldflags '-s -w' -count=1 -timeout 40m -parallel 4 -v \
+			-run "^($$(paste -s -d '|' test/integration/testdata/under-kyverno.txt))" ./test/integration; \
+	fi
 
 test-race: ## Run the integration tests against programs built with the race detector.
 	rm -f bin/race/report.*

@@ -33,7 +33,7 @@ plant 'admitted: ' internal/controller/plan/enforcer.go 's/health.Ready, err = e
 plant 'unapproved: ' internal/freeze/scope/covered.go 's/spec := plan.Status.Approval.ApprovedSpec/spec := \&plan.Spec/'
 plant 'unreadable: ' internal/controller/discovery/snapshotter/snapshotter.go 's/err = s.Archive.Put(/_ = s.Archive.Put(/'
 plant 'unfinished: ' internal/controller/discovery/controller.go 's/r.startRollback(ctx, rs)//'
-plant 'leaked: policies' internal/freeze/enforcement/installer.go '/Delete(ctx, &admissionv1.ValidatingAdmissionPolicy{/d'
+plant 'leaked: policies' internal/freeze/enforcement/native.go '/Delete(ctx, &admissionv1.ValidatingAdmissionPolicy{/d'
 plant 'leaked: snapshots' internal/history/snapshotstore/oci_delete.go 's/^func (o OCI) Delete(.*/& if key != "" { return nil };/'
 plant 'leaked: goroutines' pkg/registry/internal/store/read.go 's/defer close(events)/defer func() { close(events); select {} }()/'
 exit $status

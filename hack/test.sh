@@ -18,7 +18,7 @@ trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
 # deal prints a line of test names for each shard. It gives each test, longest first, to the shard with the
 # least work. A test that runs in parallel counts for a share of its duration, and a new test for 5 seconds.
 deal() {
-  "$work/integration" -test.list . | grep -v ^TestReal |
+  "$work/integration" -test.list . | grep -Ev "^Test(Real|Kyverno)" |
     awk -v parallel=$parallel 'NR == FNR { cost[$1] = $3 == "alone" ? $2 : $2 / parallel; next }
       { print ($1 in cost ? cost[$1] : 5), $1 }' $durations - |
     sort -rn |

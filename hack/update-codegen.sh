@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Generates deep-copy functions, OpenAPI definitions and CRDs from pkg/apis and the Capability types.
+# Generates deep-copy functions, OpenAPI definitions and CRDs from pkg/apis, the Capability types and Kyverno's.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -9,7 +9,7 @@ apimachinery=(k8s.io/apimachinery/pkg/{apis/meta/v1,runtime,version})
 
 kept_on_uninstall() { awk '{ print } /^  annotations:$/ { print "    helm.sh/resource-policy: keep" }' "$@"; }
 
-"$controller_gen" object paths=./pkg/apis/... paths=./internal/capability/v1alpha3
+"$controller_gen" object paths=./pkg/apis/... paths=./internal/capability/v1alpha3 paths=./internal/freeze/kyverno
 
 rm -f artifacts/crds/*.yaml charts/telark-crds/templates/*.yaml
 # The one float is changeVelocityPerDay, which existing objects hold as a number.

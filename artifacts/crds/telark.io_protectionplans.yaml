@@ -1300,6 +1300,10 @@ spec:
                     maxItems: 20
                     type: array
                     x-kubernetes-list-type: atomic
+                  imported:
+                    description: Imported is true if that approval was given in upstream
+                      Telark. This one has not checked who gave it, or for what.
+                    type: boolean
                   protected:
                     description: |-
                       Protected is true if approvedSpec needed approval when it was approved.
@@ -1772,7 +1776,7 @@ spec:
                       type: string
                     policyName:
                       description: PolicyName is the name of the ValidatingAdmissionPolicy
-                        and of its binding.
+                        and of its binding, or of Kyverno's ValidatingPolicy.
                       type: string
                     present:
                       description: Present is whether the policy and its binding exist

@@ -28,7 +28,11 @@ authorization:
   perNamespace: false
 
 enforcement:
-  # Lets admission policies read the time from kube-apiserver's Leases, so that windows open and close and exceptions
+  # What refuses the writes that plans forbid. With native, kube-apiserver does. With kyverno, a Kyverno that you
+  # have installed does. See docs/engines.md.
+  engine: native
+  kyvernoNamespace: kyverno
+  # Lets native policies read the time from kube-apiserver's Leases, so that windows open and close and exceptions
   # expire while the controllers are down.
   clock: true
 
@@ -88,6 +92,10 @@ exemptions:
     external-secrets:
       serviceAccounts: [external-secrets/external-secrets]
       resources: [secrets]
+    # Only its reports. What its policies generate or mutate in the background is a change like any other.
+    kyverno:
+      serviceAccounts: [kyverno/kyverno-admission-controller, kyverno/kyverno-background-controller, kyverno/kyverno-reports-controller]
+      resources: ["*.reports.kyverno.io", "*.wgpolicyk8s.io", "*.openreports.io"]
     velero:
       serviceAccounts: [velero/velero, velero/velero-server]
       resources: [volumesnapshots.snapshot.storage.k8s.io, pods/exec]

@@ -1,10 +1,14 @@
 package access
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/telark/apiserver/internal/platform/username"
+)
 
 // SessionPrefix starts the user name and each group of a session. No User can therefore become system:masters, or a
 // service account.
-const SessionPrefix = "telark:"
+const SessionPrefix = username.SessionPrefix
 
 // A Principal is who sends a request.
 type Principal struct {

@@ -57,13 +57,13 @@ func (b *backupFlags) progress() func(text string) {
 }
 
 // explainDirect is for requests that go to the CRDs, and so work while Telark is uninstalled.
-func (b *backupFlags) explainDirect(err error) error {
+func (s *session) explainDirect(err error) error {
 	switch {
 	case apierrors.IsForbidden(err) && strings.Contains(err.Error(), "telark-crd-guard"):
 		return fail(exitNoRights, "no rights: the write guard lets only Telark write its stored objects").
-			next("For the restore, add your user name to the chart value app.crdGuard.extraAllowedUsers.")
+			next("For the time being, add your user name to the chart value app.crdGuard.extraAllowedUsers.")
 	case apierrors.IsForbidden(err):
-		return fail(exitNoRights, "no rights: %w", err).next("This takes an administrator's rights in the namespace " + b.namespace + ", also to its Secrets.")
+		return fail(exitNoRights, "no rights: %w", err).next("This takes an administrator's rights in the namespace " + s.namespace + ", also to its Secrets.")
 	case errors.Is(err, backup.ErrNotInstalled):
 		return fail(exitNoTelark, "%w", err).next("Install the chart telark-crds, or name Telark's namespace with -n.")
 	}

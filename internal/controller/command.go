@@ -13,6 +13,7 @@ import (
 	"github.com/telark/apiserver/internal/controller/olm"
 	"github.com/telark/apiserver/internal/evidence/journalstore"
 	"github.com/telark/apiserver/internal/evidence/report"
+	"github.com/telark/apiserver/internal/freeze/policy"
 	gitopsclient "github.com/telark/apiserver/internal/gitops/client"
 	"github.com/telark/apiserver/internal/history/snapshotstore"
 	"github.com/telark/apiserver/internal/platform/certs"
@@ -26,6 +27,7 @@ type options struct {
 	observerAddress, eventsAddress string
 	ollamaAddress                  string
 	approvalSelector               string
+	engine, kyvernoNamespace       string
 	operators                      []string
 	olmSetup                       string
 	retention, reportRetention     time.Duration
@@ -64,6 +66,8 @@ The telark chart runs it.`,
 	flags.StringVar(&o.observerAddress, "observer-addr", ":9443", "Where to serve the webhook that sees who writes what.")
 	flags.StringVar(&o.approvalSelector, "approval-namespace-selector", "telark.io/approval=required",
 		"A plan that covers a namespace with these labels needs approval. Empty selects none.")
+	flags.StringVar(&o.engine, "engine", string(policy.Native), "What applies the admission policies: native or kyverno.")
+	flags.StringVar(&o.kyvernoNamespace, "kyverno-namespace", "kyverno", "The namespace of Kyverno's settings.")
 	flags.StringArrayVar(&o.operators, "exempt-operator", nil,
 		"USER=RESOURCE[,RESOURCE...]: let an operator write resources, each as resource[.group][/subresource|:name], during a freeze. May be repeated.")
 	flags.DurationVar(&o.retention, "application-retention", 7*24*time.Hour, "How long an application and its snapshots are kept after its last workload has gone.")

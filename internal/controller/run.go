@@ -72,7 +72,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 	announcer, recorderErr := announce.New(mgr, name, o.eventsAddress)
 	core, coreErr := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	archive, archiveErr := snapshotstore.Open(live, o.Namespace, o.snapshots)
-	policies, policiesErr := enforcement.NewInstaller(mgr, policyOwner)
+	policies, policiesErr := enforcement.NewInstaller(mgr, enforcement.Options{Engine: platform.Engine, KyvernoNamespace: o.kyvernoNamespace, Owner: policyOwner})
 	journal, journalErr := journalstore.Open(live, o.Namespace, o.journal)
 	o.tools.Client = live
 	sources, sourcesErr := gitopsclient.NewWatcher(mgr, o.tools)
@@ -147,7 +147,7 @@ func (o *options) setUpJournal(mgr ctrl.Manager, store *journalstore.Store, hear
 }
 
 func (o *options) platform() (policy.Platform, error) {
-	platform := policy.Platform{Controller: policy.ControllerIn(o.Namespace), ArgoCD: o.tools.ArgoCDUsers}
+	platform := policy.Platform{Engine: policy.Engine(o.engine), Controller: policy.ControllerIn(o.Namespace), ArgoCD: o.tools.ArgoCDUsers}
 	for _, text := range o.operators {
 		operator, err := policy.ParseOperator(text)
 		if err != nil {

@@ -39,7 +39,7 @@ var pure = strings.Fields(`
 	internal/access internal/insight internal/inventory internal/validation internal/gitops/marks
 	internal/rollback/handover internal/rollback/helmrecord internal/rollback/state
 	internal/freeze/approval internal/freeze/calendar internal/freeze/category internal/freeze/exception internal/freeze/forecast
-	internal/freeze/policy internal/freeze/refusal internal/freeze/scope internal/freeze/window
+	internal/freeze/kyverno internal/freeze/policy internal/freeze/refusal internal/freeze/scope internal/freeze/window
 	internal/history/change internal/history/fairshare internal/history/installation internal/history/snapshot
 	internal/cli/apply internal/cli/lint internal/cli/manifest
 	internal/platform/safetext internal/platform/settings internal/platform/timetext pkg/apis`)

@@ -84,7 +84,7 @@ func TestAScopeTooLargeForOnePolicyIsSplit(t *testing.T) {
 		assert.EqualValues(c, 201, status.ResourceCount)
 	})
 	p := freeze(t, a.planSpec(v1alpha1.BlockDelete))
-	assert.Len(t, p.policies(), 2)
+	assert.Len(t, p.stored().Status.RenderedPolicies, 2)
 	for _, i := range []int{0, 199} {
 		a.refused("delete serviceaccount "+name(i), p.name)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -77,7 +76,7 @@ func TestNoWriteToAnyKindOrSubresourceGetsPastAFullFreeze(t *testing.T) {
 			stored := person.Resource(version.WithResource(parent)).Namespace(namespace)
 			for what, err := range tryEveryWrite(ctx, person, version, resource, sample) {
 				if err != nil && strings.Contains(err.Error(), p.name) {
-					assert.True(t, apierrors.IsForbidden(err), "%s %s: %v", resource.Name, what, err)
+					assert.True(t, isRefusal(err), "%s %s: %v", resource.Name, what, err)
 					tried["refused"]++
 				} else {
 					tried["without effect"]++

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	refusalOfObject = regexp.MustCompile(`"([^"]+)" is forbidden: ValidatingAdmissionPolicy .* plan "([^"]+)" refuses .*\(rule ([a-z-]+)\)`)
+	refusalOfObject = regexp.MustCompile(`"([^" ]+)"(?: is forbidden: ValidatingAdmissionPolicy .*|: Telark protection) plan "([^"]+)" refuses .*\(rule ([a-z-]+)\)`)
 	auditWarning    = regexp.MustCompile(`plan "([^"]+)" is in audit mode.*\(rule ([a-z-]+)\)`)
 )
 

@@ -105,13 +105,17 @@ func TestAWriteCountsAsExceptedOnlyOnceItPasses(t *testing.T) {
 	p, dave := freeze(t, planSpec(namespace, v1alpha1.BlockCreate)), kubectl(t, namespace).asPrivileged("dave")
 	// While a finalizer holds the old policy, the exception cannot take effect.
 	old, cluster := p.stored().Status.RenderedPolicies[0], kubectl(t, home)
-	cluster.do(`patch validatingadmissionpolicy/` + old + ` validatingadmissionpolicybinding/` + old + ` --type=merge -p '{"metadata":{"finalizers":["example.com/hold"]}}'`)
+	objects := "validatingadmissionpolicy/" + old + " validatingadmissionpolicybinding/" + old
+	if underKyverno {
+		objects = "validatingpolicies.policies.kyverno.io/" + old
+	}
+	cluster.do(`patch ` + objects + ` --type=merge -p '{"metadata":{"finalizers":["example.com/hold"]}}'`)
 	p.decide("exceptions", &v1beta1.PlanException{Spec: v1beta1.PlanExceptionSpec{User: "dave", Reason: "r"}})
 	p.awaits(func(c *assert.CollectT, got *v1alpha1.ProtectionPlan) { assert.Len(c, got.Status.RenderedPolicies, 2) })
 	dave.refused("create configmap early", p.name)
 	p.hasViolations("refused dave CREATE ConfigMap/early block-create 1")
 
-	cluster.do(`patch validatingadmissionpolicy/` + old + ` validatingadmissionpolicybinding/` + old + ` --type=merge -p '{"metadata":{"finalizers":null}}'`)
+	cluster.do(`patch ` + objects + ` --type=merge -p '{"metadata":{"finalizers":null}}'`)
 	p.settles(v1alpha1.PhaseActive)
 	dave.do("create configmap hotfix")
 	p.hasViolations("refused dave CREATE ConfigMap/early block-create 1", "excepted dave CREATE ConfigMap/hotfix block-create 1")

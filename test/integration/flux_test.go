@@ -6,7 +6,6 @@ import (
 	"github.com/fluxcd/cli-utils/pkg/kstatus/polling"
 	"github.com/fluxcd/cli-utils/pkg/kstatus/status"
 	"github.com/fluxcd/pkg/ssa"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -29,14 +28,14 @@ func decode(t *testing.T, manifests string) []*unstructured.Unstructured {
 }
 
 // forceWithFlux requires that a forced apply of the first object is refused.
-func forceWithFlux(t *testing.T, namespace, manifests string) {
+func forceWithFlux(t *testing.T, namespace, manifests string) error {
 	t.Helper()
 	obj := decode(t, manifests)[0]
 	obj.SetNamespace(namespace)
 	options := ssa.DefaultApplyOptions()
 	options.Force = true
 	_, err := fluxApplier(admin).Apply(t.Context(), obj, options)
-	assert.ErrorContains(t, err, "Telark protection plan")
+	return err
 }
 
 // kstatus returns what Flux's health checks make of an object.

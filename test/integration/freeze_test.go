@@ -11,7 +11,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -145,8 +144,8 @@ func TestForcingAFrozenObjectDeletesNothing(t *testing.T) {
 	freeze(t, planSpec(w.namespace, v1alpha1.BlockUpdate))
 	uid := w.do("get deploy web -o jsonpath={.metadata.uid}")
 
-	w.reading(strings.Replace(w.manifests, "web:v1", "web:v2", 1)).refused("apply --force -f -", "Forbidden")
-	forceWithFlux(t, w.namespace, strings.Replace(w.manifests, "web:v1", "web:v2", 1))
+	w.reading(strings.Replace(w.manifests, "web:v1", "web:v2", 1)).refused("apply --force -f -", refusedAs)
+	assert.ErrorContains(t, forceWithFlux(t, w.namespace, strings.Replace(w.manifests, "web:v1", "web:v2", 1)), "Telark protection plan")
 	assert.Equal(t, uid, w.do("get deploy web -o jsonpath={.metadata.uid}"))
 }
 
@@ -175,7 +174,7 @@ func TestDeletingACollectionIsRefused(t *testing.T) {
 	w := deployWorkloads(t)
 	freeze(t, planSpec(w.namespace, v1alpha1.BlockDelete))
 	err := admin.DeleteAllOf(t.Context(), &appsv1.Deployment{}, client.InNamespace(w.namespace))
-	assert.True(t, apierrors.IsForbidden(err), "%v", err)
+	assert.True(t, isRefusal(err), "%v", err)
 	w.do("get deploy web")
 }
 

@@ -93,7 +93,7 @@ func TestArgoCDIsRefusedUntilResume(t *testing.T) {
 	a := badlyReleased(t, `annotations: {argocd.argoproj.io/tracking-id: "NS_shop:x"}`)
 	a.rollsBack(toFirst, v1alpha1.RollbackSuccess)
 	argo := a.by(argoCD)
-	refusal := argo.refused(setImage, "forbidden", heldBack)
+	refusal := argo.refused(setImage, refusedAs, heldBack)
 	argo.refused("delete deploy web", heldBack)
 	argo.do(setImage + " --dry-run=server")
 	argo.do("label service web not=held")

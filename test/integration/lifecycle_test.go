@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -118,7 +117,7 @@ func TestAFreezeNeverBlinksWhileItsPoliciesAreReplaced(t *testing.T) {
 
 	for slices.Contains(p.stored().Status.RenderedPolicies, original) {
 		err := admin.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "x"}}, client.DryRunAll)
-		require.True(t, apierrors.IsForbidden(err), "%v", err)
+		require.True(t, isRefusal(err), "%v", err)
 	}
 	kubectl(t, namespace).asPrivileged("sre").do(canary)
 }

@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -18,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/telark/apiserver/internal/freeze/kyverno"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
 	"github.com/telark/apiserver/test/internal/sandbox"
@@ -39,6 +41,11 @@ var (
 	admin  client.WithWatch
 	scheme = runtime.NewScheme()
 )
+
+// underKyverno makes a real Kyverno the sandbox's engine. make test-kyverno sets it.
+var underKyverno = os.Getenv("TELARK_ENGINE") == "kyverno"
+
+const kyvernoValues = "enforcement: {engine: kyverno}\n"
 
 func TestMain(m *testing.M) {
 	if flag.Parse(); flag.Lookup("test.list").Value.String() != "" { // Listing the tests needs no sandbox.
@@ -65,6 +72,13 @@ func run(m *testing.M) (code int, err error) {
 	if options.Release != "" {
 		options.Values = "testdata/release-values.yaml"
 	}
+	if underKyverno {
+		options.Values = filepath.Join(dir, "values.yaml")
+		values, err := os.ReadFile("testdata/values.yaml")
+		if err := errors.Join(err, os.WriteFile(options.Values, append(values, kyvernoValues...), 0o600)); err != nil {
+			return 0, err
+		}
+	}
 	if box, err = sandbox.Start(context.Background(), options); err != nil {
 		return 0, fmt.Errorf("%s%w", &progress, err)
 	}
@@ -75,7 +89,7 @@ func run(m *testing.M) (code int, err error) {
 			fmt.Fprintln(os.Stderr, "The sandbox's logs are in", dir)
 		}
 	}()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme), kyverno.AddToScheme(scheme)); err != nil {
 		return 0, err
 	}
 	if admin, err = client.NewWithWatch(box.Config, client.Options{Scheme: scheme}); err != nil {
@@ -83,6 +97,11 @@ func run(m *testing.M) (code int, err error) {
 	}
 	if out, err := box.Command(context.Background(), "kubectl", "apply", "-f", "testdata/people.yaml", "-f", "testdata/crds.yaml").CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("%s%w", out, err)
+	}
+	if underKyverno {
+		if err := box.StartKyverno(context.Background()); err != nil {
+			return 0, err
+		}
 	}
 	return m.Run(), nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -135,7 +134,7 @@ func TestOperatorUpgradesAreHeldWhileOLMsUpkeepGoesOn(t *testing.T) {
 			for _, w := range writes {
 				if err := w.try(t, c, namespace); !refused {
 					assert.NoError(t, err, "%s: %v", scope.Type, w)
-				} else if assert.True(t, errors.IsForbidden(err), "%s: %v: %v", scope.Type, w, err) {
+				} else if assert.True(t, isRefusal(err), "%s: %v: %v", scope.Type, w, err) {
 					assert.ErrorContains(t, err, "(rule block-operator-upgrades)")
 				}
 			}

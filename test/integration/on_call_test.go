@@ -30,7 +30,7 @@ func TestAPlanLetsItsRepairsThroughOnTheRecord(t *testing.T) {
 		require.Len(c, pods, 1)
 		pod = pods[0]
 	})
-	dave.refused("exec "+pod+" -- date", "Forbidden", "block-exec")
+	dave.refused("exec "+pod+" -- date", refusedAs, "block-exec")
 	dave.refused("port-forward "+pod+" :80", "block-exec")
 	dave.do("delete pod --wait=false " + pod)
 	dave.refused(`patch deploy web -p '{"spec":{"paused":true,"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":"2030-01-01T00:00:00Z"}}}}}'`, p.name)

@@ -54,7 +54,7 @@ func TestASelectorFreezesANewNamespaceFromItsFirstWrite(t *testing.T) {
 	awaitsFrozen(t, other, p)
 	p.lists(fresh, listed, other)
 	require.NoError(t, createCanary(t, "default"), "it is excluded")
-	dave.refused("label namespace "+fresh+" "+key+"-", "Forbidden", "keep-labels")
+	dave.refused("label namespace "+fresh+" "+key+"-", refusedAs, "keep-labels")
 	p.hasViolations("refused dave CREATE ConfigMap/first block-all 1", "refused dave UPDATE Namespace/"+fresh+" keep-labels 1")
 	p.reports(func(c *assert.CollectT, r *v1beta1.PlanReport) {
 		assert.ElementsMatch(c, []string{fresh, other}, r.SelectedNamespaces)

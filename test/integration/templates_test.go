@@ -153,6 +153,9 @@ func (w workloads) tries(command string) (string, error) {
 	return w.try(w.expand(command) + " --dry-run=server")
 }
 
+// refusalOrWarning matches kube-apiserver's words, or Kyverno's.
+var refusalOrWarning = map[bool]string{false: `is forbidden|Warning: Validation failed`, true: `Policy telark-\S+ failed`}[underKyverno]
+
 func TestTemplatesRefuseWhatTheyNameAndNothingElse(t *testing.T) {
 	t.Parallel()
 	for _, c := range templateCases {
@@ -175,7 +178,7 @@ func TestTemplatesRefuseWhatTheyNameAndNothingElse(t *testing.T) {
 					out, err := w.tries(command)
 					assert.Equal(t, mode == v1alpha1.ModeEnforce, err != nil, "%v: %s\n%s", variant, command, out)
 					assert.Regexp(t, `plan "`+p.name+`" .*rule `+string(c.policy.TemplateID), out, "%v: %s", variant, command)
-					assert.Regexp(t, `is forbidden|Warning: Validation failed`, out)
+					assert.Regexp(t, refusalOrWarning, out)
 					assert.NotContains(t, out, "immutable")
 				}
 				passes := slices.Concat(c.passes, alwaysPass)

@@ -82,6 +82,17 @@ func awaitsEvent(t *testing.T, about, reason, saying string) {
 	})
 }
 
+// refusedAs is what kubectl prints of the code of a plan's refusal.
+var refusedAs = map[bool]string{false: "is forbidden", true: "denied the request"}[underKyverno]
+
+// isRefusal checks the status code of a plan's refusal, which must be none that makes a client delete the object.
+func isRefusal(err error) bool {
+	if underKyverno {
+		return apierrors.IsBadRequest(err)
+	}
+	return apierrors.IsForbidden(err)
+}
+
 func createCanary(t *testing.T, namespace string) error {
 	return admin.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "canary"}}, client.DryRunAll)
 }

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -35,6 +36,9 @@ func run(options sandbox.Options) error {
 		return err
 	}
 	defer s.Close()
+	if err := s.StartKyverno(ctx); err != nil && !errors.Is(err, sandbox.ErrNoKyverno) {
+		return err
+	}
 	fmt.Printf("\nReady; Ctrl-C stops it. In another terminal:\n\n  export KUBECONFIG=%q PATH=%q:$PATH\n", s.Kubeconfig, s.Dir+"/bin")
 	if s.Console.PID() != 0 {
 		fmt.Printf("\nThe shared console is at %s\n", s.ConsoleAddress())

@@ -7,9 +7,24 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
+  # The policies of the engine that is not chosen are only removed, after a change of engine.
+  {{- $kyverno := eq .Values.enforcement.engine "kyverno" }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
-    verbs: [get, list, watch, create, update, delete]
+    verbs: [get, list, watch, {{ if not $kyverno }}create, update, {{ end }}delete]
+  - apiGroups: [policies.kyverno.io]
+    resources: [validatingpolicies]
+    verbs: [get, list, watch, {{ if $kyverno }}create, update, {{ end }}delete]
+  {{- if $kyverno }}
+  # To find what would get past a policy.
+  - apiGroups: [policies.kyverno.io]
+    resources: [policyexceptions]
+    verbs: [list]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [kyverno-resource-validating-webhook-cfg]
+    verbs: [get]
+  {{- end }}
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [telark-policy-owner]
@@ -64,6 +79,7 @@ rules:
       - tcproutes.gateway.networking.k8s.io
       - tlsroutes.gateway.networking.k8s.io
       - udproutes.gateway.networking.k8s.io
+      - validatingpolicies.policies.kyverno.io
       - verticalpodautoscalers.autoscaling.k8s.io
     verbs: [list, watch]
   - apiGroups: [metrics.k8s.io]

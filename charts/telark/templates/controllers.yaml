@@ -5,6 +5,8 @@
             - --leader-election-renew-deadline=10s
             - --leader-election-retry-period=2s
             - --observer-addr=:{{ .Values.controllers.observerPort }}
+            - --engine={{ .Values.enforcement.engine }}
+            - --kyverno-namespace={{ .Values.enforcement.kyvernoNamespace }}
             - --application-retention={{ .Values.applications.retention }}
             - --journal-retention={{ .Values.journal.retention }}
             - --journal-budget={{ .Values.journal.budget }}

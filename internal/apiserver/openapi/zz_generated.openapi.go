@@ -4002,6 +4002,13 @@ func schema_pkg_apis_telark_v1alpha1_PlanApprovalStatus(ref common.ReferenceCall
 							Format:      "",
 						},
 					},
+					"imported": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Imported is true if that approval was given in upstream Telark. This one has not checked who gave it, or for what.",
+							Type:        []string{"boolean"},
+							Format:      "",
+						},
+					},
 					"votes": {
 						VendorExtensible: spec.VendorExtensible{
 							Extensions: spec.Extensions{
@@ -4333,7 +4340,7 @@ func schema_pkg_apis_telark_v1alpha1_PolicyHealth(ref common.ReferenceCallback) 
 				Properties: map[string]spec.Schema{
 					"policyName": {
 						SchemaProps: spec.SchemaProps{
-							Description: "PolicyName is the name of the ValidatingAdmissionPolicy and of its binding.",
+							Description: "PolicyName is the name of the ValidatingAdmissionPolicy and of its binding, or of Kyverno's ValidatingPolicy.",
 							Default:     "",
 							Type:        []string{"string"},
 							Format:      "",
@@ -11784,6 +11791,13 @@ func schema_pkg_apis_telark_v1beta1_SpecInForce(ref common.ReferenceCallback) co
 						SchemaProps: spec.SchemaProps{
 							Description: "ApprovedBy is who approved the spec. It is empty if no approval was needed.",
 							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"imported": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Imported is true if the approval was given in upstream Telark.",
+							Type:        []string{"boolean"},
 							Format:      "",
 						},
 					},

@@ -14,9 +14,17 @@ func outdated(status *v1alpha1.ApplicationStatus) bool {
 	return status.InventoryVersion < inventory.Version
 }
 
+// fromUpstream reports whether upstream Telark wrote the status. It lists objects, but keeps no fingerprints of them.
+func fromUpstream(status *v1alpha1.ApplicationStatus) bool {
+	return status.History.Generation > 0 && len(status.Resources) > 0 && len(status.Fingerprints) == 0 && status.InventoryVersion == 0
+}
+
 // newlyTracked reports whether an object lacks a fingerprint only because its kind was not tracked. In a namespace
 // that the application has just reached, every object is new.
 func newlyTracked(status *v1alpha1.ApplicationStatus, o *inventory.Object) bool {
+	if fromUpstream(status) {
+		return true
+	}
 	if o.Kind.TrackedAt(status.InventoryVersion) {
 		return false
 	}

@@ -18,18 +18,30 @@ import (
 )
 
 // An exception starts and ends a second or two after its status says so. Only kube-apiserver knows on which side a write
-// falls. So a validating webhook, which runs after the policies, records the writes that have used one.
+// falls. So a validating webhook, which runs after the native policies, records the writes that have used one.
 
-// handlePassed serves that webhook.
+// handlePassed serves that webhook. Kyverno is called beside it, so with that engine it must work out what has passed.
 func (o *Observer) handlePassed(ctx context.Context, request admission.Request) admission.Response {
 	ctx = context.WithoutCancel(ctx)
 	plans, plansErr := o.Judge.Active(ctx, request.Namespace)
-	plans = slices.DeleteFunc(plans, func(plan v1alpha1.ProtectionPlan) bool { return len(heldIn(&plan, &request.AdmissionRequest)) == 0 })
+	passed := func([]verdict.Verdict) bool { return true }
+	if o.Judge.Platform().Engine == policy.Kyverno {
+		idle := o.idleExceptions(ctx, plans, &request.AdmissionRequest)
+		passed = func(verdicts []verdict.Verdict) bool {
+			discount(verdicts, idle())
+			return !refused(verdicts)
+		}
+	}
+	if !slices.ContainsFunc(plans, func(plan v1alpha1.ProtectionPlan) bool { return len(heldIn(&plan, &request.AdmissionRequest)) > 0 }) {
+		plans = nil
+	}
 	o.evaluate(ctx, request, func() {
 		j, err := o.judge(ctx, plans, &request.AdmissionRequest)
-		for _, v := range j.verdicts {
-			if v.Exception != "" {
-				o.recordViolation(j, v)
+		if passed(j.verdicts) {
+			for _, v := range j.verdicts {
+				if v.Exception != "" {
+					o.recordViolation(j, v)
+				}
 			}
 		}
 		if err := errors.Join(plansErr, err); err != nil {
@@ -37,6 +49,10 @@ func (o *Observer) handlePassed(ctx context.Context, request admission.Request) 
 		}
 	})
 	return admission.Allowed("")
+}
+
+func refused(verdicts []verdict.Verdict) bool {
+	return slices.ContainsFunc(verdicts, func(v verdict.Verdict) bool { return v.Refused })
 }
 
 // heldIn returns the writer's exceptions that the plan's policies may honor.

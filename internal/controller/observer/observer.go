@@ -5,7 +5,6 @@ package observer
 import (
 	"context"
 	"errors"
-	"slices"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -74,7 +73,7 @@ func (o *Observer) record(record *authorlog.Record, verdicts []verdict.Verdict) 
 		return nil
 	}
 	record.Plans, record.Passes = verdict.Names(verdicts), verdict.Passes(verdicts)
-	record.Refused = slices.ContainsFunc(verdicts, func(v verdict.Verdict) bool { return v.Refused })
+	record.Refused = refused(verdicts)
 	if !o.Ledger.Append(*record) {
 		return errors.New("the ledger's queue is full")
 	}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -24,7 +23,7 @@ func reportApproval(plan *v1alpha1.ProtectionPlan, now time.Time) {
 	case status.State == "":
 		conditions.MarkTrue(plan, condition, reasonNotRequired, "The plan needs no approval")
 	case status.State == v1alpha1.ApprovalApproved:
-		conditions.MarkTrue(plan, condition, "Approved", "Approved by %s", cmp.Or(approval.Voters(status.Votes), status.DecidedBy))
+		conditions.MarkTrue(plan, condition, "Approved", "Approved by %s", approval.Approvers(status.DecidedBy, status.Votes, status.Imported))
 	case status.State == v1alpha1.ApprovalRejected && edit:
 		conditions.MarkFalse(plan, condition, "EditRejected", "%s rejected an edit; the earlier spec stays in force", status.DecidedBy)
 	case status.State == v1alpha1.ApprovalRejected:

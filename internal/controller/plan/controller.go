@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -71,10 +70,8 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		leadTime: &leadTimeEstimator{plans: mgr.GetClient()}, probes: rate.NewLimiter(100, 1),
 	}
 	// No predicate looks at a plan's generation: decisions do not change it.
-	return ctrl.NewControllerManagedBy(mgr).
+	return r.Policies.Watch(ctrl.NewControllerManagedBy(mgr), handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
 		For(&v1alpha1.ProtectionPlan{}).
-		Watches(&admissionv1.ValidatingAdmissionPolicy{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
-		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, handler.EnqueueRequestsFromMapFunc(r.planOfPolicy)).
 		Watches(&corev1.Namespace{}, r.plansThat(v1alpha1.PlanScope.MayReach), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		Watches(&v1alpha1.TelarkConfig{}, r.plansThat(hasSelector), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Watches(&v1alpha1.Application{}, r.plansThat(namesApplication), builder.WithPredicates(predicate.Funcs{UpdateFunc: membersChanged})).
@@ -147,6 +144,9 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 
 func (r *reconciler) requeue(g goal, p progress, now time.Time) ctrl.Result {
 	next := g.next
+	if interval := r.Policies.ProbeInterval(); interval > 0 && g.inForce() {
+		next = earliest(next, now.Add(interval))
+	}
 	switch p {
 	case stalled:
 		next = earliest(next, now.Add(retryInterval))

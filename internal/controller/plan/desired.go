@@ -3,12 +3,15 @@ package plan
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/fluxcd/pkg/apis/meta"
 	"github.com/fluxcd/pkg/runtime/conditions"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/freeze/scope"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
@@ -41,8 +44,27 @@ func (r *reconciler) enforce(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 	if err != nil {
 		return outcome{failure: err}, nil
 	}
+	o, err := r.install(ctx, plan, desired, now)
+	o.shortfall = cmp.Or(tooLarge, o.shortfall)
+	return o, err
+}
+
+// install gives a plan what the engine can enforce, even if that is not all. But it never trades the other engine's
+// policies for weaker ones.
+func (r *reconciler) install(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered, now time.Time) (outcome, error) {
+	shortfall, err := r.Policies.Shortfall(ctx, desired, now)
+	if err != nil {
+		return outcome{}, err
+	}
+	if shortfall != nil {
+		if changing, err := r.Policies.ChangingEngine(ctx, client.MatchingLabels{policy.PlanLabel: plan.Name}); err != nil {
+			return outcome{}, err
+		} else if changing {
+			return r.enforcer.leaveAsTheyAre(ctx, plan, fmt.Errorf("it keeps its native policies, because %w", shortfall)), nil
+		}
+	}
 	o, err := r.enforcer.converge(ctx, plan, desired)
-	o.shortfall = tooLarge
+	o.shortfall = shortfall
 	return o, err
 }
 

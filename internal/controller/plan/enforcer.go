@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/freeze/enforcement"
@@ -26,6 +25,8 @@ type outcome struct {
 	unwatchedSince time.Time
 	// failure is why the policies were left as they were.
 	failure error
+	// lapsed is true if, despite the failure, it is known that some of them are no longer in effect.
+	lapsed bool
 	// shortfall is why the policies do not cover all that they should.
 	shortfall error
 }
@@ -40,15 +41,29 @@ type enforcer struct {
 	tampering tampering
 }
 
-func (e *enforcer) converge(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered) (o outcome, err error) {
+func (e *enforcer) converge(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered) (outcome, error) {
+	o, err := e.replace(ctx, plan, desired)
+	if enforcement.NeedsAttention(err) {
+		return e.leaveAsTheyAre(ctx, plan, err), nil
+	}
+	return o, err
+}
+
+// leaveAsTheyAre finds out whether a plan that cannot get its policies still has the earlier ones.
+func (e *enforcer) leaveAsTheyAre(ctx context.Context, plan *v1alpha1.ProtectionPlan, failure error) outcome {
+	lapsed := isActive(plan) && slices.ContainsFunc(plan.Status.HealthDetail, func(was v1alpha1.PolicyHealth) bool {
+		gone, _ := e.Gone(ctx, was.PolicyName) // Without an answer, what is known stands.
+		return was.Ready && gone
+	})
+	return outcome{failure: failure, lapsed: lapsed, repairs: e.tampering.of(plan.Name)}
+}
+
+func (e *enforcer) replace(ctx context.Context, plan *v1alpha1.ProtectionPlan, desired []policy.Rendered) (o outcome, err error) {
 	if err := e.checkUnwatched(ctx, plan, desired); err != nil {
 		return o, err
 	}
 	for _, rendered := range desired {
 		health, err := e.arm(ctx, plan, rendered)
-		if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || errors.Is(err, enforcement.ErrNoOwner) {
-			return outcome{failure: err, repairs: e.tampering.of(plan.Name)}, nil
-		}
 		if err != nil {
 			return o, err
 		}
@@ -103,10 +118,14 @@ func (e *enforcer) arm(ctx context.Context, plan *v1alpha1.ProtectionPlan, rende
 	case finding != "" || e.tampering.concerns(plan.Name, health.PolicyName):
 		// Do not probe yet. kube-apiserver has not loaded a new policy, and may still apply the version of a
 		// repaired one from before the tampering.
-	case known >= 0 && plan.Status.HealthDetail[known].Ready:
+	case known < 0 || !plan.Status.HealthDetail[known].Ready:
+		health.Ready, err = e.InEffect(ctx, rendered)
+	case e.ProbeInterval() == 0:
 		health.Ready = true
 	default:
-		health.Ready, err = e.InEffect(ctx, rendered)
+		if health.Ready, err = e.InEffect(ctx, rendered); err == nil && !health.Ready {
+			e.tampering.note(plan.Name, health.PolicyName, "the engine had stopped applying it")
+		}
 	}
 	return health, err
 }

@@ -49,7 +49,8 @@ func reportPolicies(plan *v1alpha1.ProtectionPlan, o outcome, now time.Time) (se
 	switch {
 	case now.Sub(conditions.GetLastTransitionTime(plan, condition).Time) > patience:
 		setHealth(status, v1alpha1.PlanHealthDegraded, now)
-		return false, fmt.Errorf("kube-apiserver has not loaded the plan's policies in %s; is its ValidatingAdmissionPolicy plugin on?", patience)
+		return false, fmt.Errorf("the cluster has not loaded the plan's policies in %s; "+
+			"is kube-apiserver's ValidatingAdmissionPolicy plugin on or, if that is the engine, is Kyverno running?", patience)
 	case len(o.repairs) > 0:
 		setHealth(status, v1alpha1.PlanHealthDrifted, now)
 	default:

@@ -35,6 +35,9 @@ func reportStatus(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved
 		reportAbsences(plan, g, resolved, o, now)
 		reportEnforced(plan, o, now)
 		exception.Stamp(plan.Status.Exceptions, now, o.inEffect(), len(o.retiring) == 0)
+	} else if o.lapsed {
+		conditions.MarkFalse(plan, v1alpha1.ConditionActive, reasonArming, "The policies are no longer in effect")
+		reportEnforced(plan, o, now)
 	}
 	settled, failure := reportPolicies(plan, o, now)
 	if settled {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/util/retry"
@@ -73,13 +72,11 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		}
 		return nil
 	})
-	return ctrl.NewControllerManagedBy(mgr).Named("rollback").
+	return r.Policies.Watch(ctrl.NewControllerManagedBy(mgr), holder).Named("rollback").
 		For(&v1alpha1.Application{}, builder.WithPredicates(predicate.NewPredicateFuncs(func(obj client.Object) bool {
 			app := obj.(*v1alpha1.Application)
 			return app.Status.Hold != nil || state.LatestIs(&app.Status, v1alpha1.RollbackInProgress)
 		}))).
-		Watches(&admissionv1.ValidatingAdmissionPolicy{}, holder).
-		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, holder).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: 4,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](50*time.Millisecond, 5*time.Second),
@@ -135,7 +132,8 @@ func permanent(err error) bool {
 			return true
 		}
 	}
-	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) || meta.IsNoMatchError(err)
+	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) ||
+		meta.IsNoMatchError(err) || errors.Is(err, enforcement.ErrNoKyverno)
 }
 
 func (r *reconciler) finish(ctx context.Context, app *v1alpha1.Application, record *v1alpha1.RollbackRecord) error {

@@ -5,9 +5,9 @@ package wake
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -34,7 +34,6 @@ func newProbePace() workqueue.TypedRateLimiter[string] {
 
 // The reconciler's requests are the names of admission policies.
 type reconciler struct {
-	cache     client.Reader
 	installer *enforcement.Installer
 	tools     gitopsclient.Tools
 	refusals  *refusals
@@ -43,7 +42,7 @@ type reconciler struct {
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, installer *enforcement.Installer, tools gitopsclient.Tools, sources *gitopsclient.Watcher) error {
-	r := &reconciler{cache: mgr.GetClient(), installer: installer, tools: tools, refusals: newRefusals(), probePace: newProbePace()}
+	r := &reconciler{installer: installer, tools: tools, refusals: newRefusals(), probePace: newProbePace()}
 	blamed := make(chan event.TypedGenericEvent[string])
 	sources.Subscribe(func(ctx context.Context, change gitopsclient.Change) {
 		if r.refusals.note(change); change.After.Policy != "" {
@@ -56,8 +55,7 @@ func Setup(mgr ctrl.Manager, installer *enforcement.Installer, tools gitopsclien
 	byName := handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, policy string) []ctrl.Request {
 		return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: policy}}}
 	})
-	return ctrl.NewControllerManagedBy(mgr).Named("wake").
-		For(&admissionv1.ValidatingAdmissionPolicy{}).
+	return installer.Watch(ctrl.NewControllerManagedBy(mgr), &handler.EnqueueRequestForObject{}).Named("wake").
 		WatchesRawSource(source.Channel(blamed, byName)).
 		WithOptions(controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](probeInterval, time.Minute)}).
 		Complete(r)
@@ -74,8 +72,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 
 // wakeRefusedBy reports whether it must wait for kube-apiserver to drop the policy.
 func (r *reconciler) wakeRefusedBy(ctx context.Context, policy string) (waiting bool, err error) {
-	err = r.cache.Get(ctx, client.ObjectKey{Name: policy}, &admissionv1.ValidatingAdmissionPolicy{}, client.UnsafeDisableDeepCopy)
-	if !apierrors.IsNotFound(err) {
+	if installed, err := r.installer.Installed(ctx, nil); err != nil || slices.Contains(installed, policy) {
 		r.refusals.reset(policy)
 		return false, err
 	}

@@ -97,7 +97,7 @@ func Authors(spec v1beta1.SpecInForce) []string {
 
 // Approvers names everyone who approved a spec.
 func Approvers(spec v1beta1.SpecInForce) string {
-	return cmp.Or(approval.Voters(spec.Votes), spec.ApprovedBy, "(no approval needed)")
+	return cmp.Or(approval.Approvers(spec.ApprovedBy, spec.Votes, spec.Imported), "(no approval needed)")
 }
 
 // Covers says in a few words what a spec freezes.

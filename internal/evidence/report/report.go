@@ -61,7 +61,7 @@ func noteTerms(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan) {
 	}
 	spec := v1beta1.SpecInForce{
 		Digest: approval.Digest(status.ApprovedSpec), Spec: *status.ApprovedSpec, Authors: approval.Writers(plan),
-		ApprovedBy: status.ApprovedBy, ApprovedAt: status.ApprovedAt, Votes: status.Votes,
+		ApprovedBy: status.ApprovedBy, Imported: status.Imported, ApprovedAt: status.ApprovedAt, Votes: status.Votes,
 	}
 	for _, event := range status.History {
 		if event.Event == v1alpha1.EventApproved && event.At.Equal(status.ApprovedAt) {

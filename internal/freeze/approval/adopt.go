@@ -1,6 +1,8 @@
 package approval
 
 import (
+	"cmp"
+
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -15,5 +17,13 @@ func Adopt(plan *v1alpha1.ProtectionPlan) {
 		return
 	}
 	status.ApprovedSpec, status.ApprovedGeneration = plan.Spec.DeepCopy(), plan.Generation
-	status.ApprovedBy, status.ApprovedAt = status.DecidedBy, status.DecidedAt
+	status.ApprovedBy, status.ApprovedAt, status.Imported = status.DecidedBy, status.DecidedAt, status.DecidedBy != ""
+}
+
+// Approvers names everyone who gave an approval, and says if that was in upstream Telark.
+func Approvers(last string, votes []v1alpha1.Vote, imported bool) string {
+	if imported {
+		return last + " (imported)"
+	}
+	return cmp.Or(Voters(votes), last)
 }

@@ -38,3 +38,23 @@ func TestOnlyAnApprovalOfTheUneditedSpecIsAdopted(t *testing.T) {
 		assert.Nil(t, plan.Status.Approval.ApprovedSpec, name)
 	}
 }
+
+func TestAnImportedApprovalIsMarkedUntilSomeoneApprovesHere(t *testing.T) {
+	plan := foreign(v1alpha1.ApprovalApproved)
+	approval.Adopt(plan)
+	approval.Sync(plan, true, now)
+	assert.True(t, plan.Status.Approval.Imported)
+
+	write(plan, "ann", holiday(auditing))
+	approval.Sync(plan, true, now)
+	assert.True(t, plan.Status.Approval.Imported, "the imported spec is still in force")
+	require.NoError(t, approval.Approve(plan, approval.Act{User: "cy", Time: now}, true))
+	assert.False(t, plan.Status.Approval.Imported)
+}
+
+func TestUpstreamsAuthorCannotApproveUnderAnotherNameOfTheirUser(t *testing.T) {
+	plan := foreign(v1alpha1.ApprovalPending)
+	plan.Generation, plan.Spec.CreatedBy = 1, "u-00001"
+	approval.Sync(plan, true, now)
+	assert.ErrorContains(t, approval.Approve(plan, approval.Act{User: "ann@example.com", Aliases: []string{"telark:u-00001"}, Time: now}, true), "own change")
+}

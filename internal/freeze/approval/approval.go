@@ -43,7 +43,7 @@ func Sync(plan *v1alpha1.ProtectionPlan, needed bool, now time.Time) {
 	case !status.Required:
 		clearRequest(status)
 		endWithdrawnBreakGlass(plan, cmp.Or(editsOf(plan).By, "system"), now)
-		status.ApprovedSpec, status.ApprovedBy, status.ApprovedAt, status.Votes = plan.Spec.DeepCopy(), "", nil, nil
+		status.ApprovedSpec, status.ApprovedBy, status.ApprovedAt, status.Votes, status.Imported = plan.Spec.DeepCopy(), "", nil, nil, false
 	case edited || status.State == "":
 		edit := editsOf(plan)
 		if !edited || edit.At.IsZero() { // A change of a namespace's labels caused the request, not an edit.

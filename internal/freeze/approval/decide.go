@@ -51,7 +51,7 @@ func Approve(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 	}
 	endWithdrawnBreakGlass(plan, act.User, act.Time)
 	status.ApprovedSpec, status.ApprovedGeneration = plan.Spec.DeepCopy(), latestGeneration(plan)
-	status.ApprovedBy, status.ApprovedAt = status.DecidedBy, status.DecidedAt
+	status.ApprovedBy, status.ApprovedAt, status.Imported = status.DecidedBy, status.DecidedAt, false
 	status.Required, status.Protected, status.ReactivatedBy = needed, needed, nil
 	return nil
 }
@@ -119,7 +119,7 @@ func Reactivate(plan *v1alpha1.ProtectionPlan, act Act, needed bool) error {
 		return conflict(plan, "its window has passed; move spec.timeRange first")
 	}
 	status := &plan.Status.Approval
-	status.ApprovedSpec, status.ApprovedBy, status.ApprovedAt, status.Protected = nil, "", nil, false
+	status.ApprovedSpec, status.ApprovedBy, status.ApprovedAt, status.Imported, status.Protected = nil, "", nil, false, false
 	status.ReactivatedBy = slices.Compact(slices.Sorted(slices.Values(append(status.ReactivatedBy, act.names()...))))
 	plan.Status.Phase, plan.Status.Reason = v1alpha1.PhaseScheduled, explain(Reactivated, act.User, act.Comment)
 	plan.Status.TerminatedBy, plan.Status.TerminatedAt = "", nil

@@ -42,6 +42,12 @@ func editsOf(plan *v1alpha1.ProtectionPlan) edits {
 			guessed.Editors[name] = plan.Generation
 		}
 	}
+	// Upstream's stamps are the names of Users, and everyone who is that User has its session's name among theirs.
+	for _, name := range []string{plan.Spec.CreatedBy, plan.Spec.LastUpdatedBy} {
+		if alias := username.SessionPrefix + name; name != "" && plan.UID != "" {
+			guessed.Editors[alias], guessed.OtherNames = plan.Generation, append(guessed.OtherNames, alias)
+		}
+	}
 	return guessed
 }
 

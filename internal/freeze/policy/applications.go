@@ -91,9 +91,9 @@ var identity = []admissionv1.Variable{
 // relatives defines "related": the object and its owners, before and after the write.
 // An Application lists only the workload, but the plan must also cover its ReplicaSets, Jobs and pods.
 var relatives = []admissionv1.Variable{
-	{Name: "sides", Expression: "[dyn(object), dyn(oldObject)].filter(side, side != null)"},
+	{Name: "sides", Expression: choose("[dyn(object)]", branch{isUpdate, "[dyn(object), dyn(oldObject)]"}, branch{isDelete, "[dyn(oldObject)]"})},
 	{Name: "owners", Expression: `variables.target.metadata.?ownerReferences.orValue([]) +
-(oldObject == null ? [] : dyn(oldObject).metadata.?ownerReferences.orValue([]))`},
+(` + hasOldObject + ` ? dyn(oldObject).metadata.?ownerReferences.orValue([]) : [])`},
 	{Name: "parents", Expression: `[variables.self] +
 variables.owners.filter(o, size(o.kind) + size(o.name) <= 320).map(o, variables.prefix + o.kind + "/" + o.name)`},
 	// A ReplicaSet's name is its Deployment's name plus one suffix. The same is true of a Job and its CronJob.

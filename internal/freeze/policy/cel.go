@@ -91,4 +91,6 @@ const (
 	isCreate         = `request.operation == "CREATE"`
 	isUpdate         = `request.operation == "UPDATE"`
 	isDelete         = `request.operation == "DELETE"`
+	// Ask the operation which objects there are. A missing one is null in kube-apiserver, but an empty map in Kyverno.
+	hasOldObject = `(request.operation in ["UPDATE", "DELETE"])`
 )

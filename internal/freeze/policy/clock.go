@@ -18,7 +18,8 @@ import (
 // parameters, and reads the time from them. It is evaluated for each Lease, and any refusal wins. So a Lease that has
 // stopped can keep a freeze from ending, but can neither lift it nor keep it from starting.
 
-const clockNow = `timestamp(dyn(params).?spec.?renewTime.orValue("1970-01-01T00:00:00Z"))`
+// ClockNow is the CEL with which a clocked policy reads the time.
+const ClockNow = `timestamp(dyn(params).?spec.?renewTime.orValue("1970-01-01T00:00:00Z"))`
 
 var clockKind = admissionv1.ParamKind{APIVersion: coordinationv1.SchemeGroupVersion.String(), Kind: "Lease"}
 
@@ -35,7 +36,7 @@ func clockLeases(ifMissing admissionv1.ParameterNotFoundActionType) *admissionv1
 	}
 }
 
-func clockBefore(t time.Time) string { return clockNow + " < timestamp(" + quote(inUTC(t)) + ")" }
+func clockBefore(t time.Time) string { return ClockNow + " < timestamp(" + quote(inUTC(t)) + ")" }
 
 func inUTC(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
@@ -81,7 +82,7 @@ func (t timetable) openWindows() string {
 		}
 		rows[i] = list([]string{inUTC(w.Start), end, untilWhen(w)})
 	}
-	return fmt.Sprintf("[%s].map(now, [%s].filter(w, timestamp(w[0]) <= now && now < timestamp(w[1])))[0]", clockNow, strings.Join(rows, ",\n"))
+	return fmt.Sprintf("[%s].map(now, [%s].filter(w, timestamp(w[0]) <= now && now < timestamp(w[1])))[0]", ClockNow, strings.Join(rows, ",\n"))
 }
 
 // message returns CEL for a message that says when the open window ends. In text, untilMark stands for that.

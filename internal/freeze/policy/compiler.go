@@ -93,7 +93,7 @@ func (c *Compiler) meets(ctx context.Context, p pass, write admission.Attributes
 	compiled, err := c.compiled(draft{
 		coverage: coverage{variables: append(slices.Clip(p.needs), admissionv1.Variable{Name: "covered", Expression: "true"})},
 		template: template{forbidden: p.when}, excluded: "false", message: met,
-	}.render())
+	}.render(c.Engine))
 	if err != nil {
 		return false, err
 	}

@@ -38,10 +38,11 @@ type draft struct {
 	markedMessage string
 }
 
-func (d draft) render() Rendered {
+// render gives each engine's policy a name of its own, so that a probe tells them apart while the engine changes.
+func (d draft) render(engine Engine) Rendered {
 	// The spec contains its own hash, so compute the hash with that value left blank.
 	blank, _ := json.Marshal(d.spec("")) // Plain data always encodes.
-	name := refusal.PolicyName(d.stem, sha256.Sum256(blank))
+	name := refusal.PolicyName(d.stem, sha256.Sum256(append(blank, engine...)))
 	hash := refusal.HashIn(name)
 	meta := metav1.ObjectMeta{Name: name, Labels: managed.Labels(d.labels), Annotations: map[string]string{"telark.io/render-hash": hash}}
 	maps.Copy(meta.Annotations, d.annotations)

@@ -53,7 +53,7 @@ func (p Platform) renderHoldFrom(byTool, application string, members []string) [
 			coverage: coverage{scope.NamespaceSelector(), append(slices.Clone(identity), admissionv1.Variable{Name: "covered", Expression: "variables.self in " + set(part)})},
 			exempt:   []string{exempt}, excluded: "false",
 			message: fmt.Sprintf("Telark holds a rollback of the application %q until someone hands control back with its subresource resume", application),
-		}.render())
+		}.render(p.Engine))
 	}
 	return rendered
 }

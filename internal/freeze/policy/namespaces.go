@@ -123,7 +123,7 @@ const KeepLabels v1alpha1.TemplateID = "keep-labels"
 
 // renderLabelGuard returns the policy for KeepLabels. The plan's other policies never see such a write, because
 // kube-apiserver selects them by the new labels. Nobody is exempt: the write would lift the freeze for everyone.
-func renderLabelGuard(plan Plan) Rendered {
+func (p Platform) renderLabelGuard(plan Plan) Rendered {
 	selected, verb := selector.Of(plan.Scope.selector), "refuses"
 	if plan.Spec.Mode == v1alpha1.ModeAudit {
 		verb = "is in audit mode, but would refuse"
@@ -136,5 +136,5 @@ func renderLabelGuard(plan Plan) Rendered {
 	d.excluded = "false"
 	d.message = fmt.Sprintf("Telark protection plan %q %s a change of labels that takes a namespace out of its namespaceSelector (rule %s). "+
 		"To release the namespace, edit the plan's selector. For details, run: kubectl telark status", plan.Name, verb, KeepLabels)
-	return d.render()
+	return d.render(p.Engine)
 }

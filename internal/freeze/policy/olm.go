@@ -22,18 +22,18 @@ func blockOperatorUpgrades() template {
 		},
 		variables: []admissionv1.Variable{
 			{Name: "spec", Expression: "dyn(object).?spec.orValue({})"},
-			{Name: "oldSpec", Expression: "oldObject == null ? dyn({}) : dyn(oldObject).?spec.orValue({})"},
+			{Name: "oldSpec", Expression: hasOldObject + " ? dyn(oldObject).?spec.orValue({}) : dyn({})"},
 			{Name: "versions", Expression: `dyn(object).?status.?plan.orValue([]).filter(step, step.?resource.?kind.orValue("") == "ClusterServiceVersion")`},
 			{Name: "upgrades", Expression: upgrades},
 		},
 		forbidden: anyOf(
 			allOf(isResource(olmGroup, "installplans"), anyOf(
 				allOf(approved("spec"), "!"+approved("oldSpec"), "variables.upgrades"),
-				allOf("oldObject != null", specDiffers("0", "generation")),
+				allOf(isUpdate, specDiffers("0", "generation")),
 			)),
 			// Editing the installed ClusterServiceVersion upgrades the operator in place.
 			allOf(isResource(olmGroup, "clusterserviceversions"),
-				`(oldObject == null ? variables.spec.?replaces.orValue("") != "" : variables.spec != variables.oldSpec)`),
+				choose(`variables.spec.?replaces.orValue("") != ""`, branch{isUpdate, "variables.spec != variables.oldSpec"})),
 			allOf(isResource(olmGroup, "subscriptions"), anyOf(
 				specDiffers(`""`, "name", "channel", "source", "sourceNamespace", "startingCSV"),
 				`(variables.spec.?installPlanApproval.orValue("") == "Manual") != (variables.oldSpec.?installPlanApproval.orValue("") == "Manual")`,

@@ -80,14 +80,14 @@ func keepsToItself(e v1alpha1.Exception) string {
 		return fmt.Sprintf(`(request.resource.resource == "pods" ? dyn(%[1]s).?metadata :
 (request.resource.resource == "cronjobs" ? dyn(%[1]s).?spec.?jobTemplate.?spec : dyn(%[1]s).?spec).?template.?metadata).?labels[?key].orValue("")`, side)
 	}
-	ownName := fmt.Sprintf(`%s.all(key, [%s].all(value, value == "" || oldObject != null && value == %s ||
+	ownName := fmt.Sprintf(`%s.all(key, [%s].all(value, value == "" || `+isUpdate+` && value == %s ||
 (value.lowerAscii().replace("_", "-") + "-").startsWith(%s)))`,
 		list([]string{inventory.NameLabel, inventory.AppLabel}), podLabel("object"), podLabel("oldObject"), quote(e.Application+"-"))
 	scalesOwn := func(ref string) string {
 		return fmt.Sprintf(`!%[1]s.hasValue() || size(%[1]s.?name.orValue("")) <= 253 && size(%[1]s.?kind.orValue("")) <= 63 &&
 variables.prefix + %[1]s.?kind.orValue("Deployment") + "/" + %[1]s.?name.orValue("") in %[2]s`, ref, set(e.Objects))
 	}
-	return anyOf("object == null", choose("true",
+	return anyOf(isDelete, choose("true",
 		branch{`request.resource.group in ["autoscaling", "keda.sh"]`, scalesOwn("dyn(object).?spec.?scaleTargetRef")},
 		branch{`request.resource.group in ["", "apps", "batch", "argoproj.io"] && ` + subresource + ` == ""`, ownName},
 	))

@@ -1,5 +1,5 @@
 // Package policy renders a plan as ValidatingAdmissionPolicies, which kube-apiserver enforces
-// whether or not Telark is running.
+// whether or not Telark is running. Package kyverno translates them for the other engine.
 package policy
 
 import (
@@ -24,8 +24,18 @@ const (
 	templateLabel = "telark.io/template-id"
 )
 
+// Engine names what applies the policies.
+type Engine string
+
+// The engines. Native is kube-apiserver itself.
+const (
+	Native  Engine = "native"
+	Kyverno Engine = "kyverno"
+)
+
 // Platform is what the policies of all plans have in common.
 type Platform struct {
+	Engine Engine
 	// Controller is the user name of Telark's controllers.
 	// The policies exempt it, because the controllers check their own writes against the plans.
 	Controller string
@@ -95,7 +105,7 @@ func (p Platform) RenderScheduled(plan Plan, at time.Time) ([]Rendered, error) {
 func (p Platform) render(plan Plan, purpose v1alpha1.PolicyPurpose, windows timetable, at time.Time) ([]Rendered, error) {
 	var rendered []Rendered
 	if plan.Scope.HasSelector() {
-		rendered = append(rendered, renderLabelGuard(plan))
+		rendered = append(rendered, p.renderLabelGuard(plan))
 	}
 	if len(windows) == 0 || plan.Scope.Empty() {
 		return rendered, nil
@@ -116,7 +126,7 @@ func (p Platform) render(plan Plan, purpose v1alpha1.PolicyPurpose, windows time
 			d.timetable, d.markedMessage = windows, message.String()
 		}
 		for _, d.coverage = range t.coverages(plan.Scope) {
-			rendered = append(rendered, d.render())
+			rendered = append(rendered, d.render(p.Engine))
 		}
 	}
 	return rendered, nil

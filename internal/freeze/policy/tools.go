@@ -20,10 +20,10 @@ func byManager(managers []string) string {
 // replacedBy is true for a create or an update that kube-apiserver has credited to one of the field managers.
 // That is the only trace of a client that names none: its entry in managedFields has a new time.
 func replacedBy(managers []string) string {
-	times := func(object string) string {
-		return fmt.Sprintf(`[%[1]s == null ? [] : dyn(%[1]s).metadata.?managedFields.orValue([])].map(all, size(all) > 1000 ? [] : all)[0]
-.filter(entry, entry.?operation.orValue("") == "Update" && entry.?manager.orValue("") in %[2]s).map(entry, entry.?time.orValue(""))`,
-			object, list(managers))
+	times := func(object, absent string) string {
+		return fmt.Sprintf(`[%s ? [] : dyn(%s).metadata.?managedFields.orValue([])].map(all, size(all) > 1000 ? [] : all)[0]
+.filter(entry, entry.?operation.orValue("") == "Update" && entry.?manager.orValue("") in %s).map(entry, entry.?time.orValue(""))`,
+			absent, object, list(managers))
 	}
-	return fmt.Sprintf("[%s].exists(before, %s.exists(time, !(time in before)))", times("oldObject"), times("object"))
+	return fmt.Sprintf("[%s].exists(before, %s.exists(time, !(time in before)))", times("oldObject", "!"+hasOldObject), times("object", isDelete))
 }

@@ -14,7 +14,8 @@ import (
 
 // target is the object of the request. Read the name from it, because a deletecollection has no request.name.
 // A CONNECT shows only its options, and the name of its pod.
-var target = admissionv1.Variable{Name: "target", Expression: choose("dyn(object == null ? oldObject : object)",
+var target = admissionv1.Variable{Name: "target", Expression: choose("dyn(object)",
+	branch{isDelete, "dyn(oldObject)"},
 	branch{isConnect, `dyn({"metadata": {"name": request.name}})`},
 )}
 

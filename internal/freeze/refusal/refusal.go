@@ -48,7 +48,7 @@ type DryRun struct {
 	Object v1alpha1.ResourceRef
 }
 
-var dryRunFailure = regexp.MustCompile(`(\w+)/([-a-z0-9]+)/(\S+) dry-run failed.*? denied request: .*?Telark protection plan "([-.a-z0-9]+)" refuses .*?\(rule ([-a-z]+)\)`)
+var dryRunFailure = regexp.MustCompile(`(\w+)/([-a-z0-9]+)/(\S+) dry-run failed.*? denied (?:the )?request: .*?Telark protection plan "([-.a-z0-9]+)" refuses .*?\(rule ([-a-z]+)\)`)
 
 // DryRunIn returns the refusal that one of Flux's error messages quotes, or the zero DryRun.
 func DryRunIn(text string) DryRun {

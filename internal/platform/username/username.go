@@ -1,4 +1,4 @@
-// Package username reads and writes the short spelling of a service account, namespace/name.
+// Package username has the spellings of user names that are Telark's own, such as namespace/name for a service account.
 package username
 
 import (
@@ -7,6 +7,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 )
+
+// SessionPrefix comes before the name of a User who has signed in to the shared console.
+const SessionPrefix = "telark:"
 
 // Expand returns the Kubernetes user name of a service account that is written as namespace/name.
 // It leaves any other name as it is, including one that merely contains a slash, such as a URL or an ARN.

@@ -56,6 +56,8 @@ type Sandbox struct {
 	Etcd, KubeAPIServer, ControllerManager, APIServer, Controllers *Process
 	// Capabilities and Console run only while the chart has their Deployments.
 	Capabilities, Console *Process
+	// Kyverno is nil before StartKyverno.
+	Kyverno *Process
 
 	tools     map[string]string
 	ports     ports

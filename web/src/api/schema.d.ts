@@ -2922,6 +2922,7 @@ export interface components {
             decidedBy?: string;
             digest?: string;
             history?: components["schemas"]["ApprovalEvent"][];
+            imported?: boolean;
             protected?: boolean;
             reactivatedBy?: string[];
             /** Format: date-time */

@@ -1029,6 +1029,15 @@ spec:
           - update
           - delete
         - apiGroups:
+          - policies.kyverno.io
+          resources:
+          - validatingpolicies
+          verbs:
+          - get
+          - list
+          - watch
+          - delete
+        - apiGroups:
           - rbac.authorization.k8s.io
           resourceNames:
           - telark-policy-owner
@@ -1299,6 +1308,7 @@ spec:
           - tcproutes.gateway.networking.k8s.io
           - tlsroutes.gateway.networking.k8s.io
           - udproutes.gateway.networking.k8s.io
+          - validatingpolicies.policies.kyverno.io
           - verticalpodautoscalers.autoscaling.k8s.io
           resources:
           - customresourcedefinitions
@@ -1599,6 +1609,8 @@ spec:
                 - --leader-election-renew-deadline=10s
                 - --leader-election-retry-period=2s
                 - --observer-addr=:9443
+                - --engine=native
+                - --kyverno-namespace=kyverno
                 - --application-retention=168h
                 - --journal-retention=400d
                 - --journal-budget=128Mi
@@ -1633,6 +1645,9 @@ spec:
                 - --exempt-operator=system:serviceaccount:kube-system:karpenter=pods
                 - --exempt-operator=system:serviceaccount:keda:keda-operator=*.apps/scale,rollouts.argoproj.io/scale,horizontalpodautoscalers.autoscaling,jobs.batch,*.keda.sh
                 - --exempt-operator=system:serviceaccount:kube-system:keda-operator=*.apps/scale,rollouts.argoproj.io/scale,horizontalpodautoscalers.autoscaling,jobs.batch,*.keda.sh
+                - --exempt-operator=system:serviceaccount:kyverno:kyverno-admission-controller=*.reports.kyverno.io,*.wgpolicyk8s.io,*.openreports.io
+                - --exempt-operator=system:serviceaccount:kyverno:kyverno-background-controller=*.reports.kyverno.io,*.wgpolicyk8s.io,*.openreports.io
+                - --exempt-operator=system:serviceaccount:kyverno:kyverno-reports-controller=*.reports.kyverno.io,*.wgpolicyk8s.io,*.openreports.io
                 - --exempt-operator=system:serviceaccount:metallb-system:controller=services/status
                 - --exempt-operator=system:serviceaccount:metallb-system:metallb-controller=services/status
                 - --exempt-operator=system:serviceaccount:kube-system:multus=pods/metadata

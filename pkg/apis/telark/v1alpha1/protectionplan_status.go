@@ -205,6 +205,9 @@ type PlanApprovalStatus struct {
 	// ApprovedBy is who approved approvedSpec. It is empty if no approval was needed.
 	// +optional
 	ApprovedBy string `json:"approvedBy,omitempty"`
+	// Imported is true if that approval was given in upstream Telark. This one has not checked who gave it, or for what.
+	// +optional
+	Imported bool `json:"imported,omitempty"`
 	// Votes lists everyone who approved approvedSpec, if that took a quorum. ApprovedBy is the last of them.
 	// +optional
 	// +listType=atomic
@@ -243,7 +246,7 @@ type ApprovalEvent struct {
 
 // PolicyHealth is the state of one admission policy.
 type PolicyHealth struct {
-	// PolicyName is the name of the ValidatingAdmissionPolicy and of its binding.
+	// PolicyName is the name of the ValidatingAdmissionPolicy and of its binding, or of Kyverno's ValidatingPolicy.
 	PolicyName string `json:"policyName"`
 	// Purpose is what the policy is for.
 	// +optional

@@ -116,6 +116,9 @@ type SpecInForce struct {
 	// ApprovedBy is who approved the spec. It is empty if no approval was needed.
 	// +optional
 	ApprovedBy string `json:"approvedBy,omitempty"`
+	// Imported is true if the approval was given in upstream Telark.
+	// +optional
+	Imported bool `json:"imported,omitempty"`
 	// ApprovedAt is when the spec was approved.
 	// +optional
 	ApprovedAt *metav1.Time `json:"approvedAt,omitempty"`

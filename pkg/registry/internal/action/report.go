@@ -76,7 +76,7 @@ func (reports) ConvertToTable(_ context.Context, obj, _ runtime.Object) (*metav1
 			covers.End = r.Window.EndAt.Time
 		}
 		if last := len(r.Specs) - 1; last >= 0 && r.Specs[last].ApprovedBy != "" {
-			approver = cmp.Or(approval.Voters(r.Specs[last].Votes), r.Specs[last].ApprovedBy)
+			approver = approval.Approvers(r.Specs[last].ApprovedBy, r.Specs[last].Votes, r.Specs[last].Imported)
 		}
 		var (
 			held  time.Duration
