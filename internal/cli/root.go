@@ -57,7 +57,7 @@ func newRoot(s *session) *cobra.Command {
 	addGroup(root, "Applications:", whyCommand(s), insightsCommand(s),
 		changesCommand(s), historyCommand(s), snapshotsCommand(s), diffCommand(s), rollbackCommand(s), resumeCommand(s), syncCommand(s))
 	addGroup(root, "Evidence and backups:",
-		violationsCommand(s), reportCommand(s), evidenceCommand(s), verifyCommand(s), backupCommand(s), restoreCommand(s))
+		violationsCommand(s), reportCommand(s), evidenceCommand(s), verifyCommand(s), backupCommand(s), restoreCommand(s), migrateCommand(s))
 	addGroup(root, "Manifests and plan files:", canICommand(s), validateCommand(s))
 	root.AddCommand(consoleCommand(s), inviteCommand(s), whoamiCommand(s), versionCommand(s))
 	return root
