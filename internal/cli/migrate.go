@@ -103,7 +103,10 @@ func (m *migrator) change(ctx context.Context, found *migrate.Migration, now tim
 	for _, change := range found.Changes {
 		if err := change.Make(ctx); err != nil {
 			m.errOut.Linef("The migration stopped midway. It is safe to run again.")
-			return m.explainDirect(fmt.Errorf("%s: %w", change.What, err))
+			if apierrors.IsForbidden(err) {
+				return m.explainDirect(err)
+			}
+			return fail(exitNo, "%s: %w", change.What, err)
 		}
 	}
 	return nil
@@ -168,7 +171,7 @@ func (m *migrator) print(found *migrate.Migration) {
 	}
 	for _, policy := range found.Policies {
 		if found.Installed {
-			steps = append(steps, fmt.Sprintf("Delete the Kyverno policy %s/%s, once the plan %s no longer needs it", policy.Namespace, policy.Name, policy.Plan))
+			steps = append(steps, fmt.Sprintf("Delete the Kyverno policy %s/%s, once the plan %s has ended or has its new policies", policy.Namespace, policy.Name, policy.Plan))
 		}
 	}
 	m.printList("After a backup, this will", steps)

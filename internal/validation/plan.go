@@ -26,10 +26,7 @@ type Cluster struct {
 // Plan returns what is wrong with a plan's spec, beyond what its schema finds.
 func Plan(spec *v1alpha1.ProtectionPlanSpec, cluster Cluster) field.ErrorList {
 	path := field.NewPath("spec")
-	errs := scope(path.Child("scope"), spec.Scope, cluster)
-	for i, listed := range spec.Policies {
-		errs = append(errs, params(path.Child("policies").Index(i).Child("params"), listed)...)
-	}
+	errs := append(scope(path.Child("scope"), spec.Scope, cluster), Params(spec)...)
 	if spec.TimeRange != nil {
 		errs = append(errs, timeRange(path.Child("timeRange"), *spec.TimeRange)...)
 	}
@@ -57,6 +54,14 @@ func Plan(spec *v1alpha1.ProtectionPlanSpec, cluster Cluster) field.ErrorList {
 		if err := policy.CheckRenderable(spec); err != nil {
 			errs = append(errs, field.Forbidden(path, err.Error()))
 		}
+	}
+	return errs
+}
+
+// Params returns what is wrong with the parameters of a plan's templates.
+func Params(spec *v1alpha1.ProtectionPlanSpec) (errs field.ErrorList) {
+	for i, listed := range spec.Policies {
+		errs = append(errs, params(field.NewPath("spec", "policies").Index(i).Child("params"), listed)...)
 	}
 	return errs
 }

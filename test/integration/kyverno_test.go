@@ -76,17 +76,20 @@ func TestKyvernosSettingsThatLetWritesPastStallThePlan(t *testing.T) {
 	namespace := newNamespace(t)
 	p, unconcerned := freeze(t, planSpec(namespace, v1alpha1.BlockCreate)), freeze(t, planSpec(namespace, v1alpha1.BlockExec))
 	filterInKyverno(t, " [ReplicaSet,*,*]")
-	assert.True(t, isInEffect(p.stalls("the resource filter [ReplicaSet,*,*]")))
+	assert.False(t, isInEffect(p.stalls("the resource filter [ReplicaSet,*,*]")))
 	awaitsFrozen(t, namespace, p)
 	unconcerned.settles(v1alpha1.PhaseActive)
 
-	filterInKyverno(t, "")
 	kubectl(t, "default").apply(`{apiVersion: policies.kyverno.io/v1, kind: PolicyException, metadata: {name: dave}, spec: {
 		policyRefs: [{kind: ValidatingPolicy, name: ` + p.kyvernoPolicies()[0].Name + `}],
 		matchConditions: [{name: dave, expression: 'request.userInfo.username == "dave"'}]}}`)
 	p.stalls("the PolicyException default/dave")
+	filterInKyverno(t, "")
+	kubectl(t, namespace).asPrivileged("dave").do("create configmap past")
 	kubectl(t, "default").do("delete policyexceptions.policies.kyverno.io dave")
-	p.settles(v1alpha1.PhaseActive)
+	assert.Len(t, p.settles(v1alpha1.PhaseActive).Status.Enforced, 2)
+	kubectl(t, namespace).asPrivileged("erin").refused("create configmap later", p.name)
+	p.hasViolations("refused erin CREATE ConfigMap/later block-create 1")
 }
 
 func TestKyvernoAndKubeAPIServerTakeAFreezeFromEachOtherWithoutAGap(t *testing.T) {

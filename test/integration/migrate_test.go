@@ -61,6 +61,7 @@ func TestMigrateTakesOverFromUpstreamWithoutAGap(t *testing.T) {
 
 	preview := telark(t, "").do("migrate --dry-run", "Snapshots: 1", "Sign-in with Google", "Scale the Deployment telark-discovery-service to zero")
 	assert.Regexp(t, `pp-00001 +active +active +The approval of u-00002 is marked as imported`, preview)
+	assert.Regexp(t, `pp-00002 +active +pending_approval`, preview)
 	assert.Regexp(t, `r-00001 +protection-plans.editprotectionplan.deny +protection-plans.updateprotectionplan.deny`, preview)
 	assert.Regexp(t, `insights.exportinsights.deny +unknown here, so it denies its whole scope`, preview)
 	telark(t, "").reading("n\n").exits(1, "migrate --backup "+filepath.Join(dir, "declined"))

@@ -5,12 +5,16 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"encoding/pem"
+	"fmt"
 	"net/http/httptest"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,18 +26,20 @@ import (
 
 func TestAMutatingWebhookCostsNoAuthorAndNoRollback(t *testing.T) {
 	t.Parallel()
+	besideAMutator(t, startMutator)
+}
+
+func startMutator(a app) {
 	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(mutateLikeKyverno)})
-	t.Cleanup(server.Close)
+	a.t.Cleanup(server.Close)
 	authority := base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
-	besideAMutator(t, func(a app) {
-		// The name puts it after the observer. Kyverno comes before it.
-		name := unique("z-mutator")
-		a.apply(`{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: ` + name + `}, webhooks: [{
-			name: mutator.example.com, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {url: "` + server.URL + `", caBundle: ` + authority + `},
-			namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: ` + a.namespace + `}},
-			rules: [{apiGroups: ["", apps], apiVersions: [v1], resources: [deployments, services], operations: [CREATE, UPDATE]}]}]}`)
-		t.Cleanup(func() { a.do("delete mutatingwebhookconfiguration " + name) })
-	})
+	// The name puts it after the observer. Kyverno comes before it.
+	name := unique("z-mutator")
+	a.apply(`{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: ` + name + `}, webhooks: [{
+		name: mutator.example.com, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {url: "` + server.URL + `", caBundle: ` + authority + `},
+		namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: ` + a.namespace + `}},
+		rules: [{apiGroups: ["", apps], apiVersions: [v1], resources: [deployments, services], operations: [CREATE, UPDATE]}]}]}`)
+	a.t.Cleanup(func() { a.do("delete mutatingwebhookconfiguration " + name) })
 }
 
 // mutateLikeKyverno does what testdata/kyverno-mutations.yaml does.
@@ -83,4 +89,32 @@ func besideAMutator(t *testing.T, begin func(app)) {
 		assert.Equal(t, record.ID, status.History.ChangeLog[len(status.History.ChangeLog)-1].RollbackID, "nothing is recorded after it")
 		assert.Equal(t, "Restored", reasonOf(status.Conditions, "RollbackReverted"))
 	}
+	// The stamp is all that still differs from that snapshot.
+	a.changes("erin", "set image deploy/web server=web:v4")
+	latest := fmt.Sprintf(`{"generation":%d}`, a.synced().Status.History.Generation)
+	a.changes("erin", "annotate deploy web example.com/request=mine --overwrite")
+	assert.Contains(t, a.rollsBack(latest, v1alpha1.RollbackFailed).Error, "nothing would change")
+}
+
+func TestAHelmReleaseGoesBackWholeBesideAMutatingWebhook(t *testing.T) {
+	t.Parallel()
+	a, chart := newApp(t), t.TempDir()
+	startMutator(a)
+	a.awaits("create deploy probe --image=web:v1 --dry-run=server -o json", "mirror/web:v1")
+	require.NoError(t, os.CopyFS(chart, fstest.MapFS{
+		"Chart.yaml":         {Data: []byte("{apiVersion: v2, name: web, version: 1.0.0}")},
+		"templates/app.yaml": {Data: []byte(strings.Replace(a.manifests(), "web:v1", `"web:{{ .Values.tag }}"`, 1))},
+	}))
+	helm := func(args ...string) string {
+		out, err := box.Command(t.Context(), "helm", append(args, "--namespace", a.namespace)...).CombinedOutput()
+		require.NoError(t, err, "%s", out)
+		return string(out)
+	}
+	helm("install", "web", chart, "--set", "tag=v1")
+	a.isHealthyAt(1)
+	a.records(func() { helm("upgrade", "web", chart, "--set", "tag=v2") })
+
+	assert.Contains(t, strings.Join(a.rollsBack(toFirst, v1alpha1.RollbackSuccess).Notes, " "), "with the chart and the values of the restored state")
+	assert.Contains(t, helm("get", "values", "web"), "tag: v1")
+	assert.NotContains(t, helm("get", "manifest", "web"), "mirror")
 }

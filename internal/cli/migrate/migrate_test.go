@@ -45,6 +45,8 @@ func TestEachPlanIsForecastOrStandsInTheWay(t *testing.T) {
 		"past":       {opensIn(-2 * time.Hour), v1alpha1.PhaseTerminated, "", ""},
 		"tomorrow":   {opensIn(24 * time.Hour), v1alpha1.PhaseScheduled, "before 2027-03-02T12:00:00Z", ""},
 		"about to":   {opensIn(time.Minute), v1alpha1.PhaseScheduled, "", "Wait until the plan holiday is active"},
+		"draft":      {func(p *v1alpha1.ProtectionPlan) { p.Status.Phase = v1alpha1.PhaseDraft }, v1alpha1.PhaseActive, "", "It is draft upstream"},
+		"no tags":    {func(p *v1alpha1.ProtectionPlan) { p.Spec.Policies[0].TemplateID = v1alpha1.BlockImageTags }, "", "", "params.tags"},
 		"unknown":    {func(p *v1alpha1.ProtectionPlan) { p.Spec.Policies[0].TemplateID = "block-fun" }, "", "", "block-fun"},
 	} {
 		t.Run(name, func(t *testing.T) {

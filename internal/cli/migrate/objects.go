@@ -7,8 +7,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,7 +26,11 @@ func (m *Migration) findObjects(ctx context.Context) error {
 	if !m.Installed {
 		m.Losses = append(m.Losses, "Reports and violations, which are files on the exporter's volumes, and insights. Download the reports first.")
 	}
-	return errors.Join(
+	guarded, err := m.list(ctx, corev1.SchemeGroupVersion.WithResource("namespaces"), "", "telark.io/approval=required")
+	for _, namespace := range guarded {
+		m.guarded = append(m.guarded, namespace.GetName())
+	}
+	return errors.Join(err,
 		find(ctx, m, "protectionplans", m.surveyPlans),
 		find(ctx, m, "applications", m.surveyApplications),
 		find[v1alpha1.TelarkConfig](ctx, m, "telarkconfigs", nil),
@@ -153,7 +159,7 @@ func update[T any, P interface {
 	}
 	_ = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 10*time.Second, true, func(context.Context) (bool, error) {
 		last = once(ctx)
-		return !apierrors.IsConflict(last) && !apierrors.IsForbidden(last), nil
+		return last == nil || !apierrors.IsConflict(last) && !strings.Contains(last.Error(), "telark-crd-guard-binding"), nil
 	})
-	return last
+	return client.IgnoreNotFound(last)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,13 +36,16 @@ func (m *Migration) surveyPlans(plans []v1alpha1.ProtectionPlan) {
 			m.obstruct("ProtectionPlan", plan.Name, schemaErr)
 			continue
 		}
-		invalid := schema.Validate(context.Background(), plan, validation.PlanName(plan.Name))
+		invalid := schema.Validate(context.Background(), plan, append(validation.PlanName(plan.Name), validation.Params(&plan.Spec)...))
 		schedule, err := window.Of(&plan.Spec)
 		if err := errors.Join(validation.Brief(invalid).ToAggregate(), err, policy.CheckRenderable(&plan.Spec)); err != nil {
 			m.obstruct("ProtectionPlan", plan.Name, err)
 			continue
 		}
-		fate := fateOf(plan, schedule, m.now)
+		fate := m.fateOf(plan, schedule)
+		if fate.Becomes == v1alpha1.PhaseActive && (fate.Was == v1alpha1.PhaseTerminated || fate.Was == v1alpha1.PhaseDraft) {
+			m.Obstacles = append(m.Obstacles, fmt.Sprintf("Cancel or delete the plan %s. It is %s upstream, but its window is open, so it would apply here.", plan.Name, fate.Was))
+		}
 		if opens := schedule.At(m.now).Start; fate.Becomes == v1alpha1.PhaseScheduled && !m.Installed && len(m.Changes) > 0 && opens.Sub(m.now) < installTime {
 			m.Obstacles = append(m.Obstacles, fmt.Sprintf("Wait until the plan %s is active. It opens at %s, which could be before this Telark is installed.",
 				plan.Name, opens.UTC().Format(time.RFC3339)))
@@ -50,11 +54,11 @@ func (m *Migration) surveyPlans(plans []v1alpha1.ProtectionPlan) {
 	}
 }
 
-// fateOf decides as the controllers will, but for the namespaces that require approval, which the chart's values name.
-func fateOf(stored *v1alpha1.ProtectionPlan, schedule window.Schedule, now time.Time) Plan {
-	plan := stored.DeepCopy()
+// fateOf decides as the controllers will. It does not know which namespaces an application will be found in.
+func (m *Migration) fateOf(stored *v1alpha1.ProtectionPlan, schedule window.Schedule) Plan {
+	plan, now := stored.DeepCopy(), m.now
 	approval.Adopt(plan)
-	approval.Sync(plan, approval.AskedFor(&plan.Spec), now)
+	approval.Sync(plan, approval.AskedFor(&plan.Spec) || slices.ContainsFunc(m.guarded, policy.Listed(plan.Spec.Scope).Reaches), now)
 	fate := Plan{Name: plan.Name, Was: stored.Status.Phase}
 	if status := plan.Status.Approval; status.Imported {
 		fate.Remark = "The approval of " + status.ApprovedBy + " is marked as imported"

@@ -46,6 +46,8 @@ type Migration struct {
 	prober    *probe.Prober
 	namespace string
 	now       time.Time
+	// guarded has the namespaces that require approval with the chart's default values.
+	guarded []string
 	// read has everything that the survey has read of upstream, for the backup.
 	read []object
 }

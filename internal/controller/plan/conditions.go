@@ -80,6 +80,8 @@ func reportActive(plan *v1alpha1.ProtectionPlan, g goal, resolved scope.Resolved
 		conditions.MarkFalse(plan, condition, v1alpha1.ReasonLifting, "The policies are being removed")
 	case g.phase != v1alpha1.PhaseActive:
 		conditions.MarkFalse(plan, condition, phaseReasons[g.phase], "%s", describe(plan, g))
+	case o.leaks: // Reports and violations go by this condition, and could not tell which writes got past.
+		conditions.MarkFalse(plan, condition, "Incomplete", "The policies refuse only the writes that Kyverno shows them")
 	case coversNothing(resolved, o) && o.inEffect():
 		conditions.MarkFalse(plan, condition, v1alpha1.ReasonNothingToCover, "Nothing in the scope exists yet")
 	case coversNothing(resolved, o):

@@ -64,7 +64,7 @@ func (r *reconciler) install(ctx context.Context, plan *v1alpha1.ProtectionPlan,
 		}
 	}
 	o, err := r.enforcer.converge(ctx, plan, desired)
-	o.shortfall = shortfall
+	o.shortfall, o.leaks = shortfall, shortfall != nil
 	return o, err
 }
 

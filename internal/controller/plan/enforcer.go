@@ -27,6 +27,8 @@ type outcome struct {
 	failure error
 	// lapsed is true if, despite the failure, it is known that some of them are no longer in effect.
 	lapsed bool
+	// leaks is true if the engine would let some of what they refuse through.
+	leaks bool
 	// shortfall is why the policies do not cover all that they should.
 	shortfall error
 }

@@ -21,6 +21,7 @@ type execution struct {
 	app    *v1alpha1.Application
 	record *v1alpha1.RollbackRecord
 	steps  []planner.Step
+	undone []undoneWrite
 }
 
 // A request is what a stage sends to the cluster for one step.
@@ -29,7 +30,7 @@ type request func(context.Context, planner.Step) error
 func (x *execution) execute(ctx context.Context) error {
 	for _, stage := range []func(context.Context) error{
 		x.plan, x.checkAbort, x.checkFreezes,
-		x.each(x.tryWrite, x.tryRemove), x.hold, x.recordAgainstPlans,
+		x.each(x.tryWrite, x.tryRemove), x.checkEffect, x.hold, x.recordAgainstPlans,
 		x.verify, x.each(x.write, x.remove), x.verify, x.prepareNextDeploy,
 	} {
 		if err := stage(ctx); err != nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/rollback/helmrecord"
 	"github.com/telark/apiserver/internal/rollback/planner"
@@ -100,7 +102,11 @@ func (x *execution) describeFor(ctx context.Context, release helmRelease) (helmr
 			if err != nil {
 				return rollback, err
 			}
-			rollback.Objects = append(rollback.Objects, helmrecord.Object{Unstructured: live, Outcome: outcome, Autoscaled: step.Autoscaled})
+			object := helmrecord.Object{Unstructured: live, Outcome: outcome, Autoscaled: step.Autoscaled}
+			if step.Kind.Workload && x.hasWritten(step) {
+				object.AdmittedFrom = func(manifest *unstructured.Unstructured) bool { return x.wouldKeep(ctx, live, manifest) }
+			}
+			rollback.Objects = append(rollback.Objects, object)
 		}
 	}
 	return rollback, nil

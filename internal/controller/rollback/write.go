@@ -31,7 +31,7 @@ func (x *execution) preflight(ctx context.Context, step planner.Step) error {
 	if err != nil {
 		return fmt.Errorf("%s/%s/%s dry-run failed: %w", step.Ref.Kind, step.Ref.Namespace, step.Ref.Name, err)
 	}
-	return checkDryRun(step, written)
+	return x.checkDryRun(step, written)
 }
 
 func (x *execution) write(ctx context.Context, step planner.Step) error {

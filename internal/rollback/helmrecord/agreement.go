@@ -3,6 +3,7 @@ package helmrecord
 import (
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"reflect"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -12,7 +13,7 @@ import (
 )
 
 // agreement reports whether a live object has all that a document asks for, and counts those values.
-func agreement(d document, live *unstructured.Unstructured) (values int, agrees bool) {
+func agreement(d document, live Object) (values int, agrees bool) {
 	asked := (&unstructured.Unstructured{Object: d.content}).DeepCopy()
 	delete(asked.Object, "apiVersion")
 	delete(asked.Object, "status")
@@ -29,7 +30,15 @@ func agreement(d document, live *unstructured.Unstructured) (values int, agrees 
 	if actual, _, _ := unstructured.NestedFieldNoCopy(live.Object, "spec", "replicas"); !sameValue(actual, wanted) {
 		unstructured.RemoveNestedField(asked.Object, "spec", "replicas")
 	}
-	return contains(live.Object, asked.Object)
+	if values, agrees = contains(live.Object, asked.Object); agrees || live.AdmittedFrom == nil {
+		return values, agrees
+	}
+	asAsked := maps.Clone(live.Object)
+	asAsked["spec"] = asked.Object["spec"]
+	if values, agrees = contains(asAsked, asked.Object); agrees && live.AdmittedFrom(asked) {
+		return values, true
+	}
+	return 0, false
 }
 
 func contains(live, asked any) (values int, agrees bool) {

@@ -35,7 +35,7 @@ func (rollback Rollback) fit(m manifest) (values int) {
 	}
 	for _, o := range rollback.Objects {
 		if d, listed := m.find(o.ref()); listed {
-			count, agrees := agreement(d, o.Unstructured)
+			count, agrees := agreement(d, o)
 			if !agrees && o.written() {
 				return 0
 			}

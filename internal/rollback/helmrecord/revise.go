@@ -39,6 +39,8 @@ type Object struct {
 	*unstructured.Unstructured
 	Outcome    v1alpha1.RestoreOutcome
 	Autoscaled bool
+	// AdmittedFrom, if set, reports whether mutating webhooks make the object's spec of a manifest's.
+	AdmittedFrom func(manifest *unstructured.Unstructured) bool
 }
 
 func (o Object) ref() v1alpha1.ResourceRef { return inventory.RefOf(o.Unstructured) }
@@ -127,7 +129,7 @@ func (rollback Rollback) restore(current, origin source) (manifest, error) {
 		earlier, listed := current.manifest.find(o.ref())
 		original, known := origin.manifest.find(o.ref())
 		if known {
-			_, known = agreement(original, o.Unstructured)
+			_, known = agreement(original, o)
 		}
 		// An annotation alone does not make an object part of a release, and Helm deletes what leaves its manifest.
 		returned := o.Outcome == v1alpha1.OutcomeCreated && (known || origin.record == nil && o.GetNamespace() == current.record.Namespace)

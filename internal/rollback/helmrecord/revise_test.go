@@ -179,7 +179,7 @@ func TestADocumentAgreesWithWhatKubernetesMakesOfIt(t *testing.T) {
 		d, live := document{ref: v1alpha1.ResourceRef{Kind: inventory.Secret}}, &unstructured.Unstructured{}
 		require.NoError(t, yaml.Unmarshal([]byte(c.asked), &d.content))
 		require.NoError(t, yaml.Unmarshal([]byte(c.live), &live.Object))
-		_, agrees := agreement(d, live)
+		_, agrees := agreement(d, Object{Unstructured: live})
 		assert.Equal(t, c.agrees, agrees, c.asked)
 	}
 }

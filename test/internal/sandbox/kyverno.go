@@ -48,7 +48,9 @@ func (s *Sandbox) StartKyverno(ctx context.Context) (err error) {
 		},
 		Args: []string{
 			"--kubeconfig=" + s.Kubeconfig, "--serverIP=" + local(port), "--webhookServerHost=" + loopback, "--webhookServerPort=" + port,
-			"--caSecretName=kyverno-ca", "--tlsSecretName=kyverno-tls", "--disableMetrics", "--controllerRuntimeMetricsAddress=0",
+			"--caSecretName=kyverno-ca", "--tlsSecretName=kyverno-tls", "--controllerRuntimeMetricsAddress=0",
+			// It listens for metrics even if they are disabled.
+			"--disableMetrics", "--metricsHost=" + loopback, "--metricsPort=" + FreePort(),
 			"--crdWatcher", "--enablePolicyException", "--exceptionNamespace=*", "--omitEvents=PolicyApplied,PolicySkipped",
 		},
 	})

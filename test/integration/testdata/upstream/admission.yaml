@@ -5,7 +5,7 @@ metadata: {name: telark-crd-guard}
 spec:
   matchConstraints:
     resourceRules: [{apiGroups: [telark.io], apiVersions: ["*"], resources: ["*/*"], operations: ["*"]}]
-  validations: [{expression: 'request.userInfo.username.endsWith("exporter")', reason: Forbidden}]
+  validations: [{expression: 'request.userInfo.username.endsWith("exporter")'}]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
