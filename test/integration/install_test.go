@@ -186,7 +186,7 @@ func TestACertificateFromCertManagerIsServed(t *testing.T) {
 		toJSON(t, map[string][]byte{"tls.crt": pair.Cert, "tls.key": pair.Key, "ca.crt": authority.Cert}) + `}`)
 
 	withValues(t, "certificates: {certManager: {enabled: true}}")
-	assert.Equal(t, 4, strings.Count(telark.do(getBundles), strings.Trim(toJSON(t, authority.Cert), `"`)))
+	assert.Equal(t, 5, strings.Count(telark.do(getBundles), strings.Trim(toJSON(t, authority.Cert), `"`)))
 	calls := 0
 	servesWithoutFail(a, func() bool { calls++; return calls > 3 })
 }

@@ -7,6 +7,15 @@
     sideEffects: NoneOnDryRun
 {{- end }}
 
+{{- define "telark.trackingCall" }}
+    {{- include "telark.observerCall" . }}
+    # Run again if a later webhook changes the object. The observer's record must match the object that is stored.
+    reinvocationPolicy: IfNeeded
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system, {{ .Release.Namespace }}]}
+{{- end }}
+
 {{- /* The kinds that make up applications. */}}
 {{- define "telark.trackedRules" }}
       {{- range concat (include "telark.applicationRules" (list . "[]") | fromYamlArray) (include "telark.roleRules" "[]" | fromYamlArray) }}
@@ -31,26 +40,21 @@
       - {apiGroups: [""], apiVersions: [v1], resources: [namespaces, namespaces/status, namespaces/finalize], operations: [UPDATE, DELETE], scope: Cluster}
       - {apiGroups: ["", apiextensions.k8s.io], apiVersions: [v1], resources: [persistentvolumes, customresourcedefinitions], operations: [DELETE], scope: Cluster}
 {{- end }}
-{{- define "telark.refusableConditions" }}
-      - name: can-be-refused
-        expression: >-
+{{- /* It leaves out dry-runs, records, updates of only a status, and the busy parts of Kubernetes. */}}
+{{- define "telark.isRefusable" }}
+          !request.?dryRun.orValue(false) &&
           request.resource.group != "authorization.k8s.io" &&
           !(request.resource.group + "/" + request.resource.resource in ["/events", "events.k8s.io/events", "coordination.k8s.io/leases", "telark.io/deployreviews", "telark.io/evidence"]) &&
-          !(request.kind.kind == "Binding" && request.userInfo.username.startsWith("system:"))
-      - name: not-only-a-status
-        expression: >-
-          request.?subResource.orValue("") != "status" || ["labels", "annotations", "finalizers", "ownerReferences"].exists(field,
-          dyn(object).metadata[?field] != dyn(oldObject).metadata[?field])
-      - name: not-a-dry-run
-        expression: "!request.?dryRun.orValue(false)"
-      - name: not-a-busy-part-of-kubernetes
-        expression: >-
+          !(request.kind.kind == "Binding" && request.userInfo.username.startsWith("system:")) &&
+          (request.?subResource.orValue("") != "status" || ["labels", "annotations", "finalizers", "ownerReferences"].exists(field,
+          dyn(object).metadata[?field] != dyn(oldObject).metadata[?field])) &&
           !("system:nodes" in request.userInfo.?groups.orValue([])) && !request.userInfo.username.matches(
           "^system:serviceaccount:kube-system:(daemon-set|deployment|endpoint|endpointslice|job|namespace|replicaset|statefulset)-controller$")
 {{- end }}
 
 {{- $seenAbove := list }}
-{{- range include "telark.trackedRules" . | fromYamlArray }}
+{{- $tracked := include "telark.trackedRules" . | fromYamlArray }}
+{{- range $tracked }}
 {{- $group := first .apiGroups }}
 {{- range .resources }}{{ $seenAbove = append $seenAbove (print $group "/" .) }}{{ end }}
 {{- end }}
@@ -64,36 +68,43 @@ kind: MutatingWebhookConfiguration
     # Otherwise AKS takes over the namespace selectors, and Helm's next upgrade conflicts with it.
     admissions.enforcer/disabled: "true"
 webhooks:
+  # This webhook has no match condition, because kube-apiserver would convert both objects to evaluate one.
   - name: observer.telark.io
-    {{- include "telark.observerCall" . }}
-    # Run again if a later webhook changes the object. The observer's record must match the object that is stored.
-    reinvocationPolicy: IfNeeded
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system, {{ .Release.Namespace }}]}
+    {{- include "telark.trackingCall" . }}
+    rules:
+      {{- range $tracked }}
+      {{- $rule := . }}
+      {{- with without .resources "configmaps" "secrets" "jobs" }}
+      - {{ set (deepCopy $rule) "resources" . | toJson }}
+      {{- end }}
+      {{- end }}
+  # Most writes of these kinds are bookkeeping, and some are large.
+  - name: filtered.observer.telark.io
+    {{- include "telark.trackingCall" . }}
     matchConditions:
       - name: not-bookkeeping
         expression: >-
           !(request.userInfo.username in [
           "system:serviceaccount:kube-system:cronjob-controller",
-          "system:serviceaccount:kube-system:deployment-controller",
           "system:serviceaccount:kube-system:root-ca-cert-publisher"])
       - name: not-a-helm-release
         expression: >-
-          !(request.resource.resource in ["secrets", "configmaps"]) || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
+          request.resource.resource == "jobs" || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
     rules:
-      {{- include "telark.trackedRules" . }}
+      - {apiGroups: [""], apiVersions: ["*"], resources: [configmaps, secrets], operations: [CREATE, UPDATE, DELETE], scope: Namespaced}
+      - {apiGroups: [batch], apiVersions: ["*"], resources: [jobs], operations: [CREATE, UPDATE, DELETE], scope: Namespaced}
   # This webhook gets the other writes that a plan can refuse.
   # The controllers set its namespace selector to the frozen namespaces.
   - name: violations.telark.io
     {{- include "telark.observerCall" . }}
     matchConditions:
-      {{- include "telark.refusableConditions" . }}
+      # It is one condition, because kube-apiserver would evaluate the others even after one is false.
       - name: not-seen-above
         expression: >-
-          request.?namespace.orValue("") == "kube-system" ||
+          (request.?namespace.orValue("") == "kube-system" ||
           !(request.resource.group + "/" + request.resource.resource in {{ toJson $seenAbove }}) ||
-          !(request.?subResource.orValue("") in (request.resource.group == "apps" ? ["", "scale"] : [""]))
+          !(request.?subResource.orValue("") in (request.resource.group == "apps" ? ["", "scale"] : [""]))) &&
+          {{- include "telark.isRefusable" . }}
     rules:
       {{- include "telark.refusableRules" . }}
   # This webhook gets only the leader's heartbeat. If that does not arrive, the journal states a gap.
@@ -115,7 +126,9 @@ webhooks:
   - name: exceptions.telark.io
     {{- include "telark.observerCall" . }}
     matchConditions:
-      {{- include "telark.refusableConditions" . }}
+      - name: can-be-refused
+        expression: >-
+          {{- include "telark.isRefusable" . }}
     rules:
       {{- include "telark.refusableRules" . }}
       {{- include "telark.trackedRules" . }}

@@ -5,6 +5,8 @@ package observer
 import (
 	"context"
 	"errors"
+	"sync"
+	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -37,13 +39,23 @@ type Observer struct {
 
 var _ admission.Handler = (*Observer)(nil)
 
+// deploymentController only keeps books. A match condition for it would cost every write of a Deployment more than its few calls do.
+const deploymentController = "system:serviceaccount:kube-system:deployment-controller"
+
 // Handle allows every request, whatever goes wrong.
 func (o *Observer) Handle(ctx context.Context, request admission.Request) admission.Response {
 	if request.Resource.Group == coordinationv1.GroupName {
 		return confirmHeartbeat(request)
 	}
-	ctx = context.WithoutCancel(ctx)
-	record, patches, err := o.observe(ctx, &request.AdmissionRequest)
+	if request.UserInfo.Username == deploymentController {
+		return admission.Allowed("")
+	}
+	ctx, at := context.WithoutCancel(ctx), time.Now().UTC()
+	observe := sync.OnceValue(func() observation { return o.observe(ctx, &request.AdmissionRequest, at) })
+	patches, known := o.answerEarly(ctx, &request.AdmissionRequest, at)
+	if !known {
+		patches = observe().patches
+	}
 	if ptr.Deref(request.DryRun, false) { // A dry-run changes nothing, and is not a violation.
 		return admission.Patched("", patches...)
 	}
@@ -52,7 +64,7 @@ func (o *Observer) Handle(ctx context.Context, request admission.Request) admiss
 	o.evaluate(ctx, request, func() {
 		j, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest)
 		discount(j.verdicts, idle())
-		if err := errors.Join(err, plansErr, judgeErr, o.record(record, j.verdicts), o.recordViolations(ctx, plans, j)); err != nil {
+		if err := errors.Join(observe().err, plansErr, judgeErr, o.record(observe().record, j.verdicts), o.recordViolations(ctx, plans, j)); err != nil {
 			log.FromContext(ctx).Error(err, "A write goes unrecorded")
 		}
 	})

@@ -4,18 +4,29 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"gomodules.xyz/jsonpatch/v2"
+	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
 )
 
 var stamps = []string{inventory.ModifiedByAnnotation, inventory.ModifiedAtAnnotation, inventory.ModifiedOperationAnnotation}
 
-func stampsOf(obj runtime.Object) map[string]string {
+func stampsFor(request *admissionv1.AdmissionRequest, at time.Time) map[string]string {
+	return map[string]string{
+		inventory.ModifiedByAnnotation:        change.Clip(request.UserInfo.Username),
+		inventory.ModifiedAtAnnotation:        at.Format(time.RFC3339),
+		inventory.ModifiedOperationAnnotation: string(request.Operation),
+	}
+}
+
+func annotationsOf(obj runtime.Object) map[string]string {
 	if obj == nil {
 		return nil
 	}
@@ -29,8 +40,10 @@ func (w write) stamp(wanted map[string]string) []jsonpatch.Operation {
 	if !w.kind.Workload || w.SubResource != "" || w.after == nil {
 		return nil
 	}
-	var patches []jsonpatch.Operation
-	sent := stampsOf(w.after)
+	return restamp(annotationsOf(w.after), wanted)
+}
+
+func restamp(sent, wanted map[string]string) (patches []jsonpatch.Operation) {
 	if !hasRoom(sent, wanted) {
 		wanted = nil
 	}

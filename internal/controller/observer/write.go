@@ -15,7 +15,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/internal/history/authorlog"
-	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
 )
 
@@ -26,39 +25,47 @@ type write struct {
 	before, after runtime.Object
 }
 
-// observe returns no record for a write that changes nothing that Telark tracks, or that cannot succeed.
-func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest) (*authorlog.Record, []jsonpatch.Operation, error) {
+// An observation has no record for a write that changes nothing that Telark tracks, or that cannot succeed.
+type observation struct {
+	record  *authorlog.Record
+	patches []jsonpatch.Operation
+	err     error
+}
+
+// trackedKind returns false for a write that makes no history.
+func (o *Observer) trackedKind(ctx context.Context, request *admissionv1.AdmissionRequest) (inventory.Kind, bool, error) {
 	kind, known := inventory.KindOf(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource})
 	if inventory.IsCustom(request.Resource.Group) && request.SubResource == "" { // It may own a workload.
 		kind, known = inventory.KindFor(schema.GroupVersionKind(request.Kind)), true
 	}
 	hidden, err := o.Hidden(ctx)
-	if err != nil || !known || slices.Contains(hidden, request.Namespace) {
-		return nil, nil, err
+	return kind, err == nil && known && !slices.Contains(hidden, request.Namespace), err
+}
+
+func (o *Observer) observe(ctx context.Context, request *admissionv1.AdmissionRequest, at time.Time) observation {
+	kind, tracked, err := o.trackedKind(ctx, request)
+	if !tracked {
+		return observation{err: err}
 	}
 	w := write{AdmissionRequest: request, kind: kind}
 	if w.before, err = w.decode(request.OldObject.Raw); err != nil {
-		return nil, nil, err
+		return observation{err: err}
 	}
 	if w.after, err = w.decode(request.Object.Raw); err != nil {
-		return nil, nil, err
+		return observation{err: err}
 	}
-	record, changes, err := o.describe(w)
+	record, changes, err := o.describe(w, at)
 	if err != nil {
-		return nil, nil, err
+		return observation{err: err}
 	}
 	if !changes || ptr.Deref(request.DryRun, false) {
-		return nil, w.stamp(stampsOf(w.before)), nil
+		return observation{patches: w.stamp(annotationsOf(w.before))}
 	}
-	patches := w.stamp(map[string]string{
-		inventory.ModifiedByAnnotation:        change.Clip(record.User),
-		inventory.ModifiedAtAnnotation:        record.Time.Format(time.RFC3339),
-		inventory.ModifiedOperationAnnotation: string(request.Operation),
-	})
+	patches := w.stamp(stampsFor(request, at))
 	if o.futile(ctx, w) {
-		return nil, patches, nil
+		return observation{patches: patches}
 	}
-	return &record, patches, nil
+	return observation{record: &record, patches: patches}
 }
 
 func (w write) decode(raw []byte) (runtime.Object, error) {
@@ -74,14 +81,14 @@ func (w write) decode(raw []byte) (runtime.Object, error) {
 }
 
 // describe returns the record of a write, and whether it changes anything that Telark tracks.
-func (o *Observer) describe(w write) (record authorlog.Record, changes bool, err error) {
+func (o *Observer) describe(w write, at time.Time) (record authorlog.Record, changes bool, err error) {
 	subject := w.after
 	if subject == nil {
 		subject = w.before
 	}
 	named := subject.(metav1.Object) // The request of a deletecollection has no name.
 	record = authorlog.Record{
-		Time: time.Now().UTC(), User: w.UserInfo.Username,
+		Time: at, User: w.UserInfo.Username,
 		Object: authorlog.KeyOf(w.Namespace, w.kind.Name, named.GetName(), named.GetGenerateName()),
 	}
 	if scale, ok := subject.(*autoscalingv1.Scale); ok {

@@ -29,7 +29,7 @@ func Translate(rendered policy.Rendered) *ValidatingPolicy {
 	for i, v := range spec.Validations {
 		spec.Validations[i].MessageExpression = namesObject + " + " + cmp.Or(v.MessageExpression, strconv.Quote(v.Message))
 	}
-	spec.MatchConditions = append(spec.MatchConditions, notExcluded(spec.MatchConstraints.ExcludeResourceRules), notOnlyAStatus)
+	spec.MatchConditions = append(spec.MatchConditions, notExcluded(spec.MatchConstraints.ExcludeResourceRules))
 	return &ValidatingPolicy{ObjectMeta: native.ObjectMeta, Spec: ValidatingPolicySpec{
 		ValidatingAdmissionPolicySpec: spec,
 		ValidationActions:             rendered.Binding.Spec.ValidationActions,
@@ -72,7 +72,3 @@ func notExcluded(excluded []admissionv1.NamedRuleWithOperations) admissionv1.Mat
 	}
 	return admissionv1.MatchCondition{Name: "not-excluded", Expression: strings.Join(terms, " &&\n")}
 }
-
-// notOnlyAStatus leaves out what no template refuses, and what every operator must be able to write.
-var notOnlyAStatus = admissionv1.MatchCondition{Name: "not-only-a-status", Expression: `request.?subResource.orValue("") != "status" ||
-["labels", "annotations", "finalizers", "ownerReferences"].exists(field, dyn(object).metadata[?field] != dyn(oldObject).metadata[?field])`}

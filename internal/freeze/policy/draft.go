@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -94,10 +95,12 @@ func distinct(variables []admissionv1.Variable) []admissionv1.Variable {
 }
 
 // matchConditions has one condition for each list of users, because CEL limits the length of an expression.
+// kube-apiserver converts the objects for CEL once for the conditions, and three more times if they match.
 func (d draft) matchConditions(hash string) []admissionv1.MatchCondition {
-	conditions := []admissionv1.MatchCondition{{
-		Name: "not-another-probe", Expression: anyOf("!"+isProbe, allOf(isDryRun, annotation("object", ProbeAnnotation)+" == "+quote(hash))),
-	}}
+	conditions := []admissionv1.MatchCondition{{Name: "may-be-refused", Expression: choose(
+		"!"+anyOf(changesOnlyStatus, cmp.Or(d.template.plainlyAllowed, "false")),
+		branch{isProbe, allOf(isDryRun, annotation("object", ProbeAnnotation)+" == "+quote(hash))},
+	)}}
 	if d.timetable != nil {
 		conditions = append(conditions, admissionv1.MatchCondition{Name: "in-a-window", Expression: anyOf(isProbe, "size("+d.timetable.openWindows()+") > 0")})
 	}

@@ -64,7 +64,9 @@ func ParseOperator(text string) (v1alpha1.OperatorExemption, error) {
 func listedForOperator(operators []v1alpha1.OperatorExemption) string {
 	// Several accounts usually share one list of resources.
 	usersOf := map[string][]string{}
+	var users []string
 	for _, operator := range operators {
+		users = append(users, operator.User)
 		var entries []string
 		for _, text := range operator.Resources {
 			end := strings.IndexAny(text+"/", "/:")
@@ -77,7 +79,8 @@ func listedForOperator(operators []v1alpha1.OperatorExemption) string {
 	for _, entries := range slices.Sorted(maps.Keys(usersOf)) {
 		pairs = append(pairs, "["+list(usersOf[entries])+", "+entries+"]")
 	}
-	return "[" + strings.Join(pairs, ",\n") + "].exists(operator, " + user + ` in operator[0] &&
+	// The lookup spares everyone else the loop.
+	return user + " in " + list(sortedSet(users)) + " &&\n[" + strings.Join(pairs, ",\n") + "].exists(operator, " + user + ` in operator[0] &&
 [request.resource.resource, "*"].map(resource, request.resource.group + "/" + resource).exists(resource, ` + anyOf(
 		"resource in operator[1]",
 		`resource + "/" + `+subresource+" in operator[1]",

@@ -22,6 +22,13 @@ func blockImages(code, which, text string, patterns []string) template {
 		t.variables = append(t.variables, admissionv1.Variable{Name: name, Expression: "variables.text.matches(" + quote(pattern) + ")"})
 		matches, longest = append(matches, "variables."+name), max(longest, len(pattern))
 	}
+	t.plainlyAllowed = bringsNoImageBut(func(image string) string {
+		// An image can be spelt in many ways, so only a tag is matched here. A long pattern would take long to compile.
+		if text != imageLines || len(anyLine(patterns)) > maxQuickPattern {
+			return "false"
+		}
+		return "size(" + image + ") <= 500 && !" + image + ".matches(" + quote(anyLine(patterns)) + ")"
+	})
 	t.tooLarge = allOf("!variables.sameImages", anyOf(
 		"variables.largePods", "variables.manyImages", fmt.Sprintf("size(variables.text) > %d", maxTextTimesPattern/max(longest, 1))))
 	t.forbidden = anyOf(
@@ -32,7 +39,16 @@ func blockImages(code, which, text string, patterns []string) template {
 	return t
 }
 
+// bringsNoImageBut is true for an update of an ordinary workload in which each image is as it was, or is harmless.
+func bringsNoImageBut(harmless func(image string) string) string {
+	return allOf(isUpdate, isAppsKind("deployments", "statefulsets", "daemonsets"), annotation("object", rollbackAnnotation)+` == ""`,
+		`[`+field("dyn(object)", inTemplate)+`.orValue({})].all(pod, !`+mayHave("pod.?volumes.orValue([])", 100, "v", "has(v.image)")+` &&
+[`+containers+`].all(all, size(all) <= 20 && all.all(c, has(c.image) && (`+harmless("c.image")+` ||
+[`+field("dyn(oldObject)", inTemplate+".containers")+`.orValue([])].all(old, size(old) <= 20 && old.exists(o, o.?image.orValue("") == c.image))))))`)
+}
+
 const (
+	maxQuickPattern = 500
 	// A match costs a fortieth of the text's length times the pattern's. One expression may cost a million.
 	maxTextTimesPattern = 36_000_000
 	// All expressions of a policy together may cost ten million.

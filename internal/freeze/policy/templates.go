@@ -19,6 +19,8 @@ type template struct {
 	rules     []rule
 	variables []admissionv1.Variable
 	forbidden string
+	// plainlyAllowed, if set, is true for common writes that are cheap to tell from forbidden ones. It cannot use variables.
+	plainlyAllowed string
 	// tooLarge, if set, is true for an object on which forbidden would exceed CEL's cost limit. Such a write is refused.
 	tooLarge string
 	// preventsDeletions makes the policy also refuse the writes that would delete an object at second hand.

@@ -56,6 +56,10 @@ func keysDiffer(format, ignored string) string {
 	)
 }
 
+// changesOnlyStatus is what every operator writes all the time. A built-in kind's /status also stores metadata.
+var changesOnlyStatus = allOf(subresource+` == "status"`,
+	`["labels", "annotations", "finalizers", "ownerReferences"].all(field, dyn(object).metadata[?field] == dyn(oldObject).metadata[?field])`)
+
 // changesOnlyMetadata is true for an update of nothing but labels, annotations, finalizers and owners.
 var changesOnlyMetadata = allOf(isUpdate, "!"+keysDiffer("dyn(%s)", list(outsideContent)))
 

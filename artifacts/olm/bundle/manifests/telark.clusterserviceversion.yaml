@@ -1658,7 +1658,7 @@ spec:
                 - --exempt-operator=system:serviceaccount:strimzi:strimzi-cluster-operator=pods,persistentvolumeclaims
                 - --exempt-operator=system:serviceaccount:velero:velero=volumesnapshots.snapshot.storage.k8s.io,pods/exec
                 - --exempt-operator=system:serviceaccount:velero:velero-server=volumesnapshots.snapshot.storage.k8s.io,pods/exec
-                - --olm-setup=telark-setup-5120264a14
+                - --olm-setup=telark-setup-6295a7af7b
                 env:
                 - name: GOMEMLIMIT
                   valueFrom:

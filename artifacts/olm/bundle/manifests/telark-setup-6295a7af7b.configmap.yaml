@@ -197,12 +197,6 @@ data:
           namespace: $(POD_NAMESPACE)
           port: 9443
       failurePolicy: Ignore
-      matchConditions:
-      - expression: '!(request.userInfo.username in [ "system:serviceaccount:kube-system:cronjob-controller",
-          "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:root-ca-cert-publisher"])'
-        name: not-bookkeeping
-      - expression: '!(request.resource.resource in ["secrets", "configmaps"]) || !request.?name.orValue("").startsWith("sh.helm.release.v1.")'
-        name: not-a-helm-release
       name: observer.telark.io
       namespaceSelector:
         matchExpressions:
@@ -225,17 +219,6 @@ data:
         - persistentvolumeclaims
         scope: Namespaced
       - apiGroups:
-        - batch
-        apiVersions:
-        - '*'
-        operations:
-        - CREATE
-        - UPDATE
-        - DELETE
-        resources:
-        - jobs
-        scope: Namespaced
-      - apiGroups:
         - ""
         apiVersions:
         - '*'
@@ -244,8 +227,6 @@ data:
         - UPDATE
         - DELETE
         resources:
-        - configmaps
-        - secrets
         - serviceaccounts
         - services
         scope: Namespaced
@@ -358,24 +339,66 @@ data:
           port: 9443
       failurePolicy: Ignore
       matchConditions:
-      - expression: request.resource.group != "authorization.k8s.io" && !(request.resource.group
-          + "/" + request.resource.resource in ["/events", "events.k8s.io/events", "coordination.k8s.io/leases",
-          "telark.io/deployreviews", "telark.io/evidence"]) && !(request.kind.kind ==
-          "Binding" && request.userInfo.username.startsWith("system:"))
-        name: can-be-refused
-      - expression: request.?subResource.orValue("") != "status" || ["labels", "annotations",
-          "finalizers", "ownerReferences"].exists(field, dyn(object).metadata[?field]
-          != dyn(oldObject).metadata[?field])
-        name: not-only-a-status
-      - expression: '!request.?dryRun.orValue(false)'
-        name: not-a-dry-run
-      - expression: '!("system:nodes" in request.userInfo.?groups.orValue([])) && !request.userInfo.username.matches(
-          "^system:serviceaccount:kube-system:(daemon-set|deployment|endpoint|endpointslice|job|namespace|replicaset|statefulset)-controller$")'
-        name: not-a-busy-part-of-kubernetes
-      - expression: 'request.?namespace.orValue("") == "kube-system" || !(request.resource.group
+      - expression: '!(request.userInfo.username in [ "system:serviceaccount:kube-system:cronjob-controller",
+          "system:serviceaccount:kube-system:root-ca-cert-publisher"])'
+        name: not-bookkeeping
+      - expression: request.resource.resource == "jobs" || !request.?name.orValue("").startsWith("sh.helm.release.v1.")
+        name: not-a-helm-release
+      name: filtered.observer.telark.io
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+          - $(POD_NAMESPACE)
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - configmaps
+        - secrets
+        scope: Namespaced
+      - apiGroups:
+        - batch
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - jobs
+        scope: Namespaced
+      sideEffects: NoneOnDryRun
+      timeoutSeconds: 2
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: telark-observer
+          namespace: $(POD_NAMESPACE)
+          port: 9443
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: '(request.?namespace.orValue("") == "kube-system" || !(request.resource.group
           + "/" + request.resource.resource in ["/persistentvolumeclaims","batch/jobs","/configmaps","/secrets","/serviceaccounts","/services","apps/daemonsets","apps/deployments","apps/statefulsets","apps/deployments/scale","apps/statefulsets/scale","batch/cronjobs","networking.k8s.io/ingresses","networking.k8s.io/networkpolicies","gateway.networking.k8s.io/grpcroutes","gateway.networking.k8s.io/httproutes","gateway.networking.k8s.io/tcproutes","gateway.networking.k8s.io/tlsroutes","gateway.networking.k8s.io/udproutes","policy/poddisruptionbudgets","autoscaling/horizontalpodautoscalers","autoscaling.k8s.io/verticalpodautoscalers","rbac.authorization.k8s.io/rolebindings","rbac.authorization.k8s.io/roles"])
           || !(request.?subResource.orValue("") in (request.resource.group == "apps" ?
-          ["", "scale"] : [""]))'
+          ["", "scale"] : [""]))) && !request.?dryRun.orValue(false) && request.resource.group
+          != "authorization.k8s.io" && !(request.resource.group + "/" + request.resource.resource
+          in ["/events", "events.k8s.io/events", "coordination.k8s.io/leases", "telark.io/deployreviews",
+          "telark.io/evidence"]) && !(request.kind.kind == "Binding" && request.userInfo.username.startsWith("system:"))
+          && (request.?subResource.orValue("") != "status" || ["labels", "annotations",
+          "finalizers", "ownerReferences"].exists(field, dyn(object).metadata[?field]
+          != dyn(oldObject).metadata[?field])) && !("system:nodes" in request.userInfo.?groups.orValue([]))
+          && !request.userInfo.username.matches( "^system:serviceaccount:kube-system:(daemon-set|deployment|endpoint|endpointslice|job|namespace|replicaset|statefulset)-controller$")'
         name: not-seen-above
       name: violations.telark.io
       rules:
@@ -499,20 +522,15 @@ data:
           port: 9443
       failurePolicy: Ignore
       matchConditions:
-      - expression: request.resource.group != "authorization.k8s.io" && !(request.resource.group
-          + "/" + request.resource.resource in ["/events", "events.k8s.io/events", "coordination.k8s.io/leases",
-          "telark.io/deployreviews", "telark.io/evidence"]) && !(request.kind.kind ==
-          "Binding" && request.userInfo.username.startsWith("system:"))
-        name: can-be-refused
-      - expression: request.?subResource.orValue("") != "status" || ["labels", "annotations",
+      - expression: '!request.?dryRun.orValue(false) && request.resource.group != "authorization.k8s.io"
+          && !(request.resource.group + "/" + request.resource.resource in ["/events",
+          "events.k8s.io/events", "coordination.k8s.io/leases", "telark.io/deployreviews",
+          "telark.io/evidence"]) && !(request.kind.kind == "Binding" && request.userInfo.username.startsWith("system:"))
+          && (request.?subResource.orValue("") != "status" || ["labels", "annotations",
           "finalizers", "ownerReferences"].exists(field, dyn(object).metadata[?field]
-          != dyn(oldObject).metadata[?field])
-        name: not-only-a-status
-      - expression: '!request.?dryRun.orValue(false)'
-        name: not-a-dry-run
-      - expression: '!("system:nodes" in request.userInfo.?groups.orValue([])) && !request.userInfo.username.matches(
-          "^system:serviceaccount:kube-system:(daemon-set|deployment|endpoint|endpointslice|job|namespace|replicaset|statefulset)-controller$")'
-        name: not-a-busy-part-of-kubernetes
+          != dyn(oldObject).metadata[?field])) && !("system:nodes" in request.userInfo.?groups.orValue([]))
+          && !request.userInfo.username.matches( "^system:serviceaccount:kube-system:(daemon-set|deployment|endpoint|endpointslice|job|namespace|replicaset|statefulset)-controller$")'
+        name: can-be-refused
       name: exceptions.telark.io
       rules:
       - apiGroups:
@@ -838,4 +856,4 @@ data:
       versionPriority: 200
 kind: ConfigMap
 metadata:
-  name: telark-setup-5120264a14
+  name: telark-setup-6295a7af7b
