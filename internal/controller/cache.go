@@ -11,9 +11,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/internal/evidence/journalstore"
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/platform/managed"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 // cacheOptions selects only Telark's own objects. Discovery has informers of its own for the rest.
@@ -27,6 +29,7 @@ func cacheOptions(namespace string) (cache.Options, error) {
 		ByObject: map[client.Object]cache.ByObject{
 			&admissionv1.ValidatingAdmissionPolicy{}:        {Label: rendered},
 			&admissionv1.ValidatingAdmissionPolicyBinding{}: {Label: rendered},
+			&v1alpha1.Application{}:                         {Transform: appcache.Pack},
 			&rbacv1.ClusterRole{}:                           {Field: fields.OneTermEqualSelector("metadata.name", policyOwner)},
 			&corev1.ConfigMap{}:                             {Label: segments},
 			&corev1.Secret{}:                                {Label: journal},

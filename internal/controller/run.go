@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/internal/controller/cleanup"
 	"github.com/telark/apiserver/internal/controller/config"
 	"github.com/telark/apiserver/internal/controller/discovery"
@@ -56,7 +57,7 @@ func (o *options) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	mgr, live, err := o.New(manager.Program{Lease: name, FieldOwner: fieldOwner, AddToScheme: v1alpha1.AddToScheme, Cache: cached})
+	mgr, live, err := o.New(manager.Program{Lease: name, FieldOwner: fieldOwner, AddToScheme: v1alpha1.AddToScheme, Cache: cached, NewCache: appcache.New})
 	if err != nil {
 		return err
 	}

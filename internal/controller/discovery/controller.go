@@ -22,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/telark/apiserver/internal/controller/announce"
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/internal/controller/discovery/informers"
 	"github.com/telark/apiserver/internal/controller/discovery/lookout"
 	"github.com/telark/apiserver/internal/controller/discovery/snapshotter"
@@ -116,7 +117,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 func (r *reconciler) settingsChanged(ctx context.Context, _ client.Object) []ctrl.Request {
 	r.cluster.Regroup()
 	var applications v1alpha1.ApplicationList
-	if err := r.client.List(ctx, &applications, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.client.List(ctx, &applications, appcache.Outlines); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Cannot list applications")
 	}
 	requests := make([]ctrl.Request, len(applications.Items))

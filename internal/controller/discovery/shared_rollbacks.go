@@ -4,8 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/internal/freeze/policy"
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -20,7 +19,7 @@ func (r *reconciler) attributeToOthersRollbacks(ctx context.Context, rs *reconci
 		return nil
 	}
 	var applications v1alpha1.ApplicationList
-	if err := r.client.List(ctx, &applications, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.client.List(ctx, &applications, appcache.Outlines); err != nil {
 		return err
 	}
 	for i, d := range deltas {

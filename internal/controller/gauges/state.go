@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/exception"
 	"github.com/telark/apiserver/internal/freeze/window"
@@ -72,7 +73,7 @@ func (s State) Collect(out chan<- prometheus.Metric) {
 		plans v1alpha1.ProtectionPlanList
 		apps  v1alpha1.ApplicationList
 	)
-	if err := errors.Join(s.Cache.List(ctx, &plans, client.UnsafeDisableDeepCopy), s.Cache.List(ctx, &apps, client.UnsafeDisableDeepCopy)); err != nil {
+	if err := errors.Join(s.Cache.List(ctx, &plans, client.UnsafeDisableDeepCopy), s.Cache.List(ctx, &apps, appcache.Outlines)); err != nil {
 		out <- prometheus.NewInvalidMetric(planPhase, err)
 		return
 	}

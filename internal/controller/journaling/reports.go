@@ -2,13 +2,14 @@ package journaling
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/fluxcd/pkg/apis/meta"
 	"github.com/fluxcd/pkg/runtime/conditions"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/internal/evidence/journal"
 	"github.com/telark/apiserver/internal/evidence/report"
 	"github.com/telark/apiserver/internal/freeze/approval"
@@ -38,13 +39,16 @@ func (p *pass) updateReports(ctx context.Context, plan *v1alpha1.ProtectionPlan)
 		return err
 	}
 	var apps v1alpha1.ApplicationList
-	if err := p.cache.List(ctx, &apps, client.UnsafeDisableDeepCopy); err != nil {
+	if err := p.cache.List(ctx, &apps, appcache.Outlines); err != nil {
 		return err
 	}
 	for _, r := range reports {
 		if ref := report.RefOf(r.PlanReport); belongs(r, plan) && (!r.Closed || ref == current) {
-			p.revise(r, func(next *report.Folded) { p.notePlan(next, plan, apps.Items, ref == current) })
+			p.revise(r, func(next *report.Folded) { err = errors.Join(err, p.notePlan(next, plan, apps.Items, ref == current)) })
 		}
+	}
+	if err != nil {
+		return err
 	}
 	p.restate(plan, reports)
 	return p.closeOrphans(ctx, plan.Name, plan)
@@ -84,6 +88,9 @@ func (p *pass) openMissed(ctx context.Context, plan *v1alpha1.ProtectionPlan) er
 			}
 		}
 	}
+	if plan.Status.ObservedGeneration != plan.Generation {
+		return nil // An edit that was made in a gap may have had windows there too.
+	}
 	p.advance(plan, func(cursor *journal.Cursor) {
 		for _, gap := range slices.Concat(p.state.Gaps, report.RestoreGaps(plan)) {
 			cursor.Gap = max(cursor.Gap, gap.Until.Unix())
@@ -92,10 +99,26 @@ func (p *pass) openMissed(ctx context.Context, plan *v1alpha1.ProtectionPlan) er
 	return nil
 }
 
-func (p *pass) notePlan(r *report.Folded, plan *v1alpha1.ProtectionPlan, apps []v1alpha1.Application, current bool) {
+func (p *pass) notePlan(r *report.Folded, plan *v1alpha1.ProtectionPlan, outlines []v1alpha1.Application, current bool) error {
 	report.NotePlan(r.PlanReport, plan, p.now.Time)
 	report.NoteGaps(r.PlanReport, p.state.Gaps)
+	var apps []v1alpha1.Application
+	mayAdd := report.MayAdd(r.PlanReport, plan)
+	for _, app := range outlines {
+		if !mayAdd(&app) {
+			continue
+		}
+		if err := appcache.Unpack(&app); err != nil {
+			return err
+		}
+		apps = append(apps, app)
+	}
 	report.NoteApplications(r.PlanReport, plan, apps)
+	p.closeIfDue(r, plan, current)
+	return nil
+}
+
+func (p *pass) closeIfDue(r *report.Folded, plan *v1alpha1.ProtectionPlan, current bool) {
 	// A plan can be reactivated, so the report of the window that its status shows stays open.
 	if r.Closed = false; current {
 		return

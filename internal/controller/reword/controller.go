@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/internal/freeze/scopelookup"
 	"github.com/telark/apiserver/internal/insight/wording"
 	"github.com/telark/apiserver/internal/platform/conflict"
@@ -41,8 +42,9 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	}
 	r := &reconciler{Options: options, client: mgr.GetClient(), live: mgr.GetAPIReader()}
 	return ctrl.NewControllerManagedBy(mgr).Named("reword").
-		For(&v1alpha1.Application{}, builder.WithPredicates(predicate.NewPredicateFuncs(func(app client.Object) bool {
-			return len(wording.Due(app.(*v1alpha1.Application), r.Address != "", r.Clock.Now())) > 0
+		For(&v1alpha1.Application{}, builder.WithPredicates(predicate.NewPredicateFuncs(func(outline client.Object) bool {
+			app := *outline.(*v1alpha1.Application)
+			return appcache.Unpack(&app) != nil || len(wording.Due(&app, r.Address != "", r.Clock.Now())) > 0
 		}))).
 		Complete(r)
 }

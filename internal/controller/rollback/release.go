@@ -9,6 +9,7 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/rollback/state"
@@ -54,7 +55,7 @@ func (r *reconciler) unsuspend(ctx context.Context, app *v1alpha1.Application, o
 // one whose rollback is under way may have added to its hold a moment ago.
 func (r *reconciler) heldForOthers(ctx context.Context, app *v1alpha1.Application) ([]v1alpha1.HeldObject, error) {
 	var cached v1alpha1.ApplicationList
-	if err := r.cached.List(ctx, &cached, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.cached.List(ctx, &cached, appcache.Outlines); err != nil {
 		return nil, err
 	}
 	var held []v1alpha1.HeldObject

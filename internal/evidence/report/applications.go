@@ -49,6 +49,39 @@ func NoteApplications(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, apps
 	rollbacks(r).merge(rolledBack)
 }
 
+// MayAdd returns a test that is false for an application of which NoteApplications would note nothing new.
+// Of the history, the test reads only the namespace, the generation and the time of each namespace's latest entry.
+func MayAdd(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan) func(*v1alpha1.Application) bool {
+	if len(r.Specs) == 0 {
+		return func(*v1alpha1.Application) bool { return false }
+	}
+	scope, since := withSelected(r.Specs[len(r.Specs)-1].Spec.Scope, plan), r.Window.StartAt
+	for _, gap := range r.Gaps {
+		if gap.From.Before(&since) {
+			since = gap.From
+		}
+	}
+	rows := changes(r)
+	if r.Dropped[rows.name] > 0 && len(r.Changes) > 0 {
+		since = r.Changes[0].At
+	}
+	places := rows.places(r.Changes)
+	return func(app *v1alpha1.Application) bool {
+		isNews := func(entry v1alpha1.ChangeLogEntry) bool {
+			if entry.DetectedAt.Before(&since) || !inScope(scope, app, entry) {
+				return false
+			}
+			// A gap that is noticed later can still explain a change by nobody.
+			i, noted := places[rows.identity(reportedChange(r.Name, app.Name, entry))]
+			return !noted || r.Changes[i].ChangedBy == change.Unknown
+		}
+		return slices.ContainsFunc(app.Status.History.ChangeLog, isNews) ||
+			slices.ContainsFunc(app.Status.Rollbacks, func(record v1alpha1.RollbackRecord) bool {
+				return during(r, record.TriggeredAt) && covers(scope, app, record.Namespace)
+			})
+	}
+}
+
 func reportedChange(plan, application string, entry v1alpha1.ChangeLogEntry) v1beta1.ReportedChange {
 	return v1beta1.ReportedChange{
 		Application: application, Namespace: entry.Namespace, Generation: entry.Generation, At: entry.DetectedAt,

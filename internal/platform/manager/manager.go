@@ -57,6 +57,8 @@ type Program struct {
 	Lease, FieldOwner string
 	AddToScheme       func(*runtime.Scheme) error
 	Cache             cache.Options
+	// NewCache is optional.
+	NewCache cache.NewCacheFunc
 }
 
 // New sets up logging, and returns a manager and a client that goes past its cache.
@@ -74,6 +76,7 @@ func (o *Options) New(program Program) (ctrl.Manager, client.Client, error) {
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        scheme,
 		Cache:                         program.Cache,
+		NewCache:                      program.NewCache,
 		Client:                        client.Options{FieldOwner: program.FieldOwner},
 		Metrics:                       metrics,
 		HealthProbeBindAddress:        o.healthAddress,

@@ -9,6 +9,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/telark/apiserver/internal/controller/appcache"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -42,7 +43,7 @@ func (s *Snapshotter) Start(ctx context.Context) error {
 // in the previous sweep, and returns the orphans to pass to the next.
 func (s *Snapshotter) sweep(ctx context.Context, earlier sets.Set[string]) (orphans sets.Set[string]) {
 	var list v1alpha1.ApplicationList
-	err := s.Cache.List(ctx, &list, client.InNamespace(s.Namespace), client.UnsafeDisableDeepCopy)
+	err := s.Cache.List(ctx, &list, client.InNamespace(s.Namespace), appcache.Outlines)
 	if err == nil {
 		orphans, err = s.Archive.Orphans(ctx, list.Items)
 	}
