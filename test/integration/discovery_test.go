@@ -170,3 +170,28 @@ func TestALargeApplicationStaysWithinItsCaps(t *testing.T) {
 	}
 	assert.EqualValues(t, 1, a.hasReason("Complete", "TooManyObjects").Status.ResourceSummary["Deployment"])
 }
+
+func TestPruningAnApplicationsFileKeepsItsHistory(t *testing.T) {
+	t.Parallel()
+	a := deployApp(t)
+	a.changes("dan", "set image deploy/web server=web:2")
+	before := a.isHealthyAt(2)
+	for manager, labels := range map[string]string{
+		"kustomize-controller": "kustomize.toolkit.fluxcd.io/name: apps",
+		"argocd-controller":    "app.kubernetes.io/instance: apps",
+		"helm":                 "app.kubernetes.io/managed-by: Helm",
+	} {
+		tool := kubectl(t, home).as(robot).reading(fmt.Sprintf(
+			"{apiVersion: telark.io/v1beta1, kind: Application, metadata: {name: %s, labels: {%s}}, spec: {displayName: Shop}}", a.name, labels))
+		tool.do("apply --server-side -f - --field-manager " + manager)
+		tool.do("delete -f -")
+		after := a.stored()
+		assert.Equal(t, before.UID, after.UID, manager)
+		assert.Equal(t, before.Spec, after.Spec, manager)
+		assert.Equal(t, before.Status.History, after.Status.History, manager)
+		assert.Empty(t, after.Labels, manager)
+	}
+
+	kubectl(t, home).do("delete tapp " + a.name)
+	assert.NotEqual(t, before.UID, a.isHealthyAt(1).UID)
+}

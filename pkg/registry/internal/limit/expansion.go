@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apiserver/pkg/endpoints/request"
 )
 
 type expansionKey struct{}
@@ -42,3 +43,18 @@ func expansionOf(ctx context.Context) int64 {
 	expansion, _ := ctx.Value(expansionKey{}).(int64)
 	return max(expansion, 1)
 }
+
+type streamKey struct{}
+
+// withStreaming marks a request for a list of whole objects in compact JSON.
+func withStreaming(r *http.Request, info *request.RequestInfo) *http.Request {
+	accept := r.Header.Get("Accept")
+	// A parameter asks for a table, or for metadata only.
+	if info.Verb != "list" || wantsPretty(r) || strings.Contains(accept, "as=") || strings.Contains(strings.ToLower(accept), "yaml") {
+		return r
+	}
+	return r.WithContext(context.WithValue(r.Context(), streamKey{}, true))
+}
+
+// CanStream reports whether the response to the request of ctx is the list as it is, in compact JSON.
+func CanStream(ctx context.Context) bool { return ctx.Value(streamKey{}) != nil }

@@ -62,7 +62,7 @@ func (g *Gate) Filter(r *restful.Request, w *restful.Response, next *restful.Fil
 			invalid = g.checkWrite(r.Request, user.GetName())
 		}
 		if invalid == nil {
-			r.Request = withExpansion(r.Request)
+			r.Request = withStreaming(withExpansion(r.Request), info)
 			next.ProcessFilter(r, w)
 		}
 	})

@@ -28,7 +28,11 @@ func (s *Store[T]) Delete(ctx context.Context, name string, validate rest.Valida
 			return nil, false, err
 		}
 		kept := Write[T]{New: stored.DeepCopyObject().(T), Old: stored, User: Caller(ctx), Time: time.Now()}
+		kept.New.SetManagedFields(managedFieldsOf(stored))
 		if s.strategy.SoftDelete != nil && s.strategy.SoftDelete(ctx, kept) {
+			if err := pack(kept.New); err != nil {
+				return nil, false, err
+			}
 			if _, err := s.put(ctx, kept.New, stored, options.DryRun); !apierrors.IsConflict(err) {
 				// Leave the UID out of the response, so that kubectl does not wait for the object to disappear.
 				return &metav1.Status{Status: metav1.StatusSuccess, Details: &metav1.StatusDetails{Name: name, Group: s.Resource().Group, Kind: s.Resource().Resource}}, true, err

@@ -17,11 +17,15 @@ import (
 	"github.com/telark/apiserver/pkg/registry/internal/limit"
 )
 
-// List holds its share of the memory for lists until the request ends, because the response is sent from that memory.
+// List streams compact JSON. Any other form holds its share of the memory for lists until the request ends, because
+// the response is sent from that memory.
 func (s *Store[T]) List(ctx context.Context, internal *metainternalversion.ListOptions) (runtime.Object, error) {
 	options, err := listOptions(internal)
 	if err != nil {
 		return nil, err
+	}
+	if limit.CanStream(ctx) {
+		return s.stream(ctx, options)
 	}
 	share := s.backend.Lists.Share(ctx)
 	defer context.AfterFunc(ctx, share.Release) // Deferred, because ctx may end while the share still grows.
@@ -88,19 +92,24 @@ func (s *Store[T]) decodeList(d kubejson.Decoder) (runtime.Object, error) {
 		defer s.unpack(item)
 		return d.Decode(item)
 	}
-	err := eachMember(d, func() error {
+	err := eachPart(d, list.(metav1.ListMetaAccessor).GetListMeta(), decodeItem)
+	return list, errors.Join(err, meta.SetList(list, items))
+}
+
+// eachPart decodes a list's metadata into listMeta, and calls readItem for each item.
+func eachPart[M any](d kubejson.Decoder, listMeta M, readItem func() error) error {
+	return eachMember(d, func() error {
 		switch key, err := d.Token(); {
 		case err != nil:
 			return err
 		case key == "items":
-			return eachMember(d, decodeItem)
+			return eachMember(d, readItem)
 		case key == "metadata":
-			return d.Decode(list.(metav1.ListMetaAccessor).GetListMeta())
+			return d.Decode(listMeta)
 		default:
 			return d.Decode(new(json.RawMessage))
 		}
 	})
-	return list, errors.Join(err, meta.SetList(list, items))
 }
 
 // eachMember calls read for each member of a JSON object or array. Truncated input is an error.

@@ -24,15 +24,22 @@ func isPrivate(key, _ string) bool { return strings.HasPrefix(key, privatePrefix
 
 // unpack turns a stored object into the one that clients see.
 func (s *Store[T]) unpack(obj T) {
-	var managed []metav1.ManagedFieldsEntry
-	if json.Unmarshal([]byte(obj.GetAnnotations()[managedFieldsAnnotation]), &managed) != nil {
-		managed = nil // The next apply then treats the object as one that has no field managers.
-	}
-	obj.SetManagedFields(managed)
-	maps.DeleteFunc(obj.GetAnnotations(), isPrivate)
+	unpackMetadata(obj)
 	if s.strategy.Conceal != nil {
 		s.strategy.Conceal(obj)
 	}
+}
+
+func unpackMetadata(obj metav1.Object) {
+	obj.SetManagedFields(managedFieldsOf(obj))
+	maps.DeleteFunc(obj.GetAnnotations(), isPrivate)
+}
+
+func managedFieldsOf(stored metav1.Object) (managed []metav1.ManagedFieldsEntry) {
+	if json.Unmarshal([]byte(stored.GetAnnotations()[managedFieldsAnnotation]), &managed) != nil {
+		return nil // The next apply then treats the object as one that has no field managers.
+	}
+	return managed
 }
 
 // pack moves the clients' managedFields into their annotation.

@@ -5,7 +5,9 @@ import (
 	"context"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/warning"
 
+	"github.com/telark/apiserver/internal/gitops/marks"
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/authz"
@@ -51,5 +53,18 @@ func Application(teams authz.Teams) store.Strategy[*v1alpha1.Application] {
 			}
 			return forbid("applications", app.Name, "it has a rollback under way or on hold; abort or resume that first")
 		},
+		SoftDelete: keepHistory,
 	}
+}
+
+// keepHistory takes from an application only what a tool's file had given it. The history was never that file's.
+func keepHistory(ctx context.Context, w applicationWrite) bool {
+	app := w.New
+	if app.Status.History.Generation == 0 || !marks.IsManagedByTool(app) || w.User == namespaceController {
+		return false
+	}
+	app.Spec.DisplayName, app.Spec.Description = nil, nil
+	app.Labels, app.Annotations, app.ManagedFields = nil, nil, nil
+	warning.AddWarning(ctx, "", "Helm, Flux or Argo CD applied this Application, so only its description is removed; delete it again to erase its history too")
+	return true
 }
