@@ -3,8 +3,10 @@ package integration
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -126,14 +128,55 @@ func TestCanITakesAKindFromACRDAmongTheFiles(t *testing.T) {
 	}, got.Objects)
 }
 
-func TestCanIFindsManifestsOfEveryKindUnchangedOnceApplied(t *testing.T) {
+func TestCanIFindsManifestsOfEveryKindUnchangedOnceDeployedAndSeesWhatADeployRemoves(t *testing.T) {
 	t.Parallel()
-	namespace := newNamespace(t)
-	manifests := strings.ReplaceAll(read(t, "testdata/workloads.yaml"), "APP", unique("app"))
-	kubectl(t, namespace).apply(manifests)
-	got := telark(t, "").with("-n", namespace).reading(manifests).canI("-f -")
-	require.Greater(t, len(got.Objects), 10)
-	for _, object := range got.Objects {
-		assert.Equal(t, "unchanged", object.Action, object.Name)
+	for name, deploy := range map[string]func(t *testing.T, namespace, manifests string){
+		"client-side apply": func(t *testing.T, namespace, manifests string) { kubectl(t, namespace).apply(manifests) },
+		"server-side apply": func(t *testing.T, namespace, manifests string) {
+			kubectl(t, namespace).reading(manifests).do("apply --server-side -f -")
+		},
+		"Helm 4": installWithHelm("--server-side=true"),
+		"Helm 3": installWithHelm("--server-side=false"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			const sample = `
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: shrinks}, data: {%s kept: "1"}}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: shrinks}
+spec:
+  selector: {matchLabels: {app: shrinks}}
+  template:
+    metadata: {labels: {app: shrinks}}
+    spec: {containers: [{name: db, image: "db:1", env: [%s {name: KEPT, value: "1"}]}]}
+---
+{apiVersion: v1, kind: Service, metadata: {name: sticky}, spec: {type: LoadBalancer, sessionAffinity: ClientIP, ports: [{port: 80}]}}
+`
+			namespace := newNamespace(t)
+			manifests := strings.ReplaceAll(read(t, "testdata/workloads.yaml"), "APP", unique("app")) + fmt.Sprintf(sample, `dropped: "1",`, `{name: DROPPED, value: "1"},`)
+			deploy(t, namespace, manifests)
+			got := telark(t, "").with("-n", namespace).reading(manifests).canI("-f -")
+			require.Greater(t, len(got.Objects), 10)
+			for _, object := range got.Objects {
+				assert.Equal(t, "unchanged", object.Action, object.Name)
+			}
+
+			got = telark(t, "").with("-n", namespace).reading(fmt.Sprintf(sample, "", "")).canI("-f -")
+			assert.Equal(t, []string{"update", "update"}, []string{got.Objects[0].Action, got.Objects[1].Action})
+		})
+	}
+}
+
+func installWithHelm(flag string) func(t *testing.T, namespace, manifests string) {
+	return func(t *testing.T, namespace, manifests string) {
+		chart := t.TempDir()
+		require.NoError(t, os.CopyFS(chart, fstest.MapFS{
+			"Chart.yaml":         {Data: []byte("{apiVersion: v2, name: all, version: 1.0.0}")},
+			"templates/all.yaml": {Data: []byte(manifests)},
+		}))
+		output, err := box.Command(t.Context(), "helm", "install", "all", chart, "--namespace", namespace, "--disable-openapi-validation", flag).CombinedOutput()
+		require.NoError(t, err, string(output))
 	}
 }

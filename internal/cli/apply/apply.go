@@ -1,4 +1,4 @@
-// Package apply predicts the object that kubectl apply would produce. It cannot ask the server, because a freeze
+// Package apply predicts the object that deploying a manifest would produce. It cannot ask the server, because a freeze
 // refuses dry-runs too. A server default that this package does not know shows up as a change.
 package apply
 
@@ -42,7 +42,9 @@ func Manifest(manifest, live *unstructured.Unstructured, schema *spec.Schema) (R
 		return Result{}, err
 	}
 	if live != nil {
-		in.original = []byte(live.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
+		if in.original, err = lastDeployed(live); err != nil {
+			return Result{}, err
+		}
 		if in.current, err = json.Marshal(live.Object); err != nil {
 			return Result{}, err
 		}

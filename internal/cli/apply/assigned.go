@@ -3,7 +3,9 @@ package apply
 import (
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -13,6 +15,10 @@ func keepAssigned(after, before runtime.Object) {
 	switch after := after.(type) {
 	case *corev1.Service:
 		keepAddresses(&after.Spec, &before.(*corev1.Service).Spec)
+	case *appsv1.DaemonSet:
+		if generation, set := before.(*appsv1.DaemonSet).Annotations[appsv1.DeprecatedTemplateGeneration]; set {
+			metav1.SetMetaDataAnnotation(&after.ObjectMeta, appsv1.DeprecatedTemplateGeneration, generation)
+		}
 	case *corev1.Pod:
 		for _, old := range before.(*corev1.Pod).Spec.Tolerations {
 			byDefault := old.Key == corev1.TaintNodeNotReady || old.Key == corev1.TaintNodeUnreachable

@@ -5,6 +5,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
@@ -19,6 +20,15 @@ func networkDefaults(part any) {
 		if hasNodePorts(p) {
 			or(&p.ExternalTrafficPolicy, corev1.ServiceExternalTrafficPolicyCluster)
 		}
+		if p.Type == corev1.ServiceTypeLoadBalancer {
+			orNew(&p.AllocateLoadBalancerNodePorts, true)
+		}
+		if p.SessionAffinity == corev1.ServiceAffinityClientIP {
+			orNew(&p.SessionAffinityConfig, corev1.SessionAffinityConfig{})
+		}
+	case *corev1.SessionAffinityConfig:
+		orNew(&p.ClientIP, corev1.ClientIPConfig{})
+		orNew(&p.ClientIP.TimeoutSeconds, corev1.DefaultClientIPServiceAffinitySeconds)
 	case *corev1.ServicePort:
 		or(&p.Protocol, corev1.ProtocolTCP)
 		or(&p.TargetPort, intstr.FromInt32(p.Port))
@@ -54,6 +64,8 @@ func configDefaults(part any) {
 			p.Data[key] = []byte(value)
 		}
 		p.StringData = nil
+	case *corev1.Namespace:
+		metav1.SetMetaDataLabel(&p.ObjectMeta, corev1.LabelMetadataName, p.Name)
 	case *corev1.LimitRangeItem:
 		if p.Type == corev1.LimitTypeContainer {
 			inherit(&p.Default, p.Max)

@@ -13,6 +13,13 @@ import (
 
 func podDefaults(part any) {
 	switch p := part.(type) {
+	case *corev1.Pod:
+		orNew(&p.Spec.EnableServiceLinks, corev1.DefaultEnableServiceLinks)
+		for _, containers := range [][]corev1.Container{p.Spec.InitContainers, p.Spec.Containers} {
+			for i := range containers {
+				inherit(&containers[i].Resources.Requests, containers[i].Resources.Limits)
+			}
+		}
 	case *corev1.PodSpec:
 		or(&p.DNSPolicy, corev1.DNSClusterFirst)
 		or(&p.RestartPolicy, corev1.RestartPolicyAlways)

@@ -49,6 +49,9 @@ func workloadDefaults(part any) {
 		if len(p.Labels) == 0 && p.Spec.Template != nil {
 			p.Labels = p.Spec.Template.Labels
 		}
+		if len(p.Spec.Selector) == 0 && p.Spec.Template != nil {
+			p.Spec.Selector = p.Spec.Template.Labels
+		}
 	case *batchv1.CronJobSpec:
 		or(&p.ConcurrencyPolicy, batchv1.AllowConcurrent)
 		orNew(&p.Suspend, false)
@@ -73,6 +76,11 @@ func jobDefaults(job *batchv1.Job) {
 	}
 	orNew(&spec.CompletionMode, batchv1.NonIndexedCompletion)
 	orNew(&spec.Suspend, false)
+	orNew(&spec.ManualSelector, false)
+	if spec.PodFailurePolicy != nil {
+		orNew(&spec.PodReplacementPolicy, batchv1.Failed)
+	}
+	orNew(&spec.PodReplacementPolicy, batchv1.TerminatingOrFailed)
 	if len(job.Labels) == 0 {
 		job.Labels = spec.Template.Labels
 	}
