@@ -134,6 +134,14 @@ func (s *site) reportFailure(f failure) {
 	}
 }
 
+// CannotStart reports whether an installation's findings have a critical failure that neither a new node nor a slow start explains.
+func CannotStart(app *v1alpha1.Application, in v1alpha1.Installation) bool {
+	return slices.ContainsFunc(app.Status.Insights.Findings, func(f v1alpha1.Finding) bool {
+		return Failing(f) && f.Installation == in && f.Severity == v1alpha1.InsightCritical &&
+			slices.Contains([]string{trouble.OutOfMemory, trouble.ImagePull, trouble.MissingConfig, trouble.CrashLoop}, f.Rule)
+	})
+}
+
 // Diagnosis says what is failing in an application, and what most likely caused it.
 func Diagnosis(application string, f v1alpha1.Finding) string {
 	return strings.TrimSuffix(f.Message, ".") + ". " + describeCause(application, f.Cause)

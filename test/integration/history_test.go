@@ -72,14 +72,15 @@ func TestIncidentsAndRecoveriesTakeNoSnapshot(t *testing.T) {
 	awaitsEvent(t, a.name, "Incident", "")
 }
 
-func TestARolloutThatStopsMakingProgressIsAnIncident(t *testing.T) {
+func TestARolloutThatLeavesNoPodRunningIsAnIncidentBeforeItsDeadline(t *testing.T) {
 	t.Parallel()
 	a := deployApp(t)
-	a.changes("dan", `patch deploy web -p '{"spec":{"progressDeadlineSeconds":3,"strategy":{"type":"Recreate","rollingUpdate":null},`+
+	a.changes("dan", `patch deploy web -p '{"spec":{"progressDeadlineSeconds":3600,"strategy":{"type":"Recreate","rollingUpdate":null},`+
 		`"template":{"spec":{"containers":[{"name":"server","image":"web:broken"}]}}}}'`)
 	a.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
 		assert.Equal(c, v1alpha1.HealthDown, status.Health.Incident)
 		assert.EqualValues(c, 1, status.Metrics.Derived.TotalIncidents)
+		assert.Regexp(c, "web:broken cannot be pulled.* by dan", status.History.ChangeLog[len(status.History.ChangeLog)-1].Diagnosis)
 	})
 }
 

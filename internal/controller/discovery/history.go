@@ -9,6 +9,7 @@ import (
 
 	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/history/installation"
+	"github.com/telark/apiserver/internal/insight"
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -51,7 +52,9 @@ func (r *reconciler) recordInstallation(ctx context.Context, rs *reconcileState,
 		in.PendingSnapshot = max(in.PendingSnapshot, in.Generation)
 	}
 	deltas = slices.DeleteFunc(deltas, func(d change.Delta) bool { return d.Adopted || d.Churn })
-	health, transition, deadline := change.Assess(in.Health, objects, slices.ContainsFunc(deltas, touchesWorkload), rs.now)
+	// A first deploy often crashes until what it needs is up.
+	signs := change.Signs{Written: slices.ContainsFunc(deltas, touchesWorkload), Broken: in.LastHealthy != "" && insight.CannotStart(rs.app, in.Installation)}
+	health, transition, deadline := change.Assess(in.Health, objects, signs, rs.now)
 	rs.wakeAt(deadline)
 	total := max(len(objects), len(in.Objects))
 

@@ -37,10 +37,17 @@ func (t Transition) findings() []finding {
 	return []finding{f}
 }
 
+// Signs is what is known of an installation besides its objects.
+type Signs struct {
+	// Written is whether a workload has been written since the last assessment.
+	Written bool
+	// Broken is whether a workload that used to run has only pods that cannot start. Waiting does not mend that.
+	Broken bool
+}
+
 // Assess returns the health of an installation's objects, and the transition to record in its history.
-// Changed is whether a workload has been written since the last call.
 // A non-zero deadline is when to call Assess again, because the result can change then without any event.
-func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, changed bool, now time.Time) (health v1alpha1.ApplicationHealth, t Transition, deadline time.Time) {
+func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, signs Signs, now time.Time) (health v1alpha1.ApplicationHealth, t Transition, deadline time.Time) {
 	var (
 		rollingOut, underWay bool
 		gaveUp               *inventory.Object
@@ -71,7 +78,7 @@ func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, change
 	switch {
 	case health.Status == v1alpha1.HealthUnknown || health.Status == v1alpha1.HealthHealthy && !rollingOut:
 		health.ProgressingSince = nil
-	case changed || health.TotalReplicas > last.TotalReplicas,
+	case signs.Written || health.TotalReplicas > last.TotalReplicas,
 		last.ProgressingSince != nil && health.ReadyReplicas > last.ReadyReplicas:
 		health.ProgressingSince = new(metav1.NewTime(now).Rfc3339Copy())
 	}
@@ -82,7 +89,7 @@ func Assess(last v1alpha1.ApplicationHealth, objects []*inventory.Object, change
 	switch {
 	case health.Status == v1alpha1.HealthHealthy && last.Incident != "":
 		health.Incident, t.Recovery = "", true
-	case deadline.IsZero() && badness(health.Status) > badness(last.Incident):
+	case (deadline.IsZero() || signs.Broken && last.Incident == "") && badness(health.Status) > badness(last.Incident):
 		health.Incident, t.Incident = health.Status, true
 	}
 	t.from, t.to = last, health

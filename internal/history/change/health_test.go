@@ -26,7 +26,7 @@ func TestHealthComparesReadyAndDesiredReplicas(t *testing.T) {
 		for _, w := range c.workloads {
 			objects = append(objects, &inventory.Object{Workload: &w})
 		}
-		health, _, _ := Assess(v1alpha1.ApplicationHealth{}, objects, false, start)
+		health, _, _ := Assess(v1alpha1.ApplicationHealth{}, objects, Signs{}, start)
 		assert.Equal(t, c.want, health.Status, name)
 	}
 }
@@ -34,7 +34,7 @@ func TestHealthComparesReadyAndDesiredReplicas(t *testing.T) {
 // A moment is the state of a workload, some minutes after all its three replicas were ready.
 type moment struct {
 	minute, ready, desired             int32
-	written, rollingOut, gaveUp, waits bool
+	written, rollingOut, gaveUp, waits, broken bool
 	// records is the class and the severity of the entry that the moment adds, if any.
 	records string
 	// recheck is the minute at which the outcome would change by itself, if any.
@@ -62,6 +62,11 @@ func TestIncidentsAndRecoveriesAreRecordedOnce(t *testing.T) {
 			{minute: 1, ready: 2, desired: 3, written: true, rollingOut: true, recheck: 11},
 			{minute: 10, ready: 2, desired: 3, rollingOut: true, recheck: 11},
 			{minute: 11, ready: 2, desired: 3, rollingOut: true, records: incident},
+		},
+		"pods that cannot start are one at once": {
+			{minute: 1, ready: 0, desired: 3, written: true, rollingOut: true, recheck: 11},
+			{minute: 2, ready: 0, desired: 3, rollingOut: true, broken: true, records: incident, recheck: 11},
+			{minute: 3, ready: 3, desired: 3, broken: true, records: recovery},
 		},
 		"progress moves the deadline of a scale-up": {
 			{minute: 1, ready: 3, desired: 6, recheck: 11},
@@ -91,7 +96,7 @@ func TestIncidentsAndRecoveriesAreRecordedOnce(t *testing.T) {
 		health := v1alpha1.ApplicationHealth{Status: v1alpha1.HealthHealthy, ReadyReplicas: 3, TotalReplicas: 3}
 		for _, m := range moments {
 			w := &inventory.Workload{Desired: m.desired, Ready: m.ready, RollingOut: m.rollingOut, GaveUp: m.gaveUp, Waits: m.waits, Patience: 10 * time.Minute}
-			next, transition, deadline := Assess(health, []*inventory.Object{{Workload: w}}, m.written, start.Add(time.Duration(m.minute)*time.Minute))
+			next, transition, deadline := Assess(health, []*inventory.Object{{Workload: w}}, Signs{Written: m.written, Broken: m.broken}, start.Add(time.Duration(m.minute)*time.Minute))
 			health = next
 
 			records, recheck := "", 0

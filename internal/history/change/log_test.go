@@ -128,7 +128,7 @@ func TestHoursOfFlappingKeepTheLogCappedAndTheCauseInIt(t *testing.T) {
 	for i := range 1000 {
 		o := &inventory.Object{Workload: &inventory.Workload{Desired: 1, Ready: int32(1 - i%2)}}
 		var transition Transition
-		if status.Health, transition, _ = Assess(status.Health, []*inventory.Object{o}, false, now); transition.Happened() {
+		if status.Health, transition, _ = Assess(status.Health, []*inventory.Object{o}, Signs{}, now); transition.Happened() {
 			record(&status, Classify(nil, 1, transition), now)
 		}
 		now = now.Add(30 * time.Second)

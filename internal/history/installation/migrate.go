@@ -66,7 +66,7 @@ func migrated(status *v1alpha1.ApplicationStatus, name v1alpha1.Installation) *v
 
 // migratedHealth gives the application's incident or rollout to the installations that are not healthy.
 func migratedHealth(application v1alpha1.ApplicationHealth, objects []*inventory.Object, now time.Time) v1alpha1.ApplicationHealth {
-	health, _, _ := change.Assess(v1alpha1.ApplicationHealth{}, objects, false, now)
+	health, _, _ := change.Assess(v1alpha1.ApplicationHealth{}, objects, change.Signs{}, now)
 	health.Incident, health.ProgressingSince = "", nil
 	if health.Status != v1alpha1.HealthHealthy || health.TotalReplicas == application.TotalReplicas {
 		health.Incident, health.ProgressingSince = application.Incident, application.ProgressingSince
