@@ -1,8 +1,10 @@
 package console
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -42,9 +44,23 @@ func TestOnlyTheLatestLinkWorksAndOnlyOnce(t *testing.T) {
 	}
 }
 
+func TestABrowsersCookieOpensNoData(t *testing.T) {
+	gate := newGate()
+	opened := send(gate, http.MethodGet, gate.NewLink(), map[string]string{"Sec-Fetch-Dest": "document"})
+	cookie, _, _ := strings.Cut(opened.Header().Get("Set-Cookie"), ";")
+	key := strings.TrimPrefix(opened.Header().Get("Location"), "/#consoleKey=")
+	stolen := map[string]string{"Cookie": cookie}
+
+	assert.Equal(t, http.StatusTeapot, send(gate, http.MethodGet, origin+"/plans", stolen).Code)
+	assert.Equal(t, http.StatusUnauthorized, send(gate, http.MethodGet, origin+"/api/v1/users", stolen).Code)
+	assert.NotContains(t, fmt.Sprint(send(gate, http.MethodGet, origin+"/?link=guess", stolen).Header()), key)
+	assert.Equal(t, http.StatusTeapot, send(gate, http.MethodGet, origin+"/api/v1/users", map[string]string{"X-Console-Key": key}).Code)
+	assert.Equal(t, http.StatusTeapot, send(gate, http.MethodGet, origin+"/api/v1/events?consoleKey="+key, nil).Code)
+}
+
 func TestWhichRequestsPassTheGate(t *testing.T) {
 	gate := newGate()
-	cookie := gate.cookie.Name + "=" + gate.cookie.Value
+	cookie := gate.cookieName + "=" + gate.apiKey
 	const passes, api = http.StatusTeapot, "/api/v1/protectionplans"
 	for name, c := range map[string]struct {
 		method, url string
@@ -58,7 +74,7 @@ func TestWhichRequestsPassTheGate(t *testing.T) {
 		"the locked page's style":     {"GET", origin + "/assets/styles.css", nil, passes},
 		"no cookie":                   {"GET", origin + api, nil, 401},
 		"no cookie, for a page":       {"GET", origin + "/plans", nil, 401},
-		"a wrong cookie":              {"GET", origin + api, map[string]string{"Cookie": gate.cookie.Name + "=guess"}, 401},
+		"a wrong cookie":              {"GET", origin + api, map[string]string{"Cookie": gate.cookieName + "=guess"}, 401},
 		"a path that leaves assets":   {"GET", origin + "/assets/../api/v1/users/x.css", nil, 401},
 		"another host name":           {"GET", "http://rebound.example:8417" + api, map[string]string{"Cookie": cookie}, 403},
 		"a page on another port":      {"POST", origin + api, map[string]string{"Cookie": cookie, "Origin": "http://127.0.0.1:8080"}, 403},

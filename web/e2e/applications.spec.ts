@@ -50,10 +50,10 @@ test("a Secret that is changed, compared and restored shows no value", async ({ 
   await page.getByLabel("Restore Secrets too").check();
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("API_TOKEN");
   // The fixture fails the test if any answer has had a value.
-  const manifests = await page.evaluate(
-    async (generation) => (await fetch(`/api/v1/snapshots/reporting/manifest?generation=${generation}`)).text(),
-    before,
-  );
+  const manifests = await page.evaluate(async (generation) => {
+    const headers = { "X-Console-Key": localStorage.getItem("consoleKey") ?? "" };
+    return (await fetch(`/api/v1/snapshots/reporting/manifest?generation=${generation}`, { headers })).text();
+  }, before);
   expect(manifests).toContain("API_TOKEN");
 });
 

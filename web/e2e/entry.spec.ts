@@ -8,7 +8,10 @@ test("make console prints a link for each person, and each works once", async ({
     const [first, second] = [await browser.newPage(), await browser.newPage()];
     await first.goto(link);
     await expect(first.getByText(`Acting as ${user}`)).toBeVisible();
-    expect(first.url()).not.toContain("link=");
+    const { origin } = new URL(link);
+    expect(first.url()).toBe(`${origin}/`);
+    // This request has only the cookie, as any other server on 127.0.0.1 would.
+    expect((await first.request.get(`${origin}/api/v1/protectionplans`)).status()).toBe(401);
     expect((await second.goto(link))?.status()).toBe(401);
     await expect(second.getByRole("heading")).toHaveText("Open a new link");
     await Promise.all([first.close(), second.close()]);

@@ -46,7 +46,7 @@ test("a plan that is edited while it is under review is not approved", async ({ 
   const { page, go } = await visitAs("bob");
 
   // Without the event stream the page cannot know of the edit, so the API server has to refuse.
-  await page.route("**/api/v1/events", (route) => route.abort());
+  await page.route("**/api/v1/events*", (route) => route.abort());
   await go(`/plans/${name}`);
   await expect(page.getByText("Refreshes every 60 s")).toBeVisible();
   await expect(button(page, "Approve")).toBeEnabled();

@@ -2,6 +2,7 @@ import { keepPreviousData, QueryClient } from "@tanstack/react-query";
 import createFetchClient from "openapi-fetch";
 import createQueries from "openapi-react-query";
 import { createStore } from "../lib/store";
+import { keyHeaders } from "./consoleKey";
 import type { Failure, FieldError, paths } from "./schema";
 
 export const baseUrl = "/api/v1";
@@ -16,6 +17,9 @@ export const api = createFetchClient<paths>({
 export const signedOut = createStore(false);
 
 api.use({
+  onRequest({ request }) {
+    for (const [name, value] of Object.entries(keyHeaders())) request.headers.set(name, value);
+  },
   async onResponse({ response }) {
     if (response.status === 401 && failureOf(await response.clone().json()).code === "SignInRefused")
       signedOut.update(() => true);

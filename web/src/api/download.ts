@@ -2,10 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { sentence } from "../lib/text";
 import { notify } from "../ui/Toasts";
 import { ApiError, baseUrl, failureOf } from "./client";
+import { keyHeaders } from "./consoleKey";
 
 // A plain link would save an error as if it were the file.
 async function download(path: string) {
-  const response = await fetch(baseUrl + path);
+  const response = await fetch(baseUrl + path, { headers: keyHeaders() });
   if (!response.ok) throw new ApiError(failureOf(await response.json()));
   const link = document.createElement("a");
   link.download = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "";

@@ -1,5 +1,6 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { baseUrl } from "./client";
+import { keyQuery } from "./consoleKey";
 import { refreshAfter } from "./refresh";
 import type { Change, Connection } from "./schema";
 
@@ -21,7 +22,7 @@ export function useEvents(path: "/events" | "/journal/events", enabled = true): 
   useEffect(() => {
     if (!enabled || !visible) return;
     let retry: number | undefined;
-    const stream = new EventSource(baseUrl + path);
+    const stream = new EventSource(baseUrl + path + keyQuery());
     stream.addEventListener("connection", (event: MessageEvent<string>) => setState(JSON.parse(event.data) as Connection));
     stream.addEventListener("change", (event: MessageEvent<string>) => void refreshAfter(JSON.parse(event.data) as Change));
     // A browser gives up for good after an answer such as 503, so every retry is made here.
