@@ -30,15 +30,17 @@ func (b *bench) applications() {
 	direct := b.createDirectly("before-", medium)
 	cold, memory := b.discover(small, medium)
 	direct = series{(direct[0] + b.createDirectly("after-", medium)[0]) / 2}
-	b.record(newRow(fmt.Sprintf("Discovery of %d applications from cold", medium), "s", cold, direct).atMostTimes(3))
+	b.record(newRow(fmt.Sprintf("Discovery of %d applications from cold", medium), "s", cold, direct).atMostTimes(3).against(cold[0] / b.storeByHand(medium)))
 	b.record(newRow(fmt.Sprintf("Memory of both programs at its peak, %d applications", medium), "MiB", memory, nil).under(300))
-	b.history(medium)
+	b.history(medium, "web:1", 2000)
 	b.rollbacks()
 	b.idle(medium)
 
 	largeTime, largeMemory := b.discover(medium, large)
-	b.record(newRow(fmt.Sprintf("Discovery of %d applications, against %d", large, small), "s", largeTime, smallTime).atMostTimes(11))
+	b.record(newRow(fmt.Sprintf("Discovery of %d applications, against %d", large, small), "s", largeTime, smallTime).atMostTimes(10.5))
 	b.record(newRow(fmt.Sprintf("Memory at %d applications, against %d", large, small), "MiB", largeMemory, smallMemory).atMostTimes(11))
+	b.history(large, "web:2", 1000)
+	b.restart(large)
 }
 
 func (b *bench) createDirectly(prefix string, count int) series {

@@ -13,7 +13,7 @@ import (
 )
 
 // history changes the images of ten applications a second, and measures how soon each change is in the history.
-func (b *bench) history(applications int) {
+func (b *bench) history(applications int, image string, target float64) {
 	events, count := b.watchApplications(), size(b, 300)
 	defer events.Stop()
 	sent := make(chan error, 1)
@@ -23,7 +23,7 @@ func (b *bench) history(applications int) {
 		for i := 0; i < count && err == nil; i++ {
 			namespace, name := appName(i * applications / count)
 			written.Store(name, time.Now())
-			err = b.setImage(b.telark, namespace, name, "web:1")
+			err = b.setImage(b.telark, namespace, name, image)
 			time.Sleep(100 * time.Millisecond)
 		}
 		if sent <- err; err != nil {
@@ -41,7 +41,7 @@ func (b *bench) history(applications int) {
 	check(<-sent)
 	r := newRow(fmt.Sprintf("Change to history entry at p99, %d applications", applications), "ms", times, nil)
 	r.Value = r.P99
-	b.record(r.under(2000))
+	b.record(r.under(target))
 }
 
 // rollbacks measures repeated rollbacks of one application between two images.

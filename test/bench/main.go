@@ -26,8 +26,8 @@ var suites = []struct {
 	name string
 	run  func(*bench)
 }{
-	{"writes", (*bench).writes}, {"timing", (*bench).timing}, {"applications", (*bench).applications}, {"limits", (*bench).limits},
-	{"evidence", (*bench).evidence}, {"console", (*bench).console},
+	{"writes", (*bench).writes}, {"wide", (*bench).wide}, {"many", (*bench).many}, {"timing", (*bench).timing},
+	{"applications", (*bench).applications}, {"memory", (*bench).memory}, {"limits", (*bench).limits}, {"evidence", (*bench).evidence}, {"console", (*bench).console},
 }
 
 func run(ctx context.Context) error {
@@ -48,7 +48,7 @@ func run(ctx context.Context) error {
 		}
 	}
 	if len(rows) == 0 && err == nil {
-		return errors.New("BENCH_ONLY matches none of writes, timing, applications, limits, evidence and console")
+		return errors.New("BENCH_ONLY matches no suite; docs/performance.md lists them")
 	}
 	return errors.Join(err, rows.print(os.Stdout), rows.save(os.Getenv("BENCH_JSON")))
 }

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -72,25 +70,4 @@ func (b *bench) awaitPlans(phase v1alpha1.PlanPhase, count int) {
 		}
 		return settled >= count
 	})
-}
-
-// policyByHand creates the smallest admission policy that a person would write for one namespace.
-func (b *bench) policyByHand(c *cluster, namespace, expression string) error {
-	named := metav1.ObjectMeta{Name: namespace}
-	return errors.Join(
-		c.Create(b.ctx, &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: named, Spec: admissionv1.ValidatingAdmissionPolicySpec{
-			MatchConstraints: &admissionv1.MatchResources{
-				NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: namespace}},
-				ResourceRules:     []admissionv1.NamedRuleWithOperations{{RuleWithOperations: onDeployments}},
-			},
-			Validations: []admissionv1.Validation{{Expression: expression, Reason: new(metav1.StatusReasonForbidden)}},
-		}}),
-		c.Create(b.ctx, &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: named, Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
-			PolicyName: namespace, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
-		}}))
-}
-
-var onDeployments = admissionv1.RuleWithOperations{
-	Operations: []admissionv1.OperationType{admissionv1.Create, admissionv1.Update},
-	Rule:       admissionv1.Rule{APIGroups: []string{"apps"}, APIVersions: []string{"v1"}, Resources: []string{"deployments"}},
 }

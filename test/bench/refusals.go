@@ -3,10 +3,8 @@ package main
 import (
 	"context"
 	"crypto/x509/pkix"
-	"encoding/pem"
 	"errors"
 	"net"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,7 +20,7 @@ import (
 )
 
 // refusals compares how fast a plan refuses a write with how fast a validating webhook does.
-func (b *bench) refusals() {
+func (b *bench) refusals(plans int) {
 	start := b.minimalWebhook
 	if os.Getenv("FREEZE_OPERATOR") != "" {
 		start = b.freezeOperator
@@ -42,21 +40,17 @@ func (b *bench) refusals() {
 			}
 		}
 	}
-	compare := func(name string) {
-		r := b.inTurns(name, size(b, 600), refused(b.telark), refused(b.bare))
-		b.record(r.wants("faster", r.Value < *r.Baseline))
-	}
-	b.withoutObserver(func() { compare("Refused write, observer off") })
-	compare("Refused write, observer on")
+	compare := func(name string) row { return b.inTurns(name, size(b, 600), refused(b.telark), refused(b.bare)) }
+	faster := func(r row) row { return r.wants("faster", r.Value < *r.Baseline) }
+	b.withoutObserver(func() { b.record(faster(compare("Refused write, observer off"))) })
+	observed := faster(compare("Refused write, observer on"))
 	check(b.bare.Delete(b.ctx, webhook))
+	b.record(b.withFloor(observed, func() row { return compare(observed.Name) }, func() func() { return b.policiesByHand(0, plans) }, b.webhookByHand))
 }
 
 // minimalWebhook starts a webhook that denies every request, and does nothing else.
 func (b *bench) minimalWebhook() (_ admissionv1.WebhookClientConfig, stop func()) {
-	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(context.Context, admission.Request) admission.Response {
-		return admission.Denied("frozen")
-	})})
-	return admissionv1.WebhookClientConfig{URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})}, server.Close
+	return serveWebhook(func(context.Context, admission.Request) admission.Response { return admission.Denied("frozen") })
 }
 
 const changeFreeze = `{"apiVersion": "freeze-operator.io/v1alpha1", "kind": "ChangeFreeze", "metadata": {"name": "always"}, "spec": {

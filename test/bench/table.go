@@ -33,7 +33,9 @@ type row struct {
 	Name     string   `json:"name"`
 	Value    float64  `json:"value"`
 	Baseline *float64 `json:"baseline"`
-	Target   string   `json:"target"`
+	// Floor is the value as a multiple of the same job's with hand-made objects, measured in turns with it.
+	Floor  *float64 `json:"floor"`
+	Target string   `json:"target"`
 	// Met is nil for a row that has no target.
 	Met     *bool   `json:"met"`
 	Unit    string  `json:"unit"`
@@ -53,6 +55,11 @@ func newRow(name, unit string, subject, baseline series) row {
 
 func (r row) wants(target string, met bool) row {
 	r.Target, r.Met = target, &met
+	return r
+}
+
+func (r row) against(floor float64) row {
+	r.Floor = &floor
 	return r
 }
 
@@ -76,7 +83,10 @@ func (r row) cells() []string {
 		}
 		return fmt.Sprintf("%.3g", value)
 	}
-	baseline, p99, spread, outcome := "", "", "", ""
+	baseline, floor, p99, spread, outcome := "", "", "", "", ""
+	if r.Floor != nil {
+		floor = fmt.Sprintf("%.2f×", *r.Floor)
+	}
 	if r.Baseline != nil {
 		baseline = fmt.Sprintf("%s (%.2f×)", amount(*r.Baseline), r.Value / *r.Baseline)
 	}
@@ -86,14 +96,14 @@ func (r row) cells() []string {
 	if r.Met != nil {
 		outcome = map[bool]string{true: "met", false: "**missed**"}[*r.Met]
 	}
-	return []string{r.Name, strings.TrimSpace(amount(r.Value) + " " + r.Unit), baseline, fmt.Sprint(r.Samples), p99, spread, r.Target, outcome}
+	return []string{r.Name, strings.TrimSpace(amount(r.Value) + " " + r.Unit), baseline, fmt.Sprint(r.Samples), p99, spread, r.Target, outcome, floor}
 }
 
 type table []row
 
 // print writes a Markdown table, which can be pasted into the docs.
 func (t table) print(out io.Writer) error {
-	lines := []string{"| What | Value | Baseline | Samples | p99 | Spread | Target | |", "|---|---|---|---|---|---|---|---|"}
+	lines := []string{"| What | Value | Baseline | Samples | p99 | Spread | Target | | Against the floor |", "|---|---|---|---|---|---|---|---|---|"}
 	for _, r := range t {
 		lines = append(lines, "| "+strings.Join(r.cells(), " | ")+" |")
 	}

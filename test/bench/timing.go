@@ -122,7 +122,7 @@ func (b *bench) edges() {
 	closing.add(time.Since(closes))
 	b.record(newRow(fmt.Sprintf("Of %d windows at once, opened late", plans), "", series{late}, nil).wants("none", late == 0))
 	b.record(newRow(fmt.Sprintf("Of %d windows at once, closed early", plans), "", series{early}, nil).wants("none", early == 0))
-	b.record(newRow("From their end until the last lets a write through", "ms", closing, nil).under(2000))
+	b.record(newRow("From their end until the last lets a write through", "ms", closing, nil).under(1500))
 }
 
 // isStandby recognizes the binding for a window that is still to come, which the open window's binding replaces.

@@ -21,7 +21,7 @@ func (b *bench) versions(plans int) {
 	compare("Get", 600, 2, func(version string) func(int) {
 		return func(int) { must(api.Get().AbsPath(path(version), covered).DoRaw(b.ctx)) }
 	})
-	compare(fmt.Sprint("List of ", plans), 30, 1.5, func(version string) func(int) {
+	compare(fmt.Sprint("List of ", plans), 30, 1.3, func(version string) func(int) {
 		return func(int) { must(api.Get().AbsPath(path(version)).DoRaw(b.ctx)) }
 	})
 	// Stop the controllers. They would write the status after each update, and make the next update conflict.

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -14,27 +16,61 @@ import (
 
 const covered, uncovered = "ns-0", "uncovered"
 
-// writes measures how much Telark slows down other writes to the cluster, and then the speed of its own API.
+// writes measures how much Telark slows down other writes to the cluster.
 func (b *bench) writes() {
+	b.createWorkloads()
+	b.compareWrites("Write with default values and no plan", covered, 1.25, b.webhookByHand)
+	few := size(b, 100)
+	b.besideScheduled(few)
+
+	b.activate(0, few)
+	policies := func() func() { return b.policiesByHand(0, few) }
+	b.withoutObserver(func() {
+		b.compareWrites(fmt.Sprintf("Write under one of %d plans, observer off", few), covered, 1.15, policies)
+	})
+	b.compareWrites(fmt.Sprintf("Write under one of %d plans, observer on", few), covered, 1.5, policies, b.webhookByHand)
+	b.refusals(few)
+}
+
+func (b *bench) createWorkloads() {
 	for _, c := range []*cluster{b.telark, b.bare} {
 		for _, name := range []string{covered, uncovered} {
 			check(errors.Join(c.Create(b.ctx, namespace(name)), c.Create(b.ctx, workload(name, "web", "web:0"))))
 		}
 	}
-	few, many := size(b, 100), size(b, 1000)
-	b.besideScheduled(few)
-	b.activate(0, few)
-	b.withoutObserver(func() {
-		b.record(b.compareWrites(fmt.Sprintf("Write under one of %d plans, observer off", few), covered).atMostTimes(1.15))
-	})
-	b.record(b.compareWrites(fmt.Sprintf("Write under one of %d plans, observer on", few), covered).atMostTimes(1.5))
-	b.refusals()
+}
 
-	b.activate(few, many)
-	b.each(0, many, func(i int) error { return b.policyByHand(b.bare, fmt.Sprint("ns-", i), "true") })
+// wide measures one full freeze of many namespaces. Only an exempt user can write under it.
+func (b *bench) wide() {
+	b.createWorkloads()
+	count, production := size(b, 1000), map[string]string{"env": "production"}
+	for _, c := range []*cluster{b.telark, b.bare} {
+		b.each(1, count, func(i int) error {
+			selected := namespace(fmt.Sprint("ns-", i))
+			selected.Labels = production
+			return c.Create(b.ctx, selected)
+		})
+		check(c.Patch(b.ctx, namespace(covered), client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"env":"production"}}}`))))
+	}
+	plan := planFor("wide")
+	plan.Spec.Scope = v1alpha1.PlanScope{Type: v1alpha1.ScopeNamespaces, NamespaceSelector: &metav1.LabelSelector{MatchLabels: production}}
+	plan.Spec.Policies = []v1alpha1.PlanPolicy{{TemplateID: v1alpha1.BlockAll}}
+	plan.Spec.Exemptions = &v1alpha1.PlanExemptions{Users: []string{"admin"}}
+	check(b.telark.Create(b.ctx, plan))
+	b.awaitPlans(v1alpha1.PhaseActive, 1)
 	b.withoutObserver(func() {
-		b.record(b.compareWrites(fmt.Sprintf("Write beside %d plans, observer off", many), uncovered).atMostTimes(1.1))
+		b.compareWrites(fmt.Sprintf("Write under one block-all plan that selects %d namespaces, observer off", count), covered, 1.15,
+			func() func() { return b.freezeByHand(production) })
 	})
+}
+
+// many measures a cluster with very many plans, and then the speed of Telark's own API.
+func (b *bench) many() {
+	b.createWorkloads()
+	many := size(b, 1000)
+	b.activate(0, many)
+	b.each(0, many, func(i int) error { return b.policyByHand(b.bare, fmt.Sprint("ns-", i), "true") })
+	b.withoutObserver(func() { b.compareWrites(fmt.Sprintf("Write beside %d plans, observer off", many), uncovered, 1.1) })
 	b.versions(many)
 }
 
@@ -51,7 +87,8 @@ func (b *bench) besideScheduled(count int) {
 	b.each(0, count, func(i int) error { return b.telark.Create(b.ctx, planOf(i)) })
 	b.awaitPlans(v1alpha1.PhaseScheduled, count)
 	b.withoutObserver(func() {
-		b.record(b.compareWrites(fmt.Sprintf("Write beside %d plans that are scheduled within the hour, observer off", count), uncovered).atMostTimes(1.15))
+		b.compareWrites(fmt.Sprintf("Write beside %d plans that are scheduled within the hour, observer off", count), uncovered, 1.15,
+			func() func() { return b.policiesByHand(0, count) })
 	})
 	b.each(0, count, func(i int) error { return b.telark.Delete(b.ctx, planOf(i)) })
 }
@@ -87,9 +124,11 @@ func (b *bench) inTurns(name string, samples int, subject, baseline func(i int))
 	return newRow(name, "ms", times[0][warmUp:], times[1][warmUp:])
 }
 
-func (b *bench) compareWrites(name, namespace string) row {
+// compareWrites records how a write compares with one on the bare cluster, and then with one on the floor.
+func (b *bench) compareWrites(name, namespace string, factor float64, floor ...floorPart) {
 	write := func(c *cluster) func(int) {
 		return func(i int) { check(b.setImage(c, namespace, "web", fmt.Sprint("web:", i+1))) }
 	}
-	return b.inTurns(name, size(b, 600), write(b.telark), write(b.bare))
+	compare := func() row { return b.inTurns(name, size(b, 600), write(b.telark), write(b.bare)) }
+	b.record(b.withFloor(compare().atMostTimes(factor), compare, floor...))
 }
