@@ -37,8 +37,13 @@ var script = []play.Step{
 	{Say: "An approver can end it, on the record.", Kubectl: "telark cancel holiday --as bob --reason 'the rush is over'"},
 	{Say: "The next release is a bad one: its pods never become ready.", Kubectl: "--as alice -n shop set image deploy/frontend server=frontend:broken", Shows: "image updated"},
 	{Kubectl: "get tapp -n telark -o wide", Shows: "deployment +alice .* to frontend:broken", Settles: true},
+	{Say: "Whoever is on call asks why, and learns which change did it.", Kubectl: "telark why frontend", Shows: "(?s)alice.*kubectl telark rollback", Settles: true},
 	{Say: "A rollback shows what it will do, and does it.", Kubectl: "telark rollback frontend --as alice --to 3 --reason 'bad release' --yes", Shows: "frontend:v1"},
 	{Say: "The rollback is in the history too, and can itself be rolled back.", Kubectl: "get tapp -n telark -o wide", Shows: "healthy .* alice .* from frontend:broken to frontend:v1", Settles: true},
-	{Say: "The freeze left a report for the auditor, as a page of its own.", Kubectl: "telark report holiday -o html", Shows: "wrong price", Long: true},
-	{Say: "And as text.", Kubectl: "telark report holiday", Shows: "(?s)bob.*wrong price.*block-all"},
+
+	{Say: "The freeze left a report: who approved it, who was let through, and what it refused.", Kubectl: "telark report holiday", Shows: "(?s)bob.*wrong price.*block-all"},
+	{Say: "It is also a page of its own.", Kubectl: "telark report holiday -o html", Shows: "wrong price", Long: true},
+	{Say: "The auditor gets a signed archive of the whole period.", Kubectl: "telark evidence --from 2026-01-01 --file $SANDBOX/evidence.zip"},
+	{Say: "With the public key, they check it without a cluster.", Kubectl: "telark evidence --public-key", Saves: "telark.pub"},
+	{Kubectl: "telark verify $SANDBOX/evidence.zip --key $SANDBOX/telark.pub", Shows: "verified"},
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -18,7 +19,7 @@ import (
 // Step is one command.
 type Step struct {
 	Say string
-	// Kubectl is the command line, with single quotes as in a shell.
+	// Kubectl is the command line, with single quotes as in a shell. $SANDBOX stands for the sandbox's directory.
 	Kubectl string
 	// Shows is a regular expression that the output must match.
 	Shows   string
@@ -27,6 +28,15 @@ type Step struct {
 	Settles bool
 	// Long prints the number of output lines instead of the output.
 	Long bool
+	// Saves names a file in the sandbox's directory that gets the output, as after > in a shell.
+	Saves string
+}
+
+func (s Step) line() string {
+	if s.Saves != "" {
+		return "kubectl " + s.Kubectl + " > $SANDBOX/" + s.Saves
+	}
+	return "kubectl " + s.Kubectl
 }
 
 var word = regexp.MustCompile(`'[^']*'|\S+`)
@@ -46,7 +56,7 @@ func (stage Stage) Play(ctx context.Context, steps []Step) error {
 		if s.Say != "" {
 			_, _ = fmt.Fprintf(stage.Out, "\n# %s\n", s.Say)
 		}
-		_, _ = fmt.Fprintln(stage.Out, "$ kubectl", s.Kubectl)
+		_, _ = fmt.Fprintln(stage.Out, "$", s.line())
 		var (
 			output string
 			wrong  error
@@ -55,8 +65,12 @@ func (stage Stage) Play(ctx context.Context, steps []Step) error {
 			output, wrong = stage.try(ctx, s)
 			return wrong == nil || !s.Settles, nil
 		})
-		if s.Long && wrong == nil {
+		switch {
+		case wrong != nil:
+		case s.Long:
 			output = fmt.Sprintf("(%d lines)\n", strings.Count(output, "\n"))
+		case s.Saves != "":
+			output, wrong = "", os.WriteFile(filepath.Join(stage.Box.Dir, s.Saves), []byte(output), 0o600)
 		}
 		_, _ = fmt.Fprint(stage.Out, output)
 		if wrong != nil {
@@ -72,7 +86,7 @@ func (stage Stage) Play(ctx context.Context, steps []Step) error {
 func (stage Stage) try(ctx context.Context, s Step) (string, error) {
 	var args []string
 	for _, w := range word.FindAllString(s.Kubectl, -1) {
-		args = append(args, strings.Trim(w, "'"))
+		args = append(args, strings.ReplaceAll(strings.Trim(w, "'"), "$SANDBOX", stage.Box.Dir))
 	}
 	cmd := stage.Box.Command(ctx, "kubectl", args...)
 	cmd.Env = append(cmd.Env, "PATH="+filepath.Dir(stage.Box.Tool("kubectl-telark"))) // Where kubectl finds the plugin.
