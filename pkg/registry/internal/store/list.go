@@ -92,24 +92,19 @@ func (s *Store[T]) decodeList(d kubejson.Decoder) (runtime.Object, error) {
 		defer s.unpack(item)
 		return d.Decode(item)
 	}
-	err := eachPart(d, list.(metav1.ListMetaAccessor).GetListMeta(), decodeItem)
-	return list, errors.Join(err, meta.SetList(list, items))
-}
-
-// eachPart decodes a list's metadata into listMeta, and calls readItem for each item.
-func eachPart[M any](d kubejson.Decoder, listMeta M, readItem func() error) error {
-	return eachMember(d, func() error {
+	err := eachMember(d, func() error {
 		switch key, err := d.Token(); {
 		case err != nil:
 			return err
 		case key == "items":
-			return eachMember(d, readItem)
+			return eachMember(d, decodeItem)
 		case key == "metadata":
-			return d.Decode(listMeta)
+			return d.Decode(list.(metav1.ListMetaAccessor).GetListMeta())
 		default:
 			return d.Decode(new(json.RawMessage))
 		}
 	})
+	return list, errors.Join(err, meta.SetList(list, items))
 }
 
 // eachMember calls read for each member of a JSON object or array. Truncated input is an error.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"io"
@@ -32,7 +31,7 @@ func TestAStreamServesNoPrivateAnnotationAndIsNoJSONIfItIsCutShort(t *testing.T)
 	const whole = `{"items":[{"metadata":{"name":"a","annotations":{"internal.telark.io/editors":"eve","team":"shop"}},"spec":{"name":"A"}},` +
 		`{"metadata":{"name":"b"}}],"metadata":{"continue":"c"}}`
 	s := storeOf(t, 0, nil)
-	for _, serve := range []func(kubejson.Decoder, *bufio.Writer) error{s.serveDecoded, s.serveUndecoded} {
+	for _, serve := range []func(*relay) error{s.serveDecoded, s.serveUndecoded} {
 		var served bytes.Buffer
 		encode := func(stored string) error {
 			served.Reset()
