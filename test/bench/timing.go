@@ -84,6 +84,7 @@ func (b *bench) edges() {
 	opens := time.Now().Add(15 * time.Second).Truncate(time.Second)
 	closes := opens.Add(20 * time.Second)
 	name := func(i int) string { return fmt.Sprint("edge-", i) }
+	b.profile("Opening windows")
 	b.each(0, plans, func(i int) error {
 		plan := planFor(name(i))
 		plan.Spec.TimeMode, plan.Spec.TimeRange = v1alpha1.TimeModeTimeRange, &v1alpha1.TimeRange{StartAt: opens.Format(time.RFC3339), EndAt: closes.Format(time.RFC3339)}

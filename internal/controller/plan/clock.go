@@ -44,6 +44,9 @@ func (r *reconciler) reportClock(ctx context.Context, plan *v1alpha1.ProtectionP
 		conditions.Delete(plan, condition)
 		return
 	}
+	if g.queued && !conditions.Has(plan, condition) {
+		return // kube-apiserver would compile a standby policy, for a few seconds' use, while the real ones wait.
+	}
 	switch running, err := r.clockRuns(ctx, now); {
 	case err != nil && !conditions.Has(plan, condition):
 		conditions.MarkUnknown(plan, condition, "ProbeFailed", "%s", err)

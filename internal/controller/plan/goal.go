@@ -18,6 +18,8 @@ type goal struct {
 	window window.Window
 	// armed is whether the plan should have policies.
 	armed bool
+	// queued is whether it is about to be armed, along with many others.
+	queued bool
 	// next is when the goal changes by itself, if ever.
 	next time.Time
 	err  error
@@ -57,6 +59,7 @@ func decide(plan *v1alpha1.ProtectionPlan, now time.Time, lead func() time.Durat
 		g.phase, g.next = v1alpha1.PhaseScheduled, g.window.Start.Add(-mostLead)
 	case !g.window.Opened(now) && !armedFor(plan, g.window) && !g.window.Opened(now.Add(lead())):
 		g.phase, g.next = v1alpha1.PhaseScheduled, earliest(g.window.Start.Add(-lead()), now.Add(time.Second)) // The lead may grow.
+		g.queued = lead() >= crowdedLead
 	case !g.window.Opened(now):
 		g.phase, g.armed, g.next = v1alpha1.PhaseScheduled, true, g.window.Start
 	default:

@@ -19,6 +19,9 @@ const (
 	// freePolicies is how many policies leastLead has time for.
 	freePolicies = 4
 	mostLead     = 30 * time.Second
+	// crowdedLead is the lead from which compiling the policies takes most of it.
+	crowdedLead = 2 * leastLead
+	recount     = 100 * time.Millisecond
 )
 
 // leadTimeEstimator counts the policies of the windows that are about to open.
@@ -34,14 +37,23 @@ func (c *leadTimeEstimator) estimate(ctx context.Context, now time.Time) time.Du
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var plans v1alpha1.ProtectionPlanList
-	if now.Sub(c.counted) > time.Second/2 && c.plans.List(ctx, &plans, client.UnsafeDisableDeepCopy) == nil {
+	if now.Sub(c.counted) > recount && c.plans.List(ctx, &plans, client.UnsafeDisableDeepCopy) == nil {
 		c.counted, c.policies = now, 0
 		for i := range plans.Items {
-			status := &plans.Items[i].Status
-			if start := status.Window.StartAt; status.Phase == v1alpha1.PhaseScheduled && status.Approval.ApprovedSpec != nil && start != nil && start.Sub(now) < mostLead {
-				c.policies += len(status.Approval.ApprovedSpec.Policies)
-			}
+			c.policies += policiesDue(&plans.Items[i], now)
 		}
 	}
 	return min(leastLead+time.Duration(max(0, c.policies-freePolicies))*leadPerPolicy, mostLead)
+}
+
+// policiesDue also counts a plan that has no status yet, so that the first of many new plans knows of the others.
+func policiesDue(plan *v1alpha1.ProtectionPlan, now time.Time) int {
+	switch status := &plan.Status; {
+	case status.Phase == "":
+		return len(plan.Spec.Policies)
+	case status.Phase == v1alpha1.PhaseScheduled && status.Approval.ApprovedSpec != nil && status.Window.StartAt != nil && status.Window.StartAt.Sub(now) < mostLead:
+		return len(status.Approval.ApprovedSpec.Policies)
+	default:
+		return 0
+	}
 }
