@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/telark/apiserver/internal/evidence/journal"
@@ -20,31 +19,6 @@ import (
 
 // Journal visits the verified segments in order, and returns what is missing among them.
 type Journal func(ctx context.Context, visit func(journal.Segment) error) ([]journalstore.Hole, error)
-
-// Request says what to export.
-type Request struct {
-	From, To time.Time
-	// Namespace, if set, leaves out what does not concern it.
-	Namespace string
-	// WithRights includes the changes of users' rights, their sign-ins, and the writes of their sessions.
-	WithRights bool
-	By         string
-	Now        time.Time
-	// OpenGaps has the gap that the journal does not have yet, if there is one.
-	OpenGaps []v1beta1.Gap
-}
-
-func (r Request) overlaps(from metav1.Time, until *metav1.Time) bool {
-	return from.Time.Before(r.To) && (until == nil || !until.Time.Before(r.From))
-}
-
-func (r Request) includes(at metav1.Time) bool { return r.overlaps(at, &at) }
-
-// concerns is also true for something that names no namespace.
-func (r Request) concerns(namespaces ...string) bool {
-	return r.Namespace == "" || len(namespaces) == 0 ||
-		slices.ContainsFunc(namespaces, func(name string) bool { return name == r.Namespace || name == "" || name == journal.AnyNamespace })
-}
 
 // Survey is the first of two passes over the journal. Whether a window falls into the period shows only at its end, and
 // its earlier entries must be exported too. The survey skips violations, of which there can be millions.

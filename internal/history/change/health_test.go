@@ -33,7 +33,7 @@ func TestHealthComparesReadyAndDesiredReplicas(t *testing.T) {
 
 // A moment is the state of a workload, some minutes after all its three replicas were ready.
 type moment struct {
-	minute, ready, desired             int32
+	minute, ready, desired                     int32
 	written, rollingOut, gaveUp, waits, broken bool
 	// records is the class and the severity of the entry that the moment adds, if any.
 	records string
