@@ -10,6 +10,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/s2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -79,12 +80,24 @@ func (outlines) ApplyToList(options *client.ListOptions) {
 // New returns a cache that unpacks what Pack has packed.
 func New(config *rest.Config, options cache.Options) (cache.Cache, error) {
 	informers, err := cache.New(config, options)
-	return unpacking{informers}, err
+	return &unpacking{Cache: informers}, err
 }
 
-type unpacking struct{ cache.Cache }
+type unpacking struct {
+	cache.Cache
+	started atomic.Bool
+}
 
-func (c unpacking) Get(ctx context.Context, key client.ObjectKey, obj client.Object, options ...client.GetOption) error {
+// WaitForCacheSync waits only the first time, for the informers that the manager starts with. Each controller calls it again
+// after its own informers have synced, and would then wait for the applications even if it needs none.
+func (c *unpacking) WaitForCacheSync(ctx context.Context) bool {
+	if !c.started.Load() && c.Cache.WaitForCacheSync(ctx) {
+		c.started.Store(true)
+	}
+	return c.started.Load()
+}
+
+func (c *unpacking) Get(ctx context.Context, key client.ObjectKey, obj client.Object, options ...client.GetOption) error {
 	err := c.Cache.Get(ctx, key, obj, options...)
 	if app, ok := obj.(*v1alpha1.Application); ok && err == nil {
 		return Unpack(app)
@@ -92,7 +105,7 @@ func (c unpacking) Get(ctx context.Context, key client.ObjectKey, obj client.Obj
 	return err
 }
 
-func (c unpacking) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+func (c *unpacking) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
 	err := c.Cache.List(ctx, list, options...)
 	if apps, ok := list.(*v1alpha1.ApplicationList); ok && !slices.Contains(options, Outlines) {
 		for i := range apps.Items {

@@ -4,6 +4,7 @@ package plan
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -58,6 +59,8 @@ type reconciler struct {
 	leadTime       *leadTimeEstimator
 	healing        healing
 	admissionClock admissionClock
+	// applicationsCached is false for the first seconds after a start.
+	applicationsCached atomic.Bool
 	// probes limits the rate of probes. With many plans, they would slow kube-apiserver while it loads the policies.
 	probes *rate.Limiter
 }
@@ -74,7 +77,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		For(&v1alpha1.ProtectionPlan{}).
 		Watches(&corev1.Namespace{}, r.plansThat(v1alpha1.PlanScope.MayReach), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		Watches(&v1alpha1.TelarkConfig{}, r.plansThat(hasSelector), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Watches(&v1alpha1.Application{}, r.plansThat(namesApplication), builder.WithPredicates(predicate.Funcs{UpdateFunc: membersChanged})).
+		WatchesRawSource(r.watchApplications(mgr.GetCache())).
 		WatchesRawSource(r.watchOperatedPods()).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: 8,
@@ -163,7 +166,11 @@ func (r *reconciler) requeue(g goal, p progress, now time.Time) ctrl.Result {
 
 // syncApproval brings the approval status up to date, and resolves the scope of the spec in force.
 func (r *reconciler) syncApproval(ctx context.Context, plan *v1alpha1.ProtectionPlan, now time.Time) (scope.Resolved, error) {
-	scopes := r.Scopes
+	inForce := r.Scopes
+	if !r.applicationsCached.Load() {
+		inForce.Reader = r.live
+	}
+	scopes := inForce
 	if approval.Digest(&plan.Spec) != plan.Status.Approval.Digest {
 		// Read the namespaces' labels without the cache. A spec that is accepted without approval stays in force.
 		scopes.Reader = r.live
@@ -174,7 +181,7 @@ func (r *reconciler) syncApproval(ctx context.Context, plan *v1alpha1.Protection
 	}
 	approval.Sync(plan, resolved.NeedsApproval, now)
 	if approval.HasUnexpiredEffectiveSpec(plan, now) && !approval.SpecIsEffective(plan) {
-		return r.Scopes.Resolve(ctx, plan.Status.Approval.ApprovedSpec)
+		return inForce.Resolve(ctx, plan.Status.Approval.ApprovedSpec)
 	}
 	return resolved, nil
 }

@@ -5,10 +5,14 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/telark/apiserver/internal/freeze/approval"
 	"github.com/telark/apiserver/internal/freeze/policy"
@@ -28,6 +32,19 @@ func namesApplication(s v1alpha1.PlanScope, name string) bool {
 }
 
 func hasSelector(s v1alpha1.PlanScope, _ string) bool { return s.NamespaceSelector != nil }
+
+// watchApplications does not make the controller wait for its first list. That takes long in a large cluster, and a window may be due.
+func (r *reconciler) watchApplications(informers cache.Cache) source.Func {
+	return func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+		var application client.Object = &v1alpha1.Application{}
+		watch := source.Kind(informers, application, r.plansThat(namesApplication), predicate.Funcs{UpdateFunc: membersChanged})
+		if err := watch.Start(ctx, queue); err != nil {
+			return err
+		}
+		go func() { r.applicationsCached.Store(watch.WaitForSync(ctx) == nil) }()
+		return nil
+	}
+}
 
 func membersChanged(e event.UpdateEvent) bool {
 	before, after := &e.ObjectOld.(*v1alpha1.Application).Status, &e.ObjectNew.(*v1alpha1.Application).Status
