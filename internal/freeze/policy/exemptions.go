@@ -58,22 +58,25 @@ func ParseOperator(text string) (v1alpha1.OperatorExemption, error) {
 	return v1alpha1.OperatorExemption{User: text[:i], Resources: strings.Split(text[i+1:], ",")}, nil
 }
 
-// listedForOperator is true if an operator writes a resource that its exemption lists. Each entry has the form
-// group/resource, followed by nothing, by /subresource, or by :name. Two subresources are not Kubernetes' own:
-// "metadata" and "replicas" stand for an update that changes nothing else.
+// entriesOf returns an operator's resources as group/resource, followed by nothing, by /subresource, or by :name.
+func entriesOf(operator v1alpha1.OperatorExemption) (entries []string) {
+	for _, text := range operator.Resources {
+		end := strings.IndexAny(text+"/", "/:")
+		resource, group, _ := strings.Cut(text[:end], ".")
+		entries = append(entries, group+"/"+resource+text[end:])
+	}
+	return entries
+}
+
+// listedForOperator is true if an operator writes a resource that its exemption lists.
 func listedForOperator(operators []v1alpha1.OperatorExemption) string {
 	// Several accounts usually share one list of resources.
 	usersOf := map[string][]string{}
 	var users []string
 	for _, operator := range operators {
 		users = append(users, operator.User)
-		var entries []string
-		for _, text := range operator.Resources {
-			end := strings.IndexAny(text+"/", "/:")
-			resource, group, _ := strings.Cut(text[:end], ".")
-			entries = append(entries, group+"/"+resource+text[end:])
-		}
-		usersOf[list(entries)] = append(usersOf[list(entries)], operator.User)
+		entries := list(entriesOf(operator))
+		usersOf[entries] = append(usersOf[entries], operator.User)
 	}
 	var pairs []string
 	for _, entries := range slices.Sorted(maps.Keys(usersOf)) {
@@ -85,9 +88,31 @@ func listedForOperator(operators []v1alpha1.OperatorExemption) string {
 		"resource in operator[1]",
 		`resource + "/" + `+subresource+" in operator[1]",
 		`resource + ":" + request.?name.orValue("") in operator[1]`,
-		allOf(`resource + "/metadata" in operator[1]`, changesOnlyMetadata),
-		allOf(`resource + "/replicas" in operator[1]`, changesOnlyReplicas),
 	) + "))"
+}
+
+// partlyListedForOperator is true if an operator changes only the part of a resource that its exemption lists as /metadata
+// or /replicas. It returns "" if no exemption has either.
+func partlyListedForOperator(operators []v1alpha1.OperatorExemption) string {
+	var cases []string
+	for _, part := range []struct{ suffix, changesOnly string }{{"/metadata", changesOnlyMetadata}, {"/replicas", changesOnlyReplicas}} {
+		var listed []string
+		for _, operator := range operators {
+			for _, entry := range entriesOf(operator) {
+				if resource, isPart := strings.CutSuffix(entry, part.suffix); isPart {
+					listed = append(listed, operator.User+" "+resource)
+				}
+			}
+		}
+		if len(listed) > 0 {
+			cases = append(cases, allOf(`[request.resource.resource, "*"].exists(resource, `+
+				user+` + " " + request.resource.group + "/" + resource in `+list(listed)+")", part.changesOnly))
+		}
+	}
+	if len(cases) == 0 {
+		return ""
+	}
+	return anyOf(cases...)
 }
 
 // byNetworkAgents is true when Multus or OVN-Kubernetes annotates a pod, which both do through its status.

@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -166,15 +167,21 @@ func (t template) coverages(scope Scope) []coverage {
 }
 
 func (p Platform) exempt(plan Plan, t template) []string {
-	healing := selfHealing(p.Operators, t.operatorsOnlyIf)
-	if t.preventsDeletions {
-		healing = allOf("!"+deletesAtSecondHand, healing)
+	heals := func(healing string) string {
+		if t.preventsDeletions {
+			healing = allOf("!"+deletesAtSecondHand, healing)
+		}
+		if t.stopsAutoscalers {
+			healing = allOf(subresource+` != "scale"`, healing)
+		}
+		return healing
 	}
-	if t.stopsAutoscalers {
-		healing = allOf(subresource+` != "scale"`, healing)
+	exempt := []string{anyOf(heals(selfHealing(p.Operators, t.operatorsOnlyIf)), user+" == "+quote(p.Controller), allOf(isDryRun, p.byArgoCD()))}
+	// It stands apart, because the time to compile an expression grows with the square of its length.
+	if partly := partlyListedForOperator(p.Operators); partly != "" {
+		exempt = append(exempt, heals(allOf(cmp.Or(t.operatorsOnlyIf, "true"), partly)))
 	}
-	exempt := anyOf(healing, user+" == "+quote(p.Controller), allOf(isDryRun, p.byArgoCD()))
-	return append([]string{exempt}, listedIn(plan.Spec.Exemptions)...)
+	return append(exempt, listedIn(plan.Spec.Exemptions)...)
 }
 
 // maxExpression is just below the 100,000 characters that CEL parses.
