@@ -21,9 +21,12 @@ func (b *bench) versions(plans int) {
 	compare("Get", 600, 2, func(version string) func(int) {
 		return func(int) { must(api.Get().AbsPath(path(version), covered).DoRaw(b.ctx)) }
 	})
-	compare(fmt.Sprint("List of ", plans), 30, 1.3, func(version string) func(int) {
-		return func(int) { must(api.Get().AbsPath(path(version)).DoRaw(b.ctx)) }
-	})
+	list := func(path string) func(int) { return func(int) { must(api.Get().AbsPath(path).DoRaw(b.ctx)) } }
+	listAgainst := func(baseline string) row {
+		return b.inTurns(fmt.Sprintf("List of %d at v1beta1", plans), size(b, 30), list(path("v1beta1")), list(baseline))
+	}
+	b.record(b.withFloor(listAgainst(path("v1alpha1")).atMostTimes(1.3), func() row { return listAgainst(relayPath + "/list") },
+		func() func() { return b.relayByHand(api, path("v1alpha1")) }))
 	// Stop the controllers. They would write the status after each update, and make the next update conflict.
 	b.telark.Controllers.Stop()
 	compare("Update", 300, 2.5, func(version string) func(int) {
