@@ -3,10 +3,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-generated=(pkg/apis internal/apiserver/openapi internal/capability/v1alpha3 artifacts/crds charts/telark-crds/templates charts/telark/capabilities)
+generated=(pkg/apis internal/apiserver/openapi internal/capability/v1alpha3 internal/freeze/kyverno artifacts/crds charts/telark-crds/templates charts/telark/capabilities)
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
-tar -cf - go.mod go.sum hack "${generated[@]}" | tar -xf - -C "$copy"
+tar -cf - go.mod go.sum hack internal "${generated[@]}" | tar -xf - -C "$copy"
 "$copy/hack/update-codegen.sh"
 
 for path in "${generated[@]}"; do

@@ -57,7 +57,7 @@ func (m *Migration) stop(ctx context.Context, name string) error {
 		return err == nil && !runs(deployment), err
 	})
 	if wait.Interrupted(err) {
-		return fmt.Errorf("%s still has replicas after a minute; does a GitOps tool scale it up again?", name) //nolint:staticcheck // It is a question.
+		return fmt.Errorf("%s still has replicas after a minute; does a GitOps tool scale it up again?", name)
 	}
 	return err
 }
