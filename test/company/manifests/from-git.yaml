@@ -7,9 +7,9 @@ metadata:
   annotations: {telark.io/authors: carol}
 spec:
   name: Quiet nights
-  description: No configuration changes while the nightly loads run.
+  description: No configuration changes while the nightly loads run. Credentials may still be rotated.
   environmentRef: Production
-  scope: {type: namespaces, namespaces: [data-prod]}
+  scope: {type: namespaces, namespaces: [data-prod], exclusions: {kinds: [Secret]}}
   policies: [{templateID: block-config-secret-resource-changes}]
   mode: enforce
   timeMode: recurring
