@@ -2,6 +2,7 @@ package integration
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -141,4 +142,43 @@ func TestAFailedRequestIsNeverBlamed(t *testing.T) {
 	require.NoError(t, bob.Delete(t.Context(), settings))
 	require.NoError(t, a.merges("bob", settings, `{"metadata":{"finalizers":null}}`))
 	isAlices(generation, settings)
+}
+
+func TestEachFieldHasItsOwnAuthorWhenSeveralWriteOneObjectAtOnce(t *testing.T) {
+	t.Parallel()
+	a := deployApp(t)
+	const note = `{"metadata":{"annotations":{"note":"%s"}}}`
+	// The writes nearly always fall into one generation, but each field has the same author if they do not.
+	awaitAuthors := func(generation int64, want map[string]string) int64 {
+		a.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
+			authors := map[string]string{}
+			for _, entry := range status.History.ChangeLog[min(int(generation), len(status.History.ChangeLog)):] {
+				for _, changed := range entry.Changes {
+					if _, wanted := want[changed.Field]; wanted {
+						authors[changed.Field] = cmp.Or(changed.ChangedBy, entry.ChangedBy)
+					}
+				}
+			}
+			assert.Equal(c, want, authors)
+		})
+		return a.stored().Status.History.Generation
+	}
+
+	objects := a.creates("dan", `{apiVersion: v1, kind: Secret, metadata: {name: one, labels: {app: APP}}, stringData: {key: a}}
+{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: one, labels: {app: APP}}, spec: {replicas: 0, selector: {matchLabels: {of: one}},
+  template: {metadata: {labels: {app: APP, of: one}}, spec: {containers: [{name: a, image: a}]}}}}`)
+	secret, set := objects[0], objects[1]
+	for _, obj := range objects {
+		require.NoError(t, a.merges("annotator", obj, fmt.Sprintf(note, "new")))
+	}
+	generation := awaitAuthors(1, map[string]string{"resources": "dan"})
+
+	require.NoError(t, a.merges("erin", set, `{"spec":{"template":{"spec":{"containers":[{"name":"a","image":"b"}]}}}}`))
+	require.NoError(t, a.merges("frank", secret, `{"stringData":{"key":"b"}}`))
+	for _, obj := range objects {
+		require.NoError(t, a.merges("annotator", obj, fmt.Sprintf(note, "changed")))
+	}
+	awaitAuthors(generation, map[string]string{
+		"spec.template.spec.containers[a].image": "erin", "data[key]": "frank", "metadata.annotations[note]": "annotator",
+	})
 }

@@ -34,7 +34,8 @@ func TestAuthorsAreThoseWhoseWritesLeadToTheObject(t *testing.T) {
 		authorlog.Record{User: "failed first", Previous: "b", Signature: "c", Time: earlierBy(400)},
 		authorlog.Record{User: "recorded already", Previous: "a", Signature: "b", Time: earlierBy(900)},
 	)
-	assert.Equal(t, change.Author{User: "bob", Earlier: []string{"mallory"}, Plans: []string{"holiday"}}, log.writerOf(&inventory.Object{Digest: "d", Signature: "d"}))
+	want := change.Author{User: "bob", Writes: []change.Write{{User: "bob"}, {User: "mallory"}}, Plans: []string{"holiday"}}
+	assert.Equal(t, want, log.writerOf(&inventory.Object{Digest: "d", Signature: "d"}))
 	assert.Zero(t, log.writerOf(&inventory.Object{Digest: "unobserved", Signature: "unobserved"}))
 }
 
@@ -103,4 +104,19 @@ func TestAnotherInstallationsEntryHidesNoAuthor(t *testing.T) {
 	}
 	assert.Equal(t, at(1).Add(-admissionTime), unrecordedSince(status, "prod"))
 	assert.Zero(t, unrecordedSince(status, "new"))
+}
+
+func TestAWriteThatTheObserverMissedIsNotLeftToTheNextWriter(t *testing.T) {
+	log := witnessing(authorlog.Record{User: "bob", Previous: "missed", Signature: "d", Fields: []string{"note"}, Time: earlierBy(10)})
+	assert.Equal(t, []change.Write{{User: "bob", Fields: []string{"note"}}, {}}, log.writerOf(&inventory.Object{Digest: "d", Signature: "d"}).Writes)
+}
+
+func TestWhoeverCreatedAnObjectLongAgoDidNotAddItToTheApplication(t *testing.T) {
+	for milliseconds, creator := range map[time.Duration]string{100: "dan", 10_000: ""} {
+		log := witnessing(
+			authorlog.Record{User: "erin", Previous: "c", Signature: "d", Time: earlierBy(10)},
+			authorlog.Record{User: "dan", Signature: "c", Time: earlierBy(milliseconds)},
+		)
+		assert.Equal(t, creator, log.writerOf(&inventory.Object{Digest: "d", Signature: "d"}).Creator)
+	}
 }

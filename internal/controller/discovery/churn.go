@@ -62,7 +62,7 @@ func (r *reconciler) isRenewal(d change.Delta, deltas []change.Delta) bool {
 		o := cmp.Or(other.After, other.Before)
 		return other.Author.User == d.Author.User && (o == nil || !o.Rotates)
 	}
-	if slices.ContainsFunc(d.Author.Earlier, notProgram) || slices.ContainsFunc(deltas, deploys) {
+	if slices.ContainsFunc(d.Author.Users(), notProgram) || slices.ContainsFunc(deltas, deploys) {
 		return false
 	}
 	return d.Before == nil || !slices.ContainsFunc(change.Diff(d.Ref.Kind, d.Before.Content().Object, d.After.Content().Object), isBeyondRenewal)

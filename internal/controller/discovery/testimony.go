@@ -119,22 +119,38 @@ func (t testimony) rivals(later, earlier authorlog.Record) bool {
 // withPredecessors adds the writes that led to a record, back to the recorded signature. Otherwise a later, harmless
 // write by someone else would hide an author, or a plan that was contradicted.
 func (t testimony) withPredecessors(latest authorlog.Record, earlier []authorlog.Record) change.Author {
-	author, previous := change.Author{User: latest.User, Plans: slices.Clone(latest.Plans), Passes: slices.Clone(latest.Passes)}, latest.Previous
+	author := change.Author{User: latest.User, Plans: slices.Clone(latest.Plans), Passes: slices.Clone(latest.Passes)}
+	writes, previous := []change.Write{{User: latest.User, Fields: latest.Fields}}, latest.Previous
+	complete := func() bool { return previous == "" || previous == t.recorded }
 	for i, r := range earlier {
 		ledTo := func(r authorlog.Record) bool {
 			return !r.Refused && r.Signature == previous && r.Previous != previous && !r.Time.Before(t.since)
 		}
-		if previous == "" || previous == t.recorded || !ledTo(r) {
+		if complete() || !ledTo(r) {
 			continue
 		}
 		raced := slices.ContainsFunc(earlier[i+1:], func(other authorlog.Record) bool {
 			return ledTo(other) && other.User != r.User && r.Time.Sub(other.Time) < raceTime
 		})
-		if !raced {
-			author.Earlier, author.Plans = append(author.Earlier, r.User), append(author.Plans, r.Plans...)
-			author.Passes = append(author.Passes, r.Passes...)
+		if raced {
+			r.User, r.Plans, r.Passes = "", nil, nil
 		}
-		previous = r.Previous
+		if r.Previous == "" && t.createdInBurst(r) {
+			author.Creator = r.User
+		}
+		writes, previous = append(writes, change.Write{User: r.User, Fields: r.Fields}), r.Previous
+		author.Plans, author.Passes = append(author.Plans, r.Plans...), append(author.Passes, r.Passes...)
+	}
+	if !complete() { // The observer missed a write.
+		writes = append(writes, change.Write{})
+	}
+	if len(writes) > 1 {
+		author.Writes = writes
 	}
 	return author
+}
+
+// createdInBurst is false for an older object, which joined its application by a later write.
+func (t testimony) createdInBurst(creation authorlog.Record) bool {
+	return !t.burst.First.IsZero() && creation.Time.After(t.burst.First.Add(-admissionTime))
 }

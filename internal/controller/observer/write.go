@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/telark/apiserver/internal/history/authorlog"
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/internal/inventory"
 )
 
@@ -109,6 +110,9 @@ func (o *Observer) describe(w write, at time.Time) (record authorlog.Record, cha
 			return record, false, err
 		}
 		was, wasTrace, record.Previous = before.Fingerprint(), before.Trace.At, before.Signature
+		if before.Digest != after.Digest {
+			record.Fields = change.FieldsChanged(before, after)
+		}
 	}
 	wasDigest, wasReplicas := was.Split()
 	digest, replicas := after.Fingerprint().Split()

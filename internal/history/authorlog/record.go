@@ -40,6 +40,8 @@ type Record struct {
 	Trace int64 `json:"trace,omitempty"`
 	// Previous is the signature that the write replaced.
 	Previous string `json:"previous,omitempty"`
+	// Fields has a key for each field that an update changed, unless there were many.
+	Fields []string `json:"fields,omitempty"`
 	// Replicas is set if the write changed them.
 	Replicas *int32 `json:"replicas,omitempty"`
 	Deleted  bool   `json:"deleted,omitempty"`

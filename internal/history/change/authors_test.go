@@ -14,7 +14,7 @@ const operated = "metadata: {ownerReferences: [{apiVersion: example.com/v1, kind
 func TestTheAuthorOfTheHeadlineLeadsAndTheOthersAreListed(t *testing.T) {
 	settings := updated(t, "ConfigMap", "data: {a: b}", "data: {a: c}").by("ann", "weekend", "holiday")
 	release := updated(t, "Deployment", running("web:v1"), running("web:v2")).by("ben", "holiday")
-	release.Author.Earlier = []string{"cem", "ann", "ben"}
+	release.Author.Writes = []Write{{"ben", FieldsChanged(release.Before, release.After)}, {User: "cem"}, {User: "ann"}, {User: "ben"}}
 	entry := Classify([]Delta{settings, release}, 10, Transition{})
 
 	assert.Equal(t, "ben", entry.ChangedBy)
@@ -65,5 +65,29 @@ func TestTheFirstGenerationNamesWhoeverCreatedTheApplication(t *testing.T) {
 		assert.Equal(t, author, entry.ChangedBy)
 		assert.Equal(t, v1alpha1.ClassInitial, entry.ChangeClass)
 		assert.Equal(t, low, entry.Severity)
+	}
+}
+
+func TestAFieldIsByWhoeverLastChangedItOrElseUnknown(t *testing.T) {
+	release := updated(t, "Deployment", running("web:v1"), running("web:v2"))
+	annotation := updated(t, "Deployment", "", "metadata: {annotations: {a: b}}")
+	image, note := FieldsChanged(release.Before, release.After), FieldsChanged(annotation.Before, annotation.After)
+	for name, c := range map[string]struct {
+		writes []Write
+		want   string
+	}{
+		"another field changed later": {[]Write{{"ben", note}, {"ann", image}}, "ann"},
+		"both changed it":             {[]Write{{"ben", image}, {"ann", image}}, "ben"},
+		"a large write before":        {[]Write{{"ben", note}, {"ann", nil}}, "ann"},
+		"a large write after":         {[]Write{{"ben", nil}, {"ann", image}}, Unknown},
+		"one user's two writes":       {[]Write{{"ben", nil}, {"ben", image}}, "ben"},
+		"a write that nobody saw":     {[]Write{{"ben", note}, {}}, Unknown},
+		"set later for one of two":    {[]Write{{"ben", note}, {"ann", note}}, Unknown},
+		"set later for the only user": {[]Write{{"ben", note}, {"ben", note}}, "ben"},
+	} {
+		release.Author = Author{User: "ben", Writes: c.writes}
+		entry := Classify([]Delta{release}, 10, Transition{})
+		assert.Equal(t, c.want, entry.ChangedBy, name)
+		assert.Contains(t, append(entry.AlsoChangedBy, entry.ChangedBy), "ben", name)
 	}
 }

@@ -12,19 +12,6 @@ import (
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
-// Unknown is the author of a change that the observer did not see.
-const Unknown = "unknown"
-
-// Author is who made a write. The zero Author is unknown.
-type Author struct {
-	User string
-	// Earlier lists who else wrote the object in this generation.
-	Earlier []string
-	// Plans names the active plans that forbid the write, except those in Passes, which let it through on purpose.
-	Plans  []string
-	Passes []v1alpha1.Pass
-}
-
 // Delta is what happened to one object.
 type Delta struct {
 	Ref v1alpha1.ResourceRef
@@ -72,9 +59,9 @@ func Initial(deltas []Delta) v1alpha1.ChangeLogEntry {
 	author := ""
 	for _, d := range deltas {
 		if d.After.Kind.Custom && !d.Derived() {
-			author = cmp.Or(d.Author.User, author)
+			author = cmp.Or(d.Author.ofCreation().User, author)
 		} else if d.After.Workload != nil {
-			author = cmp.Or(author, d.Author.User)
+			author = cmp.Or(author, d.Author.ofCreation().User)
 		}
 	}
 	return v1alpha1.ChangeLogEntry{
@@ -133,13 +120,13 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 				entry.Passes = append(entry.Passes, pass)
 			}
 		}
-		entry.AlsoChangedBy = append(append(entry.AlsoChangedBy, f.author.User), f.author.Earlier...)
+		entry.AlsoChangedBy = append(entry.AlsoChangedBy, f.author.Users()...)
 		if by := cmp.Or(f.author.User, Unknown); by != entry.ChangedBy && f.Object != "" {
 			f.ChangedBy = by
 		}
 		entry.Changes = append(entry.Changes, f.FieldChange)
 	}
-	entry.AlsoChangedBy = slices.DeleteFunc(entry.AlsoChangedBy, func(user string) bool { return user == "" || user == entry.ChangedBy })
+	entry.AlsoChangedBy = slices.DeleteFunc(entry.AlsoChangedBy, func(user string) bool { return user == entry.ChangedBy })
 	entry.AlsoChangedBy = slices.Compact(slices.Sorted(slices.Values(entry.AlsoChangedBy)))
 	slices.Sort(entry.ContradictsPlans)
 	entry.ContradictsPlans = slices.Compact(entry.ContradictsPlans)

@@ -20,6 +20,7 @@ func (d Delta) findings() []finding {
 	}
 	switch {
 	case d.Was == "":
+		d.Author = d.Author.ofCreation()
 		return whole(v1alpha1.ChangeAdded, "was added")
 	case d.Left:
 		return whole(v1alpha1.ChangeRemoved, departure)
@@ -76,7 +77,10 @@ func (d Delta) describe(difference Difference, subject string) finding {
 	if difference.Path == AnyField && d.After.HoldsValues() {
 		meaning.class, meaning.severity = v1alpha1.ClassConfig, low
 	}
-	f := finding{FieldChange: v1alpha1.FieldChange{Object: d.Ref.String(), Field: difference.Path, ChangeType: v1alpha1.ChangeUpdated}, descriptor: meaning, author: d.Author}
+	f := finding{
+		FieldChange: v1alpha1.FieldChange{Object: d.Ref.String(), Field: difference.Path, ChangeType: v1alpha1.ChangeUpdated},
+		descriptor:  meaning, author: d.Author.of(difference.Path),
+	}
 	if meaning.class == v1alpha1.ClassScaling && !d.After.Kind.Custom {
 		f.author = d.Scaler
 	}

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 )
@@ -18,13 +19,15 @@ var followers = []struct{ leader, follower *regexp.Regexp }{
 	{field(`\w+ (?:spec|data|binaryData)\b.*`), field(`\w+ metadata\.annotations\[kubernetes\.io/change-cause\]`)},
 }
 
-// followLeaders gives each finding of one object that came along with another the class and the severity of that other.
+// followLeaders gives each finding of one object that came along with another the class and the severity of that other,
+// and its author if it has none.
 func followLeaders(kind string, findings []finding) {
 	for _, pair := range followers {
 		leader := slices.IndexFunc(findings, func(f finding) bool { return pair.leader.MatchString(kind + " " + f.Field) })
 		for i := range findings {
 			if f := &findings[i]; leader >= 0 && pair.follower.MatchString(kind+" "+f.Field) {
 				f.class, f.severity, f.follower = findings[leader].class, findings[leader].severity, true
+				f.author.User = cmp.Or(f.author.User, findings[leader].author.User)
 			}
 		}
 	}

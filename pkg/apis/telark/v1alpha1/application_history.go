@@ -91,7 +91,6 @@ type ChangeLogEntry struct {
 	// +optional
 	RollbackID string `json:"rollbackID,omitempty"`
 	// AlsoChangedBy lists the other users who made changes in this generation.
-	// If several users wrote the same object, Telark cannot tell who changed which field.
 	// +optional
 	// +listType=atomic
 	AlsoChangedBy []string `json:"alsoChangedBy,omitempty"`
