@@ -37,7 +37,7 @@ func (d *decision) command(short string) *cobra.Command {
 	cmd := d.planCommand(string(d.spec.Decision), short, d.run)
 	d.addFlags(cmd, "telark-approver")
 	cmd.Flags().StringVar(&d.spec.Digest, "digest", "", "Decide only if the plan still has this digest, from an earlier review")
-	cmd.Flags().BoolVarP(&d.yes, "yes", "y", false, "Do not ask")
+	cmd.Flags().BoolVarP(&d.yes, "yes", "y", false, "Do not ask. With no terminal and no input, the command also goes on")
 	return cmd
 }
 

@@ -38,7 +38,7 @@ func freezeCommand(s *session) *cobra.Command {
 	f := &freezer{action: action{session: s}}
 	cmd := &cobra.Command{
 		Use: "freeze NAMESPACE...", Short: "Freeze namespaces now, for an incident",
-		Long: `Create a plan that refuses every change in the namespaces, from now on.
+		Long: `Create a plan that refuses creating, changing and deleting objects in the namespaces, from now on.
 
 It exits 1 if they are not frozen, as when one of them requires a second person's approval.`,
 		Example: `  kubectl telark freeze shop payments --for 2h --reason INC-1

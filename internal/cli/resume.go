@@ -24,7 +24,7 @@ func resumeCommand(s *session) *cobra.Command {
 
 func syncCommand(s *session) *cobra.Command {
 	a := &applicationAction{action: action{session: s}}
-	return a.command("sync", "Have an application discovered afresh", a.sync)
+	return a.command("sync", "Examine an application now, with its resource usage and its snapshots", a.sync)
 }
 
 func (a *applicationAction) command(subresource, short string, follow func(ctx context.Context, name string) error) *cobra.Command {

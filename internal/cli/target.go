@@ -21,7 +21,7 @@ type target struct {
 func (t *target) addFlags(s *session, cmd *cobra.Command) {
 	cmd.Flags().StringVar(&t.to, "to", "", "last-healthy, previous, a generation, or the id of a snapshot")
 	addInstallationFlags(cmd, &t.in)
-	cmd.Flags().BoolVar(&t.prune, "prune", false, "Delete the objects that were created since, except PersistentVolumeClaims")
+	cmd.Flags().BoolVar(&t.prune, "prune", false, "Delete the objects that were created since; the preview names those that stay, such as claims")
 	cmd.Flags().BoolVar(&t.includeSecrets, "include-secrets", false, "Restore Secrets too, and with them any credential that was rotated since")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("to", candidates(s.generations).complete))
 }

@@ -74,7 +74,7 @@ func (v *view) routeApplications(api huma.API) {
 		app := &v1beta1.Application{}
 		return v.applicationOrError(ctx, app, v.patchSpec(ctx, in.Body.Spec, app, cluster.Applications, in.ID))
 	})
-	route(api, "POST /applications/{id}/sync", "Have an application discovered afresh", func(ctx context.Context, in *applicationAction) (v1alpha1.ForceSync, error) {
+	route(api, "POST /applications/{id}/sync", "Examine an application now", func(ctx context.Context, in *applicationAction) (v1alpha1.ForceSync, error) {
 		status, err := v.actOnApplication(ctx, in, "sync")
 		return ptr.Deref(status.LastForceSync, v1alpha1.ForceSync{}), err
 	})
