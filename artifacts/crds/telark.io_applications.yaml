@@ -338,9 +338,8 @@ spec:
                         history.
                       properties:
                         alsoChangedBy:
-                          description: |-
-                            AlsoChangedBy lists the other users who made changes in this generation.
-                            If several users wrote the same object, Telark cannot tell who changed which field.
+                          description: AlsoChangedBy lists the other users who made
+                            changes in this generation.
                           items:
                             type: string
                           type: array

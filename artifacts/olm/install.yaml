@@ -14,7 +14,7 @@ spec:
   displayName: Telark
   grpcPodConfig:
     securityContextConfig: restricted
-  image: localhost/telark/catalog:0.1.0
+  image: localhost/telark/catalog:0.2.0
   sourceType: grpc
 ---
 apiVersion: operators.coreos.com/v1

@@ -21,6 +21,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/telark/apiserver/test/internal/sandbox"
 )
 
 // make test-upgrade runs this test, on a sandbox that starts with the latest release.
@@ -48,11 +50,15 @@ func upgradeAsDocumented(t *testing.T) {
 	require.NoError(t, err)
 	commands := regexp.MustCompile(`(?m)^helm (upgrade .+)$`).FindAllStringSubmatch(read(t, checkout+"/docs/install.md"), -1)
 	require.Len(t, commands, 2)
+	releasedImages := deployedImages(t)
 	for _, command := range commands {
 		helm := box.Command(t.Context(), "helm", strings.Fields(command[1])...)
 		helm.Dir = checkout
 		out, err := helm.CombinedOutput()
 		require.NoError(t, err, "%s\n%s", command[0], out)
+	}
+	for _, image := range deployedImages(t) {
+		require.NotContains(t, releasedImages, image, "a node that has this tag would go on running the release; raise the charts' version")
 	}
 	released := []int{box.APIServer.PID(), box.Controllers.PID()}
 	require.NoError(t, box.RollOut(t.Context(), checkout+"/bin"))
@@ -92,4 +98,11 @@ func streamForbiddenWrites(t *testing.T, u usage) (stop func()) {
 	}
 	t.Cleanup(stop)
 	return stop
+}
+
+func deployedImages(t *testing.T) []string {
+	out, err := box.Command(t.Context(), "kubectl", "get", "deploy", "-n", sandbox.Namespace, "-o", "jsonpath={..image}").Output()
+	require.NoError(t, err)
+	require.NotEmpty(t, out)
+	return strings.Fields(string(out))
 }

@@ -1905,7 +1905,7 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 							},
 						},
 						SchemaProps: spec.SchemaProps{
-							Description: "AlsoChangedBy lists the other users who made changes in this generation. If several users wrote the same object, Telark cannot tell who changed which field.",
+							Description: "AlsoChangedBy lists the other users who made changes in this generation.",
 							Type:        []string{"array"},
 							Items: &spec.SchemaOrArray{
 								Schema: &spec.Schema{

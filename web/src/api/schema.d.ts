@@ -186,7 +186,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Have an application discovered afresh */
+        /** Examine an application now */
         post: operations["post-applications-by-id-sync"];
         delete?: never;
         options?: never;

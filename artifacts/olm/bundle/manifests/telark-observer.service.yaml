@@ -5,7 +5,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: telark
     app.kubernetes.io/name: telark
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: telark-observer
 spec:
   ports:

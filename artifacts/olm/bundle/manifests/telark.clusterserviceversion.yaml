@@ -79,12 +79,12 @@ metadata:
       ]
     capabilities: Basic Install
     categories: Security,Integration & Delivery
-    containerImage: localhost/telark/controllers:0.1.0
+    containerImage: localhost/telark/controllers:0.2.0
     description: Change freezes that live in Git, that a second person approves, and
       that the cluster enforces.
-    olm.skipRange: <0.1.0
+    olm.skipRange: <0.2.0
     operatorframework.io/suggested-namespace: telark
-  name: telark.v0.1.0
+  name: telark.v0.2.0
 spec:
   apiservicedefinitions: {}
   cleanup:
@@ -1464,7 +1464,7 @@ spec:
       - label:
           app.kubernetes.io/instance: telark
           app.kubernetes.io/name: telark
-          app.kubernetes.io/version: 0.1.0
+          app.kubernetes.io/version: 0.2.0
         name: telark-apiserver
         spec:
           replicas: 2
@@ -1515,7 +1515,7 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.namespace
-                image: localhost/telark/apiserver:0.1.0
+                image: localhost/telark/apiserver:0.2.0
                 imagePullPolicy: IfNotPresent
                 lifecycle:
                   preStop:
@@ -1570,7 +1570,7 @@ spec:
       - label:
           app.kubernetes.io/instance: telark
           app.kubernetes.io/name: telark
-          app.kubernetes.io/version: 0.1.0
+          app.kubernetes.io/version: 0.2.0
         name: telark-controllers
         spec:
           replicas: 2
@@ -1658,7 +1658,7 @@ spec:
                 - --exempt-operator=system:serviceaccount:strimzi:strimzi-cluster-operator=pods,persistentvolumeclaims
                 - --exempt-operator=system:serviceaccount:velero:velero=volumesnapshots.snapshot.storage.k8s.io,pods/exec
                 - --exempt-operator=system:serviceaccount:velero:velero-server=volumesnapshots.snapshot.storage.k8s.io,pods/exec
-                - --olm-setup=telark-setup-6295a7af7b
+                - --olm-setup=telark-setup-ac8b2dff14
                 env:
                 - name: GOMEMLIMIT
                   valueFrom:
@@ -1669,7 +1669,7 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.namespace
-                image: localhost/telark/controllers:0.1.0
+                image: localhost/telark/controllers:0.2.0
                 imagePullPolicy: IfNotPresent
                 lifecycle:
                   preStop:
@@ -1859,8 +1859,8 @@ spec:
   provider:
     name: Telark
   relatedImages:
-  - image: localhost/telark/apiserver:0.1.0
+  - image: localhost/telark/apiserver:0.2.0
     name: apiserver
-  - image: localhost/telark/controllers:0.1.0
+  - image: localhost/telark/controllers:0.2.0
     name: controllers
-  version: 0.1.0
+  version: 0.2.0

@@ -6,20 +6,20 @@ name: telark
 schema: olm.package
 ---
 entries:
-- name: telark.v0.1.0
-  skipRange: <0.1.0
+- name: telark.v0.2.0
+  skipRange: <0.2.0
 name: candidate
 package: telark
 schema: olm.channel
 ---
-image: localhost/telark/bundle:0.1.0
-name: telark.v0.1.0
+image: localhost/telark/bundle:0.2.0
+name: telark.v0.2.0
 package: telark
 properties:
 - type: olm.package
   value:
     packageName: telark
-    version: 0.1.0
+    version: 0.2.0
 - type: olm.gvk
   value:
     group: telark.io
@@ -144,10 +144,10 @@ properties:
         ]
       capabilities: Basic Install
       categories: Security,Integration & Delivery
-      containerImage: localhost/telark/controllers:0.1.0
+      containerImage: localhost/telark/controllers:0.2.0
       description: Change freezes that live in Git, that a second person approves,
         and that the cluster enforces.
-      olm.skipRange: <0.1.0
+      olm.skipRange: <0.2.0
       operatorframework.io/suggested-namespace: telark
     crdDescriptions:
       owned:
@@ -232,10 +232,10 @@ properties:
     provider:
       name: Telark
 relatedImages:
-- image: localhost/telark/bundle:0.1.0
+- image: localhost/telark/bundle:0.2.0
   name: bundle
-- image: localhost/telark/apiserver:0.1.0
+- image: localhost/telark/apiserver:0.2.0
   name: apiserver
-- image: localhost/telark/controllers:0.1.0
+- image: localhost/telark/controllers:0.2.0
   name: controllers
 schema: olm.bundle

@@ -8,7 +8,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-clock
     spec:
       failurePolicy: Ignore
@@ -62,7 +62,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-clock
     spec:
       paramRef:
@@ -81,7 +81,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-crd-guard
     spec:
       failurePolicy: Fail
@@ -121,7 +121,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-crd-guard
     spec:
       policyName: telark-crd-guard
@@ -134,7 +134,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-install-guard
     spec:
       failurePolicy: Fail
@@ -171,7 +171,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-install-guard
     spec:
       policyName: telark-install-guard
@@ -186,7 +186,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-observer
     webhooks:
     - admissionReviewVersions:
@@ -510,7 +510,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-observer
     webhooks:
     - admissionReviewVersions:
@@ -748,7 +748,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-policy-owner
   telark-signin-guard.validatingadmissionpolicy.yaml: |
     apiVersion: admissionregistration.k8s.io/v1
@@ -757,7 +757,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-signin-guard
     spec:
       failurePolicy: Fail
@@ -795,7 +795,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark-signin-guard
     spec:
       policyName: telark-signin-guard
@@ -808,7 +808,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: telark
     spec:
       distinguisherMethod:
@@ -843,7 +843,7 @@ data:
       labels:
         app.kubernetes.io/instance: telark
         app.kubernetes.io/name: telark
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       name: v1beta1.telark.io
     spec:
       group: telark.io
@@ -856,4 +856,4 @@ data:
       versionPriority: 200
 kind: ConfigMap
 metadata:
-  name: telark-setup-6295a7af7b
+  name: telark-setup-ac8b2dff14
