@@ -46,6 +46,9 @@ Each run says first what it will do, and writes a backup before it changes anyth
 }
 
 func (m *migrator) run(ctx context.Context) error {
+	if m.timeout < 0 {
+		return errors.New("--timeout must not be negative")
+	}
 	config, err := m.config()
 	if err != nil {
 		return err

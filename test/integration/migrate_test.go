@@ -65,6 +65,7 @@ func TestMigrateTakesOverFromUpstreamWithoutAGap(t *testing.T) {
 	assert.Regexp(t, `r-00001 +protection-plans.editprotectionplan.deny +protection-plans.updateprotectionplan.deny`, preview)
 	assert.Regexp(t, `insights.exportinsights.deny +unknown here, so it denies its whole scope`, preview)
 	telark(t, "").reading("n\n").exits(1, "migrate --backup "+filepath.Join(dir, "declined"))
+	telark(t, "").exits(2, "migrate --yes --timeout=-1s --backup "+filepath.Join(dir, "declined"), "must not be negative")
 	assert.NoFileExists(t, filepath.Join(dir, "declined"))
 	assert.Equal(t, "1", cluster.do("get deploy telark-discovery-service -o jsonpath={.spec.replicas}"))
 
