@@ -169,14 +169,15 @@ spec:
 	}
 }
 
-func installWithHelm(flag string) func(t *testing.T, namespace, manifests string) {
+func installWithHelm(flags ...string) func(t *testing.T, namespace, manifests string) {
 	return func(t *testing.T, namespace, manifests string) {
 		chart := t.TempDir()
 		require.NoError(t, os.CopyFS(chart, fstest.MapFS{
 			"Chart.yaml":         {Data: []byte("{apiVersion: v2, name: all, version: 1.0.0}")},
 			"templates/all.yaml": {Data: []byte(manifests)},
 		}))
-		output, err := box.Command(t.Context(), "helm", "install", "all", chart, "--namespace", namespace, "--disable-openapi-validation", flag).CombinedOutput()
+		args := append([]string{"install", "all", chart, "--namespace", namespace, "--disable-openapi-validation"}, flags...)
+		output, err := box.Command(t.Context(), "helm", args...).CombinedOutput()
 		require.NoError(t, err, string(output))
 	}
 }

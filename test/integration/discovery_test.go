@@ -195,3 +195,25 @@ func TestPruningAnApplicationsFileKeepsItsHistory(t *testing.T) {
 	kubectl(t, home).do("delete tapp " + a.name)
 	assert.NotEqual(t, before.UID, a.isHealthyAt(1).UID)
 }
+
+func TestHelmInstallsAgainAnApplicationWhoseHistoryOutlivedItsRelease(t *testing.T) {
+	t.Parallel()
+	for _, flag := range []string{"--server-side=true", "--server-side=false"} {
+		a := deployApp(t)
+		manifest := fmt.Sprintf("{apiVersion: telark.io/v1beta1, kind: Application, metadata: {name: %s, namespace: %s}, spec: {displayName: Shop}}", a.name, home)
+		before := a.stored().UID
+		installWithHelm(flag, "--take-ownership")(t, a.namespace, manifest)
+		for range 2 {
+			output, err := box.Command(t.Context(), "helm", "uninstall", "all", "--namespace", a.namespace).CombinedOutput()
+			require.NoError(t, err, string(output))
+			installWithHelm(flag)(t, a.namespace, manifest)
+			assert.Equal(t, before, a.stored().UID, flag)
+			assert.Equal(t, new("Shop"), a.stored().Spec.DisplayName, flag)
+		}
+
+		for _, command := range []string{"annotate tapp %s meta.helm.sh/release-name-", "delete tapp %s", "delete tapp %s"} {
+			kubectl(t, home).do(fmt.Sprintf(command, a.name))
+		}
+		assert.NotEqual(t, before, a.isHealthyAt(1).UID, flag)
+	}
+}

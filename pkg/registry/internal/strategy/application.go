@@ -8,6 +8,7 @@ import (
 	"k8s.io/apiserver/pkg/warning"
 
 	"github.com/telark/apiserver/internal/gitops/marks"
+	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/internal/rollback/state"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/registry/internal/authz"
@@ -63,8 +64,14 @@ func keepHistory(ctx context.Context, w applicationWrite) bool {
 	if app.Status.History.Generation == 0 || !marks.IsManagedByTool(app) || w.User == namespaceController {
 		return false
 	}
+	// Helm installs again only what still has its marks, and then writes nothing that it believes to be there.
+	if app.Annotations[inventory.HelmReleaseAnnotation] != "" {
+		warning.AddWarning(ctx, "", "Helm installed this Application, so it stays; to erase its history, remove its annotation "+
+			inventory.HelmReleaseAnnotation+" and delete it twice")
+		return true
+	}
 	app.Spec.DisplayName, app.Spec.Description = nil, nil
 	app.Labels, app.Annotations, app.ManagedFields = nil, nil, nil
-	warning.AddWarning(ctx, "", "Helm, Flux or Argo CD applied this Application, so only its description is removed; delete it again to erase its history too")
+	warning.AddWarning(ctx, "", "A deployment tool applied this Application, so only its description is removed; delete it again to erase its history too")
 	return true
 }
