@@ -104,7 +104,7 @@ func (q *inquiry) inOtherHistories() (best suspect) {
 func (q *inquiry) suspectIn(application string, entry v1alpha1.ChangeLogEntry, objects map[string]bool) suspect {
 	found := suspect{application: application, entry: entry}
 	if entry.ChangeClass == v1alpha1.ClassInitial && entry.ChangedBy != change.Unknown && objects == nil && q.unfinished(entry) {
-		found.fit, found.change.Description = plausible, "it was first deployed"
+		found.fit, found.change.Description = plausible, "it was first deployed"+change.AlsoWrittenBy(entry.AlsoChangedBy)
 	}
 	for _, c := range entry.Changes {
 		// Of several plausible changes, a new image is the one to look at first.
@@ -156,12 +156,19 @@ func (q *inquiry) behindOperator(s suspect) suspect {
 		o := q.lookup(local)
 		return o != nil && o.Kind.Custom && o.Owner == nil && !strings.HasPrefix(c.Field, "metadata.")
 	}
+	behind, best := s, none
 	for _, entry := range slices.Backward(q.app.Status.History.ChangeLog) {
-		i := slices.IndexFunc(entry.Changes, isOwner)
-		if i >= 0 && entry.Installation() == q.name && entry.Generation <= s.entry.Generation && s.entry.DetectedAt.Sub(entry.DetectedAt.Time) <= lookback {
-			s.entry, s.change = entry, entry.Changes[i]
+		if entry.Installation() != q.name || entry.Generation > s.entry.Generation || s.entry.DetectedAt.Sub(entry.DetectedAt.Time) > lookback {
+			continue
+		}
+		if best != none && !entry.DetectedAt.After(q.cleared) {
 			break
 		}
+		for _, c := range entry.Changes {
+			if fit := fitBehind(c, s.change); isOwner(c) && fit > best {
+				behind.entry, behind.change, best = entry, c, fit
+			}
+		}
 	}
-	return s
+	return behind
 }

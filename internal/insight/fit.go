@@ -37,6 +37,9 @@ var (
 	probing   = regexp.MustCompile(`^(?:\w+Probe|ports)`)
 	placement = regexp.MustCompile(`^spec\.(?:nodeSelector|affinity|tolerations|topologySpread|priorityClassName|runtimeClassName|resources|volumes\[[^\]]+\]\.persistentVolumeClaim)`)
 	identity  = regexp.MustCompile(`^spec\.(?:imagePullSecrets|serviceAccount)`)
+
+	scales   = regexp.MustCompile(`(?i)(?:replicas|instances)$`)
+	versions = regexp.MustCompile(`(?i)image|version|tag$`)
 )
 
 func localOf(c v1alpha1.FieldChange, namespace string) (inventory.Local, bool) {
@@ -142,6 +145,17 @@ func (f failure) fitInUsed(used inventory.Local, c v1alpha1.FieldChange) fit {
 	}
 	reads := func(source inventory.Source) bool { return source.Local == used && changes(source.Key) }
 	return when(slices.ContainsFunc(inventory.SourcesOf(&f.workload.pod), reads), plausible)
+}
+
+// fitBehind is how well a change of a custom resource explains what its operator then wrote.
+func fitBehind(owner, written v1alpha1.FieldChange) fit {
+	switch {
+	case scales.MatchString(owner.Field) != scales.MatchString(written.Field):
+		return possible
+	case change.ChangesImage(written) && versions.MatchString(owner.Field):
+		return exact
+	}
+	return plausible
 }
 
 func when(condition bool, f fit) fit {

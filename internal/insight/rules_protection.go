@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/telark/apiserver/internal/history/change"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
@@ -56,7 +57,8 @@ func changedAgainstPlan(r reporter) {
 		if until := entry.DetectedAt.Add(week); entry.Generation == r.status.Generation && len(entry.ContradictsPlans) > 0 && r.now.Before(until) {
 			r.wakeAt(until)
 			r.report(nil, v1alpha1.InsightWarning,
-				fmt.Sprintf("Its latest change, generation %d by %s, is against the plan %s", entry.Generation, entry.ChangedBy, strings.Join(entry.ContradictsPlans, ", ")),
+				fmt.Sprintf("Its latest change, generation %d by %s, is against the plan %s",
+					entry.Generation, strings.Join(change.Contradictors(entry), ", "), strings.Join(entry.ContradictsPlans, ", ")),
 				entry.Summary)
 		}
 	}

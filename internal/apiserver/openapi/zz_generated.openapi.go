@@ -50,6 +50,7 @@ func GetOpenAPIDefinitions(ref common.ReferenceCallback) map[string]common.OpenA
 		v1alpha1.Exception{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_Exception(ref),
 		v1alpha1.FieldChange{}.OpenAPIModelName():              schema_pkg_apis_telark_v1alpha1_FieldChange(ref),
 		v1alpha1.Finding{}.OpenAPIModelName():                  schema_pkg_apis_telark_v1alpha1_Finding(ref),
+		v1alpha1.ForbiddenWrite{}.OpenAPIModelName():           schema_pkg_apis_telark_v1alpha1_ForbiddenWrite(ref),
 		v1alpha1.ForceSync{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_ForceSync(ref),
 		v1alpha1.Group{}.OpenAPIModelName():                    schema_pkg_apis_telark_v1alpha1_Group(ref),
 		v1alpha1.GroupList{}.OpenAPIModelName():                schema_pkg_apis_telark_v1alpha1_GroupList(ref),
@@ -1884,6 +1885,24 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 							},
 						},
 					},
+					"forbiddenWrites": {
+						VendorExtensible: spec.VendorExtensible{
+							Extensions: spec.Extensions{
+								"x-kubernetes-list-type": "atomic",
+							},
+						},
+						SchemaProps: spec.SchemaProps{
+							Description: "ForbiddenWrites says whose writes the plans in contradictsPlans and passes forbid. It is empty if all are changedBy's.",
+							Type:        []string{"array"},
+							Items: &spec.SchemaOrArray{
+								Schema: &spec.Schema{
+									SchemaProps: spec.SchemaProps{
+										Ref: ref(v1alpha1.ForbiddenWrite{}.OpenAPIModelName()),
+									},
+								},
+							},
+						},
+					},
 					"revision": {
 						SchemaProps: spec.SchemaProps{
 							Description: "Revision is what a GitOps tool was applying when it made the change.",
@@ -1921,7 +1940,7 @@ func schema_pkg_apis_telark_v1alpha1_ChangeLogEntry(ref common.ReferenceCallback
 			},
 		},
 		Dependencies: []string{
-			v1alpha1.FieldChange{}.OpenAPIModelName(), v1alpha1.Pass{}.OpenAPIModelName(), v1alpha1.Rewording{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+			v1alpha1.FieldChange{}.OpenAPIModelName(), v1alpha1.ForbiddenWrite{}.OpenAPIModelName(), v1alpha1.Pass{}.OpenAPIModelName(), v1alpha1.Rewording{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
 	}
 }
 
@@ -2767,6 +2786,43 @@ func schema_pkg_apis_telark_v1alpha1_Finding(ref common.ReferenceCallback) commo
 		},
 		Dependencies: []string{
 			v1alpha1.Cause{}.OpenAPIModelName(), v1alpha1.Rewording{}.OpenAPIModelName(), v1alpha1.Triage{}.OpenAPIModelName(), v1.Time{}.OpenAPIModelName()},
+	}
+}
+
+func schema_pkg_apis_telark_v1alpha1_ForbiddenWrite(ref common.ReferenceCallback) common.OpenAPIDefinition {
+	return common.OpenAPIDefinition{
+		Schema: spec.Schema{
+			SchemaProps: spec.SchemaProps{
+				Description: "ForbiddenWrite says that a plan forbids a user's write.",
+				Type:        []string{"object"},
+				Properties: map[string]spec.Schema{
+					"user": {
+						SchemaProps: spec.SchemaProps{
+							Description: "User is who wrote, or \"unknown\".",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"plan": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Plan is the plan's name.",
+							Default:     "",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+					"authority": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Authority is that of a pass. Without one, the write is against the plan.",
+							Type:        []string{"string"},
+							Format:      "",
+						},
+					},
+				},
+				Required: []string{"user", "plan"},
+			},
+		},
 	}
 }
 
@@ -11065,6 +11121,13 @@ func schema_pkg_apis_telark_v1beta1_ReportedChange(ref common.ReferenceCallback)
 							Default:     0,
 							Type:        []string{"integer"},
 							Format:      "int64",
+						},
+					},
+					"part": {
+						SchemaProps: spec.SchemaProps{
+							Description: "Part numbers the rows of one generation, from 0. It has a row for each user whose writes the plan forbids, and one for its author.",
+							Type:        []string{"integer"},
+							Format:      "int32",
 						},
 					},
 					"namespace": {

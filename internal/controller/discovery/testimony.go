@@ -120,7 +120,7 @@ func (t testimony) rivals(later, earlier authorlog.Record) bool {
 // write by someone else would hide an author, or a plan that was contradicted.
 func (t testimony) withPredecessors(latest authorlog.Record, earlier []authorlog.Record) change.Author {
 	author := change.Author{User: latest.User, Plans: slices.Clone(latest.Plans), Passes: slices.Clone(latest.Passes)}
-	writes, previous := []change.Write{{User: latest.User, Fields: latest.Fields}}, latest.Previous
+	writes, previous := []change.Write{writeOf(latest)}, latest.Previous
 	complete := func() bool { return previous == "" || previous == t.recorded }
 	for i, r := range earlier {
 		ledTo := func(r authorlog.Record) bool {
@@ -138,7 +138,7 @@ func (t testimony) withPredecessors(latest authorlog.Record, earlier []authorlog
 		if r.Previous == "" && t.createdInBurst(r) {
 			author.Creator = r.User
 		}
-		writes, previous = append(writes, change.Write{User: r.User, Fields: r.Fields}), r.Previous
+		writes, previous = append(writes, writeOf(r)), r.Previous
 		author.Plans, author.Passes = append(author.Plans, r.Plans...), append(author.Passes, r.Passes...)
 	}
 	if !complete() { // The observer missed a write.
@@ -148,6 +148,10 @@ func (t testimony) withPredecessors(latest authorlog.Record, earlier []authorlog
 		author.Writes = writes
 	}
 	return author
+}
+
+func writeOf(r authorlog.Record) change.Write {
+	return change.Write{User: r.User, Fields: r.Fields, Plans: r.Plans, Passes: r.Passes}
 }
 
 // createdInBurst is false for an older object, which joined its application by a later write.

@@ -35,6 +35,7 @@ type Observer struct {
 
 	objects     metadata.Interface
 	evaluations evaluations
+	retries     retries
 }
 
 var _ admission.Handler = (*Observer)(nil)

@@ -76,7 +76,7 @@ func (o *Observer) recordViolations(ctx context.Context, plans []v1alpha1.Protec
 }
 
 func (o *Observer) recordViolation(j judgement, v verdict.Verdict) {
-	if j.repeatsDeletion() && !v.Refused {
+	if !v.Refused && (j.repeatsDeletion() || o.retries.repeats(v.Plan.Name, j)) {
 		return
 	}
 	request := j.request

@@ -33,11 +33,13 @@ func NoteApplications(r *v1beta1.PlanReport, plan *v1alpha1.ProtectionPlan, apps
 			if !counts(entry.DetectedAt) && (gap == nil || !counts(gap.From) && !gap.From.Before(&r.Window.StartAt)) || !inScope(scope, app, entry) {
 				continue
 			}
-			row := reportedChange(r.Name, app.Name, asSeenFrom(scope, app, entry))
-			if gap != nil {
-				row.NotBefore = &gap.From
+			for i, part := range change.ByUser(asSeenFrom(scope, app, entry), r.Name) {
+				row := reportedChange(r.Name, app.Name, part)
+				if row.Part = int32(i); gap != nil {
+					row.NotBefore = &gap.From
+				}
+				changed = append(changed, row)
 			}
-			changed = append(changed, row)
 		}
 		for _, record := range app.Status.Rollbacks {
 			if counts(record.TriggeredAt) && covers(scope, app, record.Namespace) {

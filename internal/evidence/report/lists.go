@@ -83,7 +83,7 @@ func changes(r *v1beta1.PlanReport) list[v1beta1.ReportedChange] {
 	return list[v1beta1.ReportedChange]{
 		r, "changes", &r.Changes,
 		func(c v1beta1.ReportedChange) (metav1.Time, string) {
-			return c.At, fmt.Sprint(c.Application, "/", c.Generation)
+			return c.At, fmt.Sprint(c.Application, "/", c.Generation, "/", c.Part)
 		}, nil,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
 
 	"github.com/telark/apiserver/internal/inventory"
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
@@ -35,6 +36,8 @@ type Write struct {
 	User string
 	// Fields is the result of FieldsChanged. A write without any may have changed every field.
 	Fields []string
+	Plans  []string
+	Passes []v1alpha1.Pass
 }
 
 // FieldsChanged returns a short key for each field that a write changes, or nil if that is too much to list.
@@ -91,11 +94,36 @@ func (a Author) ofCreation() Author {
 	return a
 }
 
-// Users lists everyone who is known to have written the object. A user can be listed more than once.
-func (a Author) Users() []string {
-	users := []string{a.User}
-	for _, w := range a.Writes {
-		users = append(users, w.User)
+func (a Author) writes() []Write {
+	if len(a.Writes) > 0 {
+		return a.Writes
 	}
-	return slices.DeleteFunc(users, func(user string) bool { return user == "" })
+	return []Write{{User: a.User, Plans: a.Plans, Passes: a.Passes}}
+}
+
+// Users lists everyone who is known to have written the object. A user can be listed more than once.
+func (a Author) Users() (users []string) {
+	for _, w := range a.writes() {
+		if w.User != "" {
+			users = append(users, w.User)
+		}
+	}
+	return users
+}
+
+// usersBesides returns the other users who wrote, in order.
+func usersBesides(user string, authors ...Author) (others []string) {
+	for _, a := range authors {
+		others = append(others, a.Users()...)
+	}
+	others = slices.DeleteFunc(others, func(other string) bool { return other == user })
+	return slices.Compact(slices.Sorted(slices.Values(others)))
+}
+
+// AlsoWrittenBy continues a sentence about something that was created. It is empty without users.
+func AlsoWrittenBy(users []string) string {
+	if len(users) == 0 {
+		return ""
+	}
+	return ", and also written by " + strings.Join(users, ", ")
 }

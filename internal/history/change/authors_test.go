@@ -1,6 +1,8 @@
 package change
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,7 +16,9 @@ const operated = "metadata: {ownerReferences: [{apiVersion: example.com/v1, kind
 func TestTheAuthorOfTheHeadlineLeadsAndTheOthersAreListed(t *testing.T) {
 	settings := updated(t, "ConfigMap", "data: {a: b}", "data: {a: c}").by("ann", "weekend", "holiday")
 	release := updated(t, "Deployment", running("web:v1"), running("web:v2")).by("ben", "holiday")
-	release.Author.Writes = []Write{{"ben", FieldsChanged(release.Before, release.After)}, {User: "cem"}, {User: "ann"}, {User: "ben"}}
+	release.Author.Writes = []Write{
+		{User: "ben", Fields: FieldsChanged(release.Before, release.After), Plans: []string{"holiday"}}, {User: "cem"}, {User: "ann"}, {User: "ben"},
+	}
 	entry := Classify([]Delta{settings, release}, 10, Transition{})
 
 	assert.Equal(t, "ben", entry.ChangedBy)
@@ -76,18 +80,34 @@ func TestAFieldIsByWhoeverLastChangedItOrElseUnknown(t *testing.T) {
 		writes []Write
 		want   string
 	}{
-		"another field changed later": {[]Write{{"ben", note}, {"ann", image}}, "ann"},
-		"both changed it":             {[]Write{{"ben", image}, {"ann", image}}, "ben"},
-		"a large write before":        {[]Write{{"ben", note}, {"ann", nil}}, "ann"},
-		"a large write after":         {[]Write{{"ben", nil}, {"ann", image}}, Unknown},
-		"one user's two writes":       {[]Write{{"ben", nil}, {"ben", image}}, "ben"},
-		"a write that nobody saw":     {[]Write{{"ben", note}, {}}, Unknown},
-		"set later for one of two":    {[]Write{{"ben", note}, {"ann", note}}, Unknown},
-		"set later for the only user": {[]Write{{"ben", note}, {"ben", note}}, "ben"},
+		"another field changed later": {[]Write{{User: "ben", Fields: note}, {User: "ann", Fields: image}}, "ann"},
+		"both changed it":             {[]Write{{User: "ben", Fields: image}, {User: "ann", Fields: image}}, "ben"},
+		"a large write before":        {[]Write{{User: "ben", Fields: note}, {User: "ann"}}, "ann"},
+		"a large write after":         {[]Write{{User: "ben"}, {User: "ann", Fields: image}}, Unknown},
+		"one user's two writes":       {[]Write{{User: "ben"}, {User: "ben", Fields: image}}, "ben"},
+		"a write that nobody saw":     {[]Write{{User: "ben", Fields: note}, {}}, Unknown},
+		"set later for one of two":    {[]Write{{User: "ben", Fields: note}, {User: "ann", Fields: note}}, Unknown},
+		"set later for the only user": {[]Write{{User: "ben", Fields: note}, {User: "ben", Fields: note}}, "ben"},
 	} {
 		release.Author = Author{User: "ben", Writes: c.writes}
 		entry := Classify([]Delta{release}, 10, Transition{})
 		assert.Equal(t, c.want, entry.ChangedBy, name)
 		assert.Contains(t, append(entry.AlsoChangedBy, entry.ChangedBy), "ben", name)
 	}
+}
+
+func TestEachUserAnswersToAPlanOnlyForTheirOwnWrite(t *testing.T) {
+	settings := updated(t, "ConfigMap", "data: {a: b}", "data: {a: c}").by("ann", "holiday")
+	secret := updated(t, "Secret", "data: {a: AAAA}", "data: {a: BBBB}").by("cem")
+	secret.Author.Passes = []v1alpha1.Pass{{Plan: "holiday", Authority: "exemption"}}
+	entry := Classify([]Delta{settings, secret, updated(t, "Deployment", running("web:v1"), running("web:v2")).by("ben")}, 10, Transition{})
+
+	var told []string
+	for _, part := range ByUser(entry, "holiday") {
+		told = append(told, fmt.Sprint(part.ChangedBy, " ", part.ContradictsPlans, part.Passes, " ", strings.Fields(part.Summary)[0]))
+	}
+	assert.Equal(t, []string{"ben [] [] Deployment", "ann [holiday] [] ConfigMap", "cem [] [{holiday exemption}] Secret"}, told)
+	assert.Equal(t, []string{"ann"}, Contradictors(entry))
+	assert.Len(t, ByUser(entry, "weekend"), 1)
+	assert.Empty(t, Classify([]Delta{settings}, 10, Transition{}).ForbiddenWrites)
 }

@@ -56,18 +56,28 @@ var severities = []v1alpha1.Severity{high, medium, low}
 
 // Initial returns the entry of an application that is seen for the first time.
 func Initial(deltas []Delta) v1alpha1.ChangeLogEntry {
-	author := ""
+	var (
+		creator            string
+		authors, deployers []Author
+	)
 	for _, d := range deltas {
-		if d.After.Kind.Custom && !d.Derived() {
-			author = cmp.Or(d.Author.ofCreation().User, author)
+		authors = append(authors, d.Author)
+		isOwner := d.After.Kind.Custom && !d.Derived()
+		if isOwner {
+			creator = cmp.Or(d.Author.ofCreation().User, creator)
 		} else if d.After.Workload != nil {
-			author = cmp.Or(author, d.Author.ofCreation().User)
+			creator = cmp.Or(creator, d.Author.ofCreation().User)
+		}
+		if isOwner || d.After.Workload != nil && !d.Derived() {
+			deployers = append(deployers, d.Author)
 		}
 	}
-	return v1alpha1.ChangeLogEntry{
-		ChangeClass: v1alpha1.ClassInitial, Severity: low, ChangedBy: cmp.Or(author, Unknown),
+	entry := v1alpha1.ChangeLogEntry{
+		ChangeClass: v1alpha1.ClassInitial, Severity: low, ChangedBy: cmp.Or(creator, Unknown), AlsoChangedBy: usersBesides(creator, deployers...),
 		Summary: "Discovered with " + count(len(deltas), "object") + ".", Fingerprint: fingerprint(nil),
 	}
+	noteForbidden(&entry, authors)
+	return entry
 }
 
 // Classify returns the history entry for changes to an application's objects and health.
@@ -113,23 +123,16 @@ func Classify(deltas []Delta, total int, health Transition) v1alpha1.ChangeLogEn
 	if cause > 0 && headline.derived {
 		entry.Summary = summary(slices.Concat(findings[cause:], findings[:cause]))
 	}
+	var authors []Author
 	for _, f := range findings {
-		entry.ContradictsPlans = append(entry.ContradictsPlans, f.author.Plans...)
-		for _, pass := range f.author.Passes {
-			if !slices.Contains(entry.Passes, pass) {
-				entry.Passes = append(entry.Passes, pass)
-			}
-		}
-		entry.AlsoChangedBy = append(entry.AlsoChangedBy, f.author.Users()...)
+		authors = append(authors, f.author)
 		if by := cmp.Or(f.author.User, Unknown); by != entry.ChangedBy && f.Object != "" {
 			f.ChangedBy = by
 		}
 		entry.Changes = append(entry.Changes, f.FieldChange)
 	}
-	entry.AlsoChangedBy = slices.DeleteFunc(entry.AlsoChangedBy, func(user string) bool { return user == entry.ChangedBy })
-	entry.AlsoChangedBy = slices.Compact(slices.Sorted(slices.Values(entry.AlsoChangedBy)))
-	slices.Sort(entry.ContradictsPlans)
-	entry.ContradictsPlans = slices.Compact(entry.ContradictsPlans)
+	entry.AlsoChangedBy = usersBesides(entry.ChangedBy, authors...)
+	noteForbidden(&entry, authors)
 	return entry
 }
 

@@ -20,7 +20,10 @@ func (d Delta) findings() []finding {
 	}
 	switch {
 	case d.Was == "":
-		d.Author = d.Author.ofCreation()
+		if d.Author.Creator != "" {
+			d.Author = d.Author.ofCreation()
+			return whole(v1alpha1.ChangeAdded, "was added"+AlsoWrittenBy(usersBesides(d.Author.User, d.Author)))
+		}
 		return whole(v1alpha1.ChangeAdded, "was added")
 	case d.Left:
 		return whole(v1alpha1.ChangeRemoved, departure)

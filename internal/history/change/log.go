@@ -53,6 +53,10 @@ func clipped(entry v1alpha1.ChangeLogEntry) v1alpha1.ChangeLogEntry {
 	entry.OmittedChanges, entry.Changes = int32(len(entry.Changes)-kept), slices.Clone(entry.Changes[:kept])
 	entry.ContradictsPlans = entry.ContradictsPlans[:min(len(entry.ContradictsPlans), maxNames)]
 	entry.Passes = entry.Passes[:min(len(entry.Passes), maxNames)]
+	entry.ForbiddenWrites = slices.Clone(entry.ForbiddenWrites[:min(len(entry.ForbiddenWrites), maxNames)])
+	for i, w := range entry.ForbiddenWrites {
+		entry.ForbiddenWrites[i].User = Clip(w.User)
+	}
 	entry.AlsoChangedBy = slices.Clone(entry.AlsoChangedBy[:min(len(entry.AlsoChangedBy), maxNames)])
 	for i, name := range entry.AlsoChangedBy {
 		entry.AlsoChangedBy[i] = Clip(name)

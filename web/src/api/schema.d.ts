@@ -1567,6 +1567,7 @@ export interface components {
             detectedAt?: string;
             diagnosis?: string;
             fingerprint?: string;
+            forbiddenWrites?: components["schemas"]["ForbiddenWrite"][];
             /** Format: int64 */
             generation?: number;
             isIncident: boolean;
@@ -2491,6 +2492,11 @@ export interface components {
             since?: string;
             triage?: components["schemas"]["Triage"];
         };
+        ForbiddenWrite: {
+            authority?: string;
+            plan: string;
+            user: string;
+        };
         ForceSync: {
             /** Format: date-time */
             completedAt?: string;
@@ -2559,6 +2565,7 @@ export interface components {
             detectedAt?: string;
             diagnosis?: string;
             fingerprint?: string;
+            forbiddenWrites?: components["schemas"]["ForbiddenWrite"][];
             /** Format: int64 */
             generation?: number;
             isIncident: boolean;
@@ -3683,6 +3690,7 @@ export type FieldChange = components['schemas']['FieldChange'];
 export type FieldDiff = components['schemas']['FieldDiff'];
 export type FieldError = components['schemas']['FieldError'];
 export type Finding = components['schemas']['Finding'];
+export type ForbiddenWrite = components['schemas']['ForbiddenWrite'];
 export type ForceSync = components['schemas']['ForceSync'];
 export type GoogleProof = components['schemas']['GoogleProof'];
 export type Group = components['schemas']['Group'];

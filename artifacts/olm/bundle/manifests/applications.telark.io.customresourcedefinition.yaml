@@ -422,6 +422,30 @@ spec:
                           description: Fingerprint is a hash of the changes. Entries
                             with the same changes have the same fingerprint.
                           type: string
+                        forbiddenWrites:
+                          description: ForbiddenWrites says whose writes the plans
+                            in contradictsPlans and passes forbid. It is empty if
+                            all are changedBy's.
+                          items:
+                            description: ForbiddenWrite says that a plan forbids a
+                              user's write.
+                            properties:
+                              authority:
+                                description: Authority is that of a pass. Without
+                                  one, the write is against the plan.
+                                type: string
+                              plan:
+                                description: Plan is the plan's name.
+                                type: string
+                              user:
+                                description: User is who wrote, or "unknown".
+                                type: string
+                            required:
+                            - plan
+                            - user
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
                         generation:
                           description: Generation is the number of the entry, starting
                             at 1. It is not metadata.generation.

@@ -84,6 +84,10 @@ type ChangeLogEntry struct {
 	// +optional
 	// +listType=atomic
 	Passes []Pass `json:"passes,omitempty"`
+	// ForbiddenWrites says whose writes the plans in contradictsPlans and passes forbid. It is empty if all are changedBy's.
+	// +optional
+	// +listType=atomic
+	ForbiddenWrites []ForbiddenWrite `json:"forbiddenWrites,omitempty"`
 	// Revision is what a GitOps tool was applying when it made the change.
 	// +optional
 	Revision string `json:"revision,omitempty"`

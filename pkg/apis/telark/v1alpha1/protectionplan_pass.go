@@ -10,6 +10,17 @@ type Pass struct {
 	Authority string `json:"authority"`
 }
 
+// ForbiddenWrite says that a plan forbids a user's write.
+type ForbiddenWrite struct {
+	// User is who wrote, or "unknown".
+	User string `json:"user"`
+	// Plan is the plan's name.
+	Plan string `json:"plan"`
+	// Authority is that of a pass. Without one, the write is against the plan.
+	// +optional
+	Authority string `json:"authority,omitempty"`
+}
+
 // AuthoritiesIn returns the authorities by which a plan let writes through.
 func AuthoritiesIn(passes []Pass, plan string) (authorities []string) {
 	for _, pass := range passes {

@@ -171,6 +171,11 @@ func (in Finding) OpenAPIModelName() string {
 }
 
 // OpenAPIModelName returns the OpenAPI model name for this type.
+func (in ForbiddenWrite) OpenAPIModelName() string {
+	return "io.telark.v1alpha1.ForbiddenWrite"
+}
+
+// OpenAPIModelName returns the OpenAPI model name for this type.
 func (in ForceSync) OpenAPIModelName() string {
 	return "io.telark.v1alpha1.ForceSync"
 }

@@ -137,6 +137,9 @@ type ReportedChange struct {
 	Application string `json:"application"`
 	// Generation is the number of the entry in the application's history.
 	Generation int64 `json:"generation"`
+	// Part numbers the rows of one generation, from 0. It has a row for each user whose writes the plan forbids, and one for its author.
+	// +optional
+	Part int32 `json:"part,omitempty"`
 	// Namespace is the namespace of the installation that changed, if the entry has one.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
