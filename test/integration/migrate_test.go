@@ -56,7 +56,7 @@ func TestMigrateTakesOverFromUpstreamWithoutAGap(t *testing.T) {
 	}
 	migrate := func(code int, backup string, saying ...string) {
 		t.Helper()
-		telark(t, "").exits(code, "migrate --yes --timeout=20s --backup "+filepath.Join(dir, backup), saying...)
+		telark(t, "").exits(code, "migrate --yes --backup "+filepath.Join(dir, backup), saying...)
 	}
 
 	preview := telark(t, "").do("migrate --dry-run", "Snapshots: 1", "Sign-in with Google", "Scale the Deployment telark-discovery-service to zero")

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,7 +84,7 @@ func (m *Migration) checkReplaced(ctx context.Context, p Policy) error {
 	case status.Phase == v1alpha1.PhaseFailed:
 		return fmt.Errorf("the plan has failed: %s", status.Reason)
 	case !meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionActive) || !meta.IsStatusConditionTrue(status.Conditions, "Ready"):
-		return fmt.Errorf("%w: %s", errNotYet, status.Reason)
+		return fmt.Errorf("%w: %s", errNotYet, cmp.Or(status.Reason, "the plan is not ready"))
 	case !scope.PolicyInput(&plan).Scope.Reaches(p.Namespace):
 		return fmt.Errorf("%w: here the plan covers nothing in the namespace %s", errNotYet, p.Namespace)
 	}
