@@ -2,6 +2,7 @@ package integration
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -101,4 +102,34 @@ func TestWhyBlamesTheChangeOfACustomResourceThatFitsTheFailure(t *testing.T) {
 	a.child(owners, "db:broken")
 	a.finds("image-pull")
 	telark(t, "viewer").do("why "+a.name, "by erin (Database main: version changed from 15 to broken)")
+}
+
+// It stops the author log for everyone, so it runs alone.
+func TestAnExceptedWriteIsNotHeldAgainstThePlanBecauseItsRecordIsLate(t *testing.T) {
+	a := deployApp(t)
+	p := freeze(t, planSpec(a.namespace, v1alpha1.BlockUpdate))
+	granted := p.except(`{"user":"erin","duration":"30m","reason":"hotfix"}`)
+	cluster := kubectl(t, home)
+	cluster.apply(fmt.Sprintf(`---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: %[1]s}, spec: {
+  matchConstraints: {
+    objectSelector: {matchLabels: {telark.io/ledger: authors}},
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}]},
+  validations: [{expression: "false", message: stalled by %[1]s}]}}
+---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: %[1]s}, spec: {
+  policyName: %[1]s, validationActions: [Deny]}}`, a.name))
+	unstall := func() {
+		cluster.do("delete --ignore-not-found validatingadmissionpolicybinding,validatingadmissionpolicy " + a.name)
+	}
+	t.Cleanup(unstall)
+	cluster.reading(`{apiVersion: v1, kind: ConfigMap, metadata: {name: probe, labels: {telark.io/ledger: authors}}}`).
+		awaits("create --dry-run=server -f -", "stalled by")
+
+	require.NoError(t, a.merges("erin", a.web(), `{"spec":`+withImage("web:v2")+`}`))
+	eventually(t, func(c *assert.CollectT) { // Eight batches take longer than an entry waits outside a freeze.
+		assert.GreaterOrEqual(c, strings.Count(read(t, box.Controllers.Log), "stalled by "+a.name), 8)
+	})
+	unstall()
+	p.holdsToAccount("erin exception " + granted.ID)
 }

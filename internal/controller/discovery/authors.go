@@ -19,6 +19,9 @@ import (
 const (
 	// ledgerPatience is how long discovery waits after a write for its record in the author log.
 	ledgerPatience = 1250 * time.Millisecond
+	// frozenPatience replaces it under a freeze. There an overloaded observer's late record would otherwise turn an
+	// excepted write into evidence against the plan.
+	frozenPatience = 10 * time.Second
 	// renewalPatience is how long it waits for a program to create a Secret again that it has deleted.
 	renewalPatience = 5 * time.Second
 	// admissionTime is how much earlier than the informers the observer may see a write.
@@ -42,6 +45,10 @@ func (r *reconciler) attribute(ctx context.Context, rs *reconcileState, deltas [
 	if !known && awaitAuthors(rs) || renewing && await(rs, renewalPatience) {
 		return false, nil
 	}
+	if lacks, err := r.lacksAuthorUnderFreeze(ctx, rs, deltas); err != nil || lacks && await(rs, frozenPatience) {
+		rs.wakeAt(rs.now.Add(ledgerPatience)) // A new record wakes nobody.
+		return false, err
+	}
 	r.markChurn(rs, deltas)
 	return true, r.judgeUnobserved(ctx, rs, deltas)
 }
@@ -53,7 +60,7 @@ func (r *reconciler) findAuthors(d *change.Delta, view authorlog.View, rs *recon
 	}
 	t := testimony{records: view.Of(keys...), since: unrecordedSince(&rs.app.Status, d.Ref.Namespace), burst: rs.burst}
 	r.rekeyRecords(t.records)
-	wasDigest, _ := d.Was.Split()
+	wasDigest, wasReplicas := d.Was.Split()
 	if t.recorded = wasDigest; d.Before != nil {
 		t.recorded = d.Before.Signature
 	}
@@ -68,10 +75,25 @@ func (r *reconciler) findAuthors(d *change.Delta, view authorlog.View, rs *recon
 		if d.After.Digest != wasDigest {
 			d.Author = t.writerOf(d.After)
 		}
-		if d.After.Workload != nil && d.After.Workload.Replicas != nil {
+		if _, replicas := d.After.Fingerprint().Split(); replicas != "" && replicas != wasReplicas {
 			d.Scaler = t.scalerOf(d.After)
 		}
 	}
+}
+
+// lacksAuthorUnderFreeze reports whether an object was written under an active plan, by nobody on record.
+func (r *reconciler) lacksAuthorUnderFreeze(ctx context.Context, rs *reconcileState, deltas []change.Delta) (bool, error) {
+	for _, d := range deltas {
+		// An older object can join an application without a write.
+		joined := d.Was == "" && (d.After.Workload == nil || d.After.Trace.StampedBy == "")
+		if d.Author.User != "" || d.Scaler.User != "" || joined || d.Left || d.Adopted || d.Derived() || autoscaled(d, rs.objects) {
+			continue
+		}
+		if plans, err := r.Judge.Active(ctx, d.Ref.Namespace); err != nil || len(plans) > 0 {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // awaitAuthors reports whether to wait for records that may not have reached the author log.
