@@ -15,6 +15,8 @@ import (
 const (
 	// requestTime is how long a request can go on after the observer has seen it.
 	requestTime = 30 * time.Second
+	// creationTime is how long the informers of a busy cluster may take to see a new object.
+	creationTime = 5 * time.Second
 	// raceTime is the least time that must separate two like requests, for the first to count as having failed.
 	raceTime = 40 * time.Millisecond
 )
@@ -156,5 +158,5 @@ func writeOf(r authorlog.Record) change.Write {
 
 // createdInBurst is false for an older object, which joined its application by a later write.
 func (t testimony) createdInBurst(creation authorlog.Record) bool {
-	return !t.burst.First.IsZero() && creation.Time.After(t.burst.First.Add(-admissionTime))
+	return !t.burst.First.IsZero() && creation.Time.After(t.burst.First.Add(-creationTime))
 }
