@@ -65,10 +65,32 @@ test("the company's issuer signs in an approver, who cannot approve what she wro
 
   await go("/auth/oidc/callback?code=a&state=b");
   await expect(page.getByRole("alert")).toContainText("did not begin in this tab");
+});
+
+test("signing out drops the drafts, and shows the sign-in screen once", async ({ visitShared }) => {
+  const { page, go } = await visitShared();
   await go("/account");
+  await button(page, "Sign in with Example ID").click();
+  await expect(button(page, "Sign out")).toBeVisible();
+  await page.evaluate(() => sessionStorage.setItem("draft", "hers"));
+  // The event stream can tell the page that the session is over before this answer does.
+  const door = page.getByRole("heading", { name: "Sign in to Telark" });
+  await page.route("**/auth/logout", async (route) => {
+    const response = await route.fetch();
+    await door.waitFor();
+    await route.fulfill({ response });
+  });
+  let loads = 0;
+  page.on("load", () => loads++);
+
   await button(page, "Sign out").click();
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Sign in to Telark");
+  await page.waitForURL((url) => url.pathname === "/");
+  await expect(door).toBeVisible();
+  expect(loads, "a page load loses what the next person has clicked").toBe(0);
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
   await inspect(page, "sign-in");
+  await page.goBack();
+  await expect(door).toBeVisible();
 });
 
 test("Google's answer signs a person in, if it is for this tab", async ({ visitShared }) => {

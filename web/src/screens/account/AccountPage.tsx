@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { LogOut } from "lucide-react";
-import { answerOf, api, useApi } from "../../api/client";
+import { useLocation } from "wouter";
+import { answerOf, api, signedOut, useApi } from "../../api/client";
 import { allowed } from "../../api/usePermissions";
 import { Actions } from "../../ui/Actions";
 import { Refusal } from "../../ui/Form";
@@ -11,12 +12,15 @@ import { Passkeys } from "./Passkeys";
 import { Profile } from "./Profile";
 import { Sessions } from "./Sessions";
 
+/** It loads no page, because the event stream may have brought up the sign-in screen already. Signing in loads one. */
 function useSignOut() {
+  const [, navigate] = useLocation();
   return useMutation({
     mutationFn: () => answerOf(api.POST("/auth/logout")),
     onSuccess: () => {
       sessionStorage.clear(); // Drafts are not for the next person.
-      location.assign("/");
+      signedOut.update(() => true);
+      navigate("/");
     },
   });
 }
