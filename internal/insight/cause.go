@@ -165,7 +165,10 @@ func (q *inquiry) behindOperator(s suspect) suspect {
 			break
 		}
 		for _, c := range entry.Changes {
-			if fit := fitBehind(c, s.change); isOwner(c) && fit > best {
+			if !isOwner(c) {
+				continue
+			}
+			if fit := fitBehind(c, s.change); fit > best {
 				behind.entry, behind.change, best = entry, c, fit
 			}
 		}

@@ -38,6 +38,7 @@ var (
 	placement = regexp.MustCompile(`^spec\.(?:nodeSelector|affinity|tolerations|topologySpread|priorityClassName|runtimeClassName|resources|volumes\[[^\]]+\]\.persistentVolumeClaim)`)
 	identity  = regexp.MustCompile(`^spec\.(?:imagePullSecrets|serviceAccount)`)
 
+	// These only rank suspects, so they match more fields than the history's classes do, such as minReplicas.
 	scales   = regexp.MustCompile(`(?i)(?:replicas|instances)$`)
 	versions = regexp.MustCompile(`(?i)image|version|tag$`)
 )
