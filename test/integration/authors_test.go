@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -181,4 +182,25 @@ func TestEachFieldHasItsOwnAuthorWhenSeveralWriteOneObjectAtOnce(t *testing.T) {
 	awaitAuthors(generation, map[string]string{
 		"spec.template.spec.containers[a].image": "erin", "data[key]": "frank", "metadata.annotations[note]": "annotator",
 	})
+}
+
+func TestWritesThatNeverPauseKeepTheirAuthor(t *testing.T) {
+	t.Parallel()
+	a, erin := deployApp(t), clientAs(t, "erin", "system:masters")
+	settings := a.creates("dan", `{apiVersion: v1, kind: ConfigMap, metadata: {name: one, labels: {app: APP}}}`)[0]
+	a.authorsAfter(1, settings)
+	generation := a.stored().Status.History.Generation
+
+	// This is faster than the author log's batches, so a record is on its way when discovery cuts the burst short.
+	pace, deadline := time.Tick(70*time.Millisecond), time.Now().Add(patience)
+	for i := 0; i%10 != 0 || a.stored().Status.History.Generation == generation; i++ {
+		require.True(t, (<-pace).Before(deadline), "the writes never became a generation")
+		require.NoError(t, erin.Patch(t.Context(), settings, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"data":{"n":"%d"}}`, i))))
+	}
+	require.NoError(t, a.merges("erin", settings, `{"data":{"last":"write"}}`))
+	a.awaitsStatus(func(c *assert.CollectT, status v1alpha1.ApplicationStatus) {
+		last := status.History.ChangeLog[len(status.History.ChangeLog)-1]
+		assert.True(c, slices.ContainsFunc(last.Changes, func(f v1alpha1.FieldChange) bool { return f.Field == "data[last]" }))
+	})
+	assert.Equal(t, []string{"erin"}, a.authorsAfter(generation, settings)[keyOf(settings)])
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/telark/apiserver/internal/controller/discovery/informers"
@@ -24,6 +25,8 @@ const (
 	frozenPatience = 10 * time.Second
 	// renewalPatience is how long it waits for a program to create a Secret again that it has deleted.
 	renewalPatience = 5 * time.Second
+	// lookAgain is the pause between two looks at the author log, for a burst that cannot wait in the queue.
+	lookAgain = 100 * time.Millisecond
 	// admissionTime is how much earlier than the informers the observer may see a write.
 	admissionTime = 500 * time.Millisecond
 )
@@ -33,24 +36,55 @@ func (r *reconciler) attribute(ctx context.Context, rs *reconcileState, deltas [
 	if len(deltas) == 0 {
 		return true, nil
 	}
-	view, err := r.ledger.View(ctx)
+	patience, err := r.lookUpAuthors(ctx, rs, deltas)
 	if err != nil {
 		return false, err
 	}
-	for i := range deltas {
-		r.findAuthors(&deltas[i], view, rs)
-	}
-	known := slices.ContainsFunc(deltas, func(d change.Delta) bool { return d.Author.User != "" || d.Scaler.User != "" })
 	renewing := !slices.ContainsFunc(deltas, func(d change.Delta) bool { return !r.awaitsRenewal(d) })
-	if !known && awaitAuthors(rs) || renewing && await(rs, renewalPatience) {
+	if await(rs, patience) || renewing && await(rs, renewalPatience) {
+		rs.wakeAt(rs.now.Add(ledgerPatience)) // A new record wakes nobody.
 		return false, nil
 	}
-	if lacks, err := r.lacksAuthorUnderFreeze(ctx, rs, deltas); err != nil || lacks && await(rs, frozenPatience) {
-		rs.wakeAt(rs.now.Add(ledgerPatience)) // A new record wakes nobody.
-		return false, err
+	// A burst that never pauses must wait here, with these deltas. A requeue would find a newer write without a record.
+	for !rs.skipsDebounce() && r.Clock.Now().Before(rs.burst.Last.Add(patience)) {
+		select {
+		case <-ctx.Done():
+			return false, ctx.Err()
+		case <-time.After(lookAgain):
+		}
+		if patience, err = r.lookUpAuthors(ctx, rs, deltas); err != nil {
+			return false, err
+		}
 	}
 	r.markChurn(rs, deltas)
 	return true, r.judgeUnobserved(ctx, rs, deltas)
+}
+
+// lookUpAuthors sets the authors that are on record. It returns how long after the last write the others may still come.
+func (r *reconciler) lookUpAuthors(ctx context.Context, rs *reconcileState, deltas []change.Delta) (patience time.Duration, err error) {
+	view, err := r.ledger.View(ctx)
+	if err != nil {
+		return 0, err
+	}
+	written := sets.New[string]()
+	for i := range deltas {
+		d := &deltas[i]
+		r.findAuthors(d, view, rs)
+		if !d.Attributed() {
+			patience = ledgerPatience
+		}
+		// An older object can join an application without a write.
+		joined := d.Was == "" && (d.After.Workload == nil || d.After.Trace.StampedBy == "")
+		if unexplained(*d, rs.objects) && !joined {
+			written.Insert(d.Ref.Namespace)
+		}
+	}
+	for namespace := range written {
+		if plans, err := r.Judge.Active(ctx, namespace); err != nil || len(plans) > 0 {
+			return frozenPatience, err
+		}
+	}
+	return patience, nil
 }
 
 func (r *reconciler) findAuthors(d *change.Delta, view authorlog.View, rs *reconcileState) {
@@ -81,23 +115,10 @@ func (r *reconciler) findAuthors(d *change.Delta, view authorlog.View, rs *recon
 	}
 }
 
-// lacksAuthorUnderFreeze reports whether an object was written under an active plan, by nobody on record.
-func (r *reconciler) lacksAuthorUnderFreeze(ctx context.Context, rs *reconcileState, deltas []change.Delta) (bool, error) {
-	for _, d := range deltas {
-		// An older object can join an application without a write.
-		joined := d.Was == "" && (d.After.Workload == nil || d.After.Trace.StampedBy == "")
-		if d.Author.User != "" || d.Scaler.User != "" || joined || d.Left || d.Adopted || d.Derived() || autoscaled(d, rs.objects) {
-			continue
-		}
-		if plans, err := r.Judge.Active(ctx, d.Ref.Namespace); err != nil || len(plans) > 0 {
-			return err == nil, err
-		}
-	}
-	return false, nil
+// unexplained reports whether a change needs a writer, and has none on record.
+func unexplained(d change.Delta, objects []*inventory.Object) bool {
+	return !d.Attributed() && !d.Left && !d.Adopted && !d.Derived() && !autoscaled(d, objects)
 }
-
-// awaitAuthors reports whether to wait for records that may not have reached the author log.
-func awaitAuthors(rs *reconcileState) bool { return await(rs, ledgerPatience) }
 
 // await reports whether the last write was less than the given time ago, and if so sets the requeue.
 func await(rs *reconcileState, patience time.Duration) bool {
@@ -143,7 +164,7 @@ func (r *reconciler) judgeUnobserved(ctx context.Context, rs *reconcileState, de
 	for i := range deltas {
 		d := &deltas[i]
 		// An object that is new to the application need not be new to the cluster.
-		if d.Author.User != "" || d.Scaler.User != "" || d.Before == nil || d.Left || d.Churn || d.Adopted || d.Derived() || autoscaled(*d, rs.objects) {
+		if !unexplained(*d, rs.objects) || d.Before == nil || d.Churn {
 			continue
 		}
 		plans, err := r.Judge.Active(ctx, d.Ref.Namespace)

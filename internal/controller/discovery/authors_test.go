@@ -34,7 +34,7 @@ func TestAuthorsAreThoseWhoseWritesLeadToTheObject(t *testing.T) {
 		authorlog.Record{User: "failed first", Previous: "b", Signature: "c", Time: earlierBy(400)},
 		authorlog.Record{User: "recorded already", Previous: "a", Signature: "b", Time: earlierBy(900)},
 	)
-	want := change.Author{User: "bob", Writes: []change.Write{{User: "bob"}, {User: "mallory", Plans: []string{"holiday"}}}, Plans: []string{"holiday"}}
+	want := change.Author{User: "bob", Writes: []change.Write{{User: "bob"}, {User: "mallory", Plans: []string{"holiday"}}}}
 	assert.Equal(t, want, log.writerOf(&inventory.Object{Digest: "d", Signature: "d"}))
 	assert.Zero(t, log.writerOf(&inventory.Object{Digest: "unobserved", Signature: "unobserved"}))
 }

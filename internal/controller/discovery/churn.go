@@ -25,7 +25,7 @@ func (r *reconciler) markChurn(rs *reconcileState, deltas []change.Delta) {
 	}
 	for i := range deltas {
 		d := &deltas[i]
-		d.Churn = len(d.Author.Plans) == 0 && (expired(*d) || r.isOperatorsRun(*d) || r.isRenewal(*d, deltas))
+		d.Churn = !d.Author.Forbidden() && (expired(*d) || r.isOperatorsRun(*d) || r.isRenewal(*d, deltas))
 	}
 	for i := range deltas {
 		if d := &deltas[i]; d.Left && leftWithJob(*d, r.cluster.Lookup(d.Ref), deltas) {

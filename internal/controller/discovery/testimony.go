@@ -121,7 +121,7 @@ func (t testimony) rivals(later, earlier authorlog.Record) bool {
 // withPredecessors adds the writes that led to a record, back to the recorded signature. Otherwise a later, harmless
 // write by someone else would hide an author, or a plan that was contradicted.
 func (t testimony) withPredecessors(latest authorlog.Record, earlier []authorlog.Record) change.Author {
-	author := change.Author{User: latest.User, Plans: slices.Clone(latest.Plans), Passes: slices.Clone(latest.Passes)}
+	author := change.Author{User: latest.User, Plans: latest.Plans, Passes: latest.Passes}
 	writes, previous := []change.Write{writeOf(latest)}, latest.Previous
 	complete := func() bool { return previous == "" || previous == t.recorded }
 	for i, r := range earlier {
@@ -141,7 +141,6 @@ func (t testimony) withPredecessors(latest authorlog.Record, earlier []authorlog
 			author.Creator = r.User
 		}
 		writes, previous = append(writes, writeOf(r)), r.Previous
-		author.Plans, author.Passes = append(author.Plans, r.Plans...), append(author.Passes, r.Passes...)
 	}
 	if !complete() { // The observer missed a write.
 		writes = append(writes, change.Write{})

@@ -59,7 +59,7 @@ func TestHowLongAChangeWaitsForItsAuthor(t *testing.T) {
 	} {
 		rs := stateAtNoon(c.status)
 		rs.burst = informers.Burst{First: ago(c.first), Last: ago(c.last)}
-		assert.Equal(t, c.want != 0, awaitAuthors(rs), name)
+		assert.Equal(t, c.want != 0, await(rs, ledgerPatience), name)
 		assert.Equal(t, c.want, rs.result(noon).RequeueAfter, name)
 	}
 }

@@ -26,7 +26,7 @@ type Author struct {
 	Writes []Write
 	// Creator is who created the object in this generation, if other writes followed.
 	Creator string
-	// Plans names the active plans that forbid the writes, except those in Passes, which let them through on purpose.
+	// Plans names the active plans that forbid the last write, except those in Passes, which let it through on purpose.
 	Plans  []string
 	Passes []v1alpha1.Pass
 }
@@ -99,6 +99,11 @@ func (a Author) writes() []Write {
 		return a.Writes
 	}
 	return []Write{{User: a.User, Plans: a.Plans, Passes: a.Passes}}
+}
+
+// Forbidden reports whether a plan forbids any of the writes.
+func (a Author) Forbidden() bool {
+	return slices.ContainsFunc(a.writes(), func(w Write) bool { return len(w.Plans) > 0 })
 }
 
 // Users lists everyone who is known to have written the object. A user can be listed more than once.

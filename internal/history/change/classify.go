@@ -30,6 +30,9 @@ type Delta struct {
 	Author, Scaler Author
 }
 
+// Attributed reports whether anyone is known to have made the change.
+func (d Delta) Attributed() bool { return d.Author.User != "" || d.Scaler.User != "" }
+
 // Derived reports whether an operator writes the object. Its change is then the result of another change.
 func (d Delta) Derived() bool {
 	o := cmp.Or(d.After, d.Before)

@@ -75,7 +75,7 @@ func (d Delta) differences() []Difference {
 func (d Delta) describe(difference Difference, subject string) finding {
 	meaning, ok := named(d.Ref.Kind, difference)
 	if !ok {
-		meaning = unnamed(d.Ref.Kind, difference.Path, len(d.Author.Plans) > 0)
+		meaning = unnamed(d.Ref.Kind, difference.Path, d.Author.Forbidden())
 	}
 	if difference.Path == AnyField && d.After.HoldsValues() {
 		meaning.class, meaning.severity = v1alpha1.ClassConfig, low
