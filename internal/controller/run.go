@@ -95,7 +95,7 @@ func (o *options) setUp(ctx context.Context, mgr ctrl.Manager, live client.Clien
 		judge     = verdict.NewJudge(cached, o.Namespace, platform, wallClock)
 		webhook   = &observer.Observer{
 			Parser: parser, Judge: judge, Policies: policies, Mapper: mgr.GetRESTMapper(), Hidden: settings.HiddenNamespaces,
-			Ledger: authorlog.NewWriter(cached, o.Namespace), Violations: report.NewRecorder(journal),
+			Ledger: authorlog.NewWriter(cached, o.Namespace), Violations: report.NewRecorder(journal), Live: live,
 		}
 	)
 	sources.Subscribe(journaling.FluxRefusals{Judge: judge, Recorder: webhook.Violations}.Record)

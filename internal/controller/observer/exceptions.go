@@ -23,7 +23,7 @@ import (
 // handlePassed serves that webhook. Kyverno is called beside it, so with that engine it must work out what has passed.
 func (o *Observer) handlePassed(ctx context.Context, request admission.Request) admission.Response {
 	ctx = context.WithoutCancel(ctx)
-	plans, plansErr := o.Judge.Active(ctx, request.Namespace)
+	plans, plansErr := o.activePlans(ctx, request.Namespace)
 	passed := func([]verdict.Verdict) bool { return true }
 	if o.Judge.Platform().Engine == policy.Kyverno {
 		idle := o.idleExceptions(ctx, plans, &request.AdmissionRequest)

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/metadata"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/telark/apiserver/internal/freeze/verdict"
 	"github.com/telark/apiserver/internal/history/authorlog"
 	"github.com/telark/apiserver/internal/inventory"
+	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 )
 
 // Observer handles admission requests.
@@ -30,6 +32,8 @@ type Observer struct {
 	Violations *report.Recorder
 	Policies   *enforcement.Installer
 	Mapper     meta.RESTMapper
+	// Live reads past the cache.
+	Live client.Reader
 	// Hidden returns the namespaces that Telark leaves alone.
 	Hidden func(context.Context) ([]string, error)
 
@@ -42,6 +46,9 @@ var _ admission.Handler = (*Observer)(nil)
 
 // deploymentController only keeps books. A match condition for it would cost every write of a Deployment more than its few calls do.
 const deploymentController = "system:serviceaccount:kube-system:deployment-controller"
+
+// planPatience leaves time for the check of exceptions, within the webhook's timeout of two seconds.
+const planPatience = 750 * time.Millisecond
 
 // Handle allows every request, whatever goes wrong.
 func (o *Observer) Handle(ctx context.Context, request admission.Request) admission.Response {
@@ -60,7 +67,7 @@ func (o *Observer) Handle(ctx context.Context, request admission.Request) admiss
 	if ptr.Deref(request.DryRun, false) { // A dry-run changes nothing, and is not a violation.
 		return admission.Patched("", patches...)
 	}
-	plans, plansErr := o.Judge.Active(ctx, request.Namespace)
+	plans, plansErr := o.activePlans(ctx, request.Namespace)
 	idle := o.idleExceptions(ctx, plans, &request.AdmissionRequest)
 	o.evaluate(ctx, request, func() {
 		j, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest)
@@ -70,6 +77,13 @@ func (o *Observer) Handle(ctx context.Context, request admission.Request) admiss
 		}
 	})
 	return admission.Patched("", patches...)
+}
+
+// activePlans runs during the request. A later answer could name a plan that took effect after the write.
+func (o *Observer) activePlans(ctx context.Context, namespace string) ([]v1alpha1.ProtectionPlan, error) {
+	ctx, cancel := context.WithTimeout(ctx, planPatience)
+	defer cancel()
+	return o.Judge.ActiveNow(ctx, namespace, o.Live)
 }
 
 func (o *Observer) evaluate(ctx context.Context, request admission.Request, evaluation func()) {

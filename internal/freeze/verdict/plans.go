@@ -2,6 +2,8 @@ package verdict
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -39,11 +41,33 @@ func (j *Judge) Index(ctx context.Context, cache client.FieldIndexer) error {
 
 // Active returns the plans that cover a namespace and whose policies are in effect. Do not modify them.
 func (j *Judge) Active(ctx context.Context, namespace string) ([]v1alpha1.ProtectionPlan, error) {
-	return j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool {
-		// The first writes to a new namespace come before the status shows that the plan has something to cover.
-		active := meta.FindStatusCondition(plan.Status.Conditions, v1alpha1.ConditionActive)
-		return active != nil && (active.Status == metav1.ConditionTrue || active.Reason == v1alpha1.ReasonNothingToCover)
-	})
+	return j.covering(ctx, namespace, inEffect)
+}
+
+// ActiveNow is Active for a write that is under way. A cache lags, so it reads a plan that is about to take effect from live.
+// If that fails, it still returns the other plans.
+func (j *Judge) ActiveNow(ctx context.Context, namespace string, live client.Reader) ([]v1alpha1.ProtectionPlan, error) {
+	plans, err := j.covering(ctx, namespace, func(plan *v1alpha1.ProtectionPlan) bool { return inEffect(plan) || imminent(plan) })
+	for i := range plans {
+		if inEffect(&plans[i]) {
+			continue
+		}
+		var current v1alpha1.ProtectionPlan // The cached plan shares its fields with the cache.
+		err = errors.Join(err, client.IgnoreNotFound(live.Get(ctx, client.ObjectKeyFromObject(&plans[i]), &current)))
+		plans[i] = current
+	}
+	return slices.DeleteFunc(plans, func(plan v1alpha1.ProtectionPlan) bool { return !inEffect(&plan) }), err
+}
+
+func inEffect(plan *v1alpha1.ProtectionPlan) bool {
+	// The first writes to a new namespace come before the status shows that the plan has something to cover.
+	active := meta.FindStatusCondition(plan.Status.Conditions, v1alpha1.ConditionActive)
+	return active != nil && (active.Status == metav1.ConditionTrue || active.Reason == v1alpha1.ReasonNothingToCover)
+}
+
+// imminent reports whether a plan's policies are written, and only a probe or its window's start is missing.
+func imminent(plan *v1alpha1.ProtectionPlan) bool {
+	return scope.Armed(plan) && (plan.Status.Phase == v1alpha1.PhaseScheduled || plan.Status.Phase == v1alpha1.PhaseActive)
 }
 
 // Open returns the plans whose window is open in a namespace, whether or not their policies are in place.
