@@ -70,12 +70,13 @@ func (r *reconciler) lookUpAuthors(ctx context.Context, rs *reconcileState, delt
 	for i := range deltas {
 		d := &deltas[i]
 		r.findAuthors(d, view, rs)
-		if !d.Attributed() {
-			patience = ledgerPatience
+		if d.FullyAttributed() { // One write's record can overtake that of the write before it.
+			continue
 		}
+		patience = ledgerPatience
 		// An older object can join an application without a write.
 		joined := d.Was == "" && (d.After.Workload == nil || d.After.Trace.StampedBy == "")
-		if unexplained(*d, rs.objects) && !joined {
+		if needsWriter(*d, rs.objects) && !joined {
 			written.Insert(d.Ref.Namespace)
 		}
 	}
@@ -115,9 +116,9 @@ func (r *reconciler) findAuthors(d *change.Delta, view authorlog.View, rs *recon
 	}
 }
 
-// unexplained reports whether a change needs a writer, and has none on record.
-func unexplained(d change.Delta, objects []*inventory.Object) bool {
-	return !d.Attributed() && !d.Left && !d.Adopted && !d.Derived() && !autoscaled(d, objects)
+// needsWriter is false where nobody need have written the object, or a controller did.
+func needsWriter(d change.Delta, objects []*inventory.Object) bool {
+	return !d.Left && !d.Adopted && !d.Derived() && !autoscaled(d, objects)
 }
 
 // await reports whether the last write was less than the given time ago, and if so sets the requeue.
@@ -164,7 +165,7 @@ func (r *reconciler) judgeUnobserved(ctx context.Context, rs *reconcileState, de
 	for i := range deltas {
 		d := &deltas[i]
 		// An object that is new to the application need not be new to the cluster.
-		if !unexplained(*d, rs.objects) || d.Before == nil || d.Churn {
+		if d.Attributed() || !needsWriter(*d, rs.objects) || d.Before == nil || d.Churn {
 			continue
 		}
 		plans, err := r.Judge.Active(ctx, d.Ref.Namespace)

@@ -101,6 +101,8 @@ func (a Author) writes() []Write {
 	return []Write{{User: a.User, Plans: a.Plans, Passes: a.Passes}}
 }
 
+func (a Author) complete() bool { return len(a.Users()) == len(a.writes()) }
+
 // Forbidden reports whether a plan forbids any of the writes.
 func (a Author) Forbidden() bool {
 	return slices.ContainsFunc(a.writes(), func(w Write) bool { return len(w.Plans) > 0 })

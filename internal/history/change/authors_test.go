@@ -111,3 +111,27 @@ func TestEachUserAnswersToAPlanOnlyForTheirOwnWrite(t *testing.T) {
 	assert.Len(t, ByUser(entry, "weekend"), 1)
 	assert.Empty(t, Classify([]Delta{settings}, 10, Transition{}).ForbiddenWrites)
 }
+
+func TestAChangeIsFullyAttributedOnlyIfNoWriteLacksItsAuthor(t *testing.T) {
+	edit := updated(t, "Deployment", running("web:v1"), running("web:v2"))
+	scale := updated(t, "Deployment", "spec: {replicas: 1}", "spec: {replicas: 2}")
+	both := updated(t, "Deployment", "spec: {replicas: 1}", "spec: {replicas: 2, minReadySeconds: 5}")
+	ann := Author{User: "ann"}
+	for name, c := range map[string]struct {
+		delta          Delta
+		author, scaler Author
+		want           bool
+	}{
+		"an edit":                     {edit, ann, Author{}, true},
+		"an edit by nobody":           {edit, Author{}, Author{}, false},
+		"two edits":                   {edit, Author{User: "ann", Writes: []Write{{User: "ann"}, {User: "ben"}}}, Author{}, true},
+		"only the later of two edits": {edit, Author{User: "ann", Writes: []Write{{User: "ann"}, {}}}, Author{}, false},
+		"a scaling":                   {scale, Author{}, ann, true},
+		"an edit and a scaling":       {both, ann, ann, true},
+		"of those, only the scaling":  {both, Author{}, ann, false},
+		"of those, only the edit":     {both, ann, Author{}, false},
+	} {
+		c.delta.Author, c.delta.Scaler = c.author, c.scaler
+		assert.Equal(t, c.want, c.delta.FullyAttributed(), name)
+	}
+}

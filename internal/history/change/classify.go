@@ -33,6 +33,16 @@ type Delta struct {
 // Attributed reports whether anyone is known to have made the change.
 func (d Delta) Attributed() bool { return d.Author.User != "" || d.Scaler.User != "" }
 
+// FullyAttributed reports whether every write behind the change has a known author.
+func (d Delta) FullyAttributed() bool {
+	if d.After == nil || d.Left {
+		return d.Author.complete()
+	}
+	wasDigest, wasReplicas := d.Was.Split()
+	digest, replicas := d.After.Fingerprint().Split()
+	return (digest == wasDigest || d.Author.complete()) && (d.Was == "" || replicas == wasReplicas || d.Scaler.User != "")
+}
+
 // Derived reports whether an operator writes the object. Its change is then the result of another change.
 func (d Delta) Derived() bool {
 	o := cmp.Or(d.After, d.Before)
