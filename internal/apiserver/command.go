@@ -129,6 +129,7 @@ func (o *options) run(ctx context.Context) error {
 	if err := o.generic.ApplyTo(config); err != nil {
 		return err
 	}
+	awaitProxyCA(&config.Authentication)
 	server, err := registry.New(config, o.registry)
 	if err != nil {
 		return err
