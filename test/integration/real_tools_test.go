@@ -59,8 +59,12 @@ func runGuest(t *testing.T, guest sandbox.Guest) {
 
 func installRealCRDs(t *testing.T, paths string) {
 	for _, path := range filepath.SplitList(paths) {
-		kubectl(t, home).do("apply --server-side -f " + path)
-		kubectl(t, home).awaits("wait --for=condition=Established -f "+path, "condition met")
+		// Discovery lists a resource some time after its CRD is established.
+		for crd := range strings.Lines(kubectl(t, home).do("apply --server-side -o name -f " + path)) {
+			if name, ok := strings.CutPrefix(crd, "customresourcedefinition.apiextensions.k8s.io/"); ok {
+				kubectl(t, home).awaits("api-resources -o name", name)
+			}
+		}
 	}
 }
 
