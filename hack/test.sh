@@ -36,11 +36,12 @@ record() {
     "$work"/shard-*.log | sort >$durations
 }
 
-# First, because compiling them would starve the sandboxes.
-status=0
-make --silent test-unit || status=1
-
 go test -ldflags '-s -w' -c -o "$work/integration" ./test/integration
+
+# The shards begin with the tests that run alone, which mostly wait. The unit tests take the time that those leave.
+nice -n 5 make --silent test-unit &
+unit=$!
+
 export TELARK_BIN=${TELARK_BIN:-$PWD/bin}
 export GOGC=${GOGC:-400}           # The control planes spend much of their time collecting garbage.
 export GOMAXPROCS=${GOMAXPROCS:-1} # With more processes than cores, more threads only add scheduling.
@@ -54,8 +55,9 @@ for tests in $(deal); do
   pids+=($!)
 done
 
-# The shards begin with the tests that run alone, which leave time for these.
+status=0
 go test -ldflags '-s -w' -count=1 -p 1 ./test/demo ./test/tutorial || status=1
+wait $unit || status=1
 
 for shard in "${!pids[@]}"; do
   wait "${pids[shard]}" || status=1
