@@ -20,14 +20,14 @@ func awaitProxyCA(authentication *genericapiserver.AuthenticationInfo) {
 	if proxy == nil {
 		return
 	}
-	loaded := func(context.Context) (bool, error) {
-		_, ok := proxy.CAContentProvider.VerifyOptions()
-		return ok, nil
-	}
 	authentication.Authenticator = authenticator.RequestFunc(func(request *http.Request) (*authenticator.Response, bool, error) {
 		// A kubelet's probe has no certificate, and must not wait.
 		if request.TLS != nil && len(request.TLS.PeerCertificates) > 0 {
-			if err := wait.PollUntilContextTimeout(request.Context(), 20*time.Millisecond, proxyCATimeout, true, loaded); err != nil {
+			err := wait.PollUntilContextTimeout(request.Context(), 20*time.Millisecond, proxyCATimeout, true, func(context.Context) (bool, error) {
+				_, loaded := proxy.CAContentProvider.VerifyOptions()
+				return loaded, nil
+			})
+			if err != nil {
 				return nil, false, fmt.Errorf("waiting for %s: %w", proxy.CAContentProvider.Name(), err)
 			}
 		}
