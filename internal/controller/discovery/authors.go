@@ -67,18 +67,23 @@ func (r *reconciler) lookUpAuthors(ctx context.Context, rs *reconcileState, delt
 		return 0, err
 	}
 	written := sets.New[string]()
+	var late time.Duration
 	for i := range deltas {
 		d := &deltas[i]
-		r.findAuthors(d, view, rs)
+		t := r.testimonyOf(d, view, rs)
+		r.findAuthors(d, t)
 		if d.FullyAttributed() { // One write's record can overtake that of the write before it.
 			continue
 		}
-		patience = ledgerPatience
+		patience, late = ledgerPatience, max(late, t.lateness())
 		// An older object can join an application without a write.
 		joined := d.Was == "" && (d.After.Workload == nil || d.After.Trace.StampedBy == "")
 		if needsWriter(*d, rs.objects) && !joined {
 			written.Insert(d.Ref.Namespace)
 		}
+	}
+	if late > 0 {
+		return late + frozenPatience, nil
 	}
 	for namespace := range written {
 		if plans, err := r.Judge.Active(ctx, namespace); err != nil || len(plans) > 0 {
@@ -88,13 +93,17 @@ func (r *reconciler) lookUpAuthors(ctx context.Context, rs *reconcileState, delt
 	return patience, nil
 }
 
-func (r *reconciler) findAuthors(d *change.Delta, view authorlog.View, rs *reconcileState) {
+func (r *reconciler) testimonyOf(d *change.Delta, view authorlog.View, rs *reconcileState) testimony {
 	keys := []string{d.Ref.String()}
 	if d.After != nil && d.After.GenerateName != "" {
 		keys = append(keys, authorlog.KeyOf(d.Ref.Namespace, d.Ref.Kind, "", d.After.GenerateName))
 	}
 	t := testimony{records: view.Of(keys...), since: unrecordedSince(&rs.app.Status, d.Ref.Namespace), burst: rs.burst}
 	r.rekeyRecords(t.records)
+	return t
+}
+
+func (r *reconciler) findAuthors(d *change.Delta, t testimony) {
 	wasDigest, wasReplicas := d.Was.Split()
 	if t.recorded = wasDigest; d.Before != nil {
 		t.recorded = d.Before.Signature

@@ -39,6 +39,25 @@ func TestAuthorsAreThoseWhoseWritesLeadToTheObject(t *testing.T) {
 	assert.Zero(t, log.writerOf(&inventory.Object{Digest: "unobserved", Signature: "unobserved"}))
 }
 
+func TestOnlyNoticesOfABurstsOwnWritesProlongTheWait(t *testing.T) {
+	notice := func(milliseconds, late time.Duration) authorlog.Record {
+		return authorlog.Record{Time: earlierBy(milliseconds), Late: late}
+	}
+	for name, c := range map[string]struct {
+		records []authorlog.Record
+		want    time.Duration
+	}{
+		"the latest notice": {[]authorlog.Record{notice(1000, 12*time.Second), notice(1000, 9*time.Second)}, 11 * time.Second},
+		"no notice":         {records: []authorlog.Record{{User: "bob", Time: earlierBy(-100)}}},
+		"a later write":     {records: []authorlog.Record{notice(-5000, 3*time.Second)}},
+		"an old write":      {records: []authorlog.Record{notice(60_000, 90*time.Second)}},
+	} {
+		log := witnessing(c.records...)
+		assert.Equal(t, c.want, log.lateness(), name)
+		assert.Zero(t, log.writerOf(&inventory.Object{Digest: "c", Signature: "c"}), name)
+	}
+}
+
 func TestAFailedWriteIsNeverTheAuthor(t *testing.T) {
 	type record = authorlog.Record
 	sent := func(user string, milliseconds time.Duration, edit func(*record)) record {

@@ -33,6 +33,16 @@ type testimony struct {
 	recorded string
 }
 
+// lateness returns how long after the burst the observer was still evaluating one of its writes.
+func (t testimony) lateness() (late time.Duration) {
+	for _, r := range t.records {
+		if r.Late > 0 && t.witnessed(r) && r.Time.Before(t.burst.Last.Add(admissionTime)) {
+			late = max(late, r.Time.Add(r.Late).Sub(t.burst.Last))
+		}
+	}
+	return late
+}
+
 // writerOf returns who gave an object its content.
 func (t testimony) writerOf(o *inventory.Object) change.Author {
 	stamped := func(r authorlog.Record) bool { return change.Clip(r.User) == o.Trace.StampedBy }

@@ -70,6 +70,10 @@ func (o *Observer) Handle(ctx context.Context, request admission.Request) admiss
 	plans, plansErr := o.activePlans(ctx, request.Namespace)
 	idle := o.idleExceptions(ctx, plans, &request.AdmissionRequest)
 	o.evaluate(ctx, request, func() {
+		if record := observe().record; record != nil && len(plans) > 0 {
+			stop := noticeDelay(ctx, record, o.Ledger.Append)
+			defer stop()
+		}
 		j, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest)
 		discount(j.verdicts, idle())
 		if err := errors.Join(observe().err, plansErr, judgeErr, o.record(observe().record, j.verdicts), o.recordViolations(ctx, plans, j)); err != nil {

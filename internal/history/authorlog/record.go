@@ -50,6 +50,9 @@ type Record struct {
 	Refused bool     `json:"refused,omitempty"`
 	// Passes has the plans that let it through on purpose. Those are not among Plans.
 	Passes []v1alpha1.Pass `json:"passes,omitempty"`
+	// Late makes the record a notice, with no other field but Time and Object: the observer was still
+	// evaluating the write this long after it, and its record is to come.
+	Late time.Duration `json:"late,omitempty"`
 }
 
 // Generated ends the key of an object whose name kube-apiserver has yet to generate.
