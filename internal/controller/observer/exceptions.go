@@ -22,7 +22,7 @@ import (
 
 // handlePassed serves that webhook. Kyverno is called beside it, so with that engine it must work out what has passed.
 func (o *Observer) handlePassed(ctx context.Context, request admission.Request) admission.Response {
-	ctx = context.WithoutCancel(ctx)
+	ctx, at := context.WithoutCancel(ctx), time.Now()
 	plans, plansErr := o.activePlans(ctx, request.Namespace)
 	passed := func([]verdict.Verdict) bool { return true }
 	if o.Judge.Platform().Engine == policy.Kyverno {
@@ -36,7 +36,7 @@ func (o *Observer) handlePassed(ctx context.Context, request admission.Request) 
 		plans = nil
 	}
 	o.evaluate(ctx, request, func() {
-		j, err := o.judge(ctx, plans, &request.AdmissionRequest)
+		j, err := o.judge(ctx, plans, &request.AdmissionRequest, at)
 		if passed(j.verdicts) {
 			for _, v := range j.verdicts {
 				if v.Exception != "" {

@@ -74,7 +74,7 @@ func (o *Observer) Handle(ctx context.Context, request admission.Request) admiss
 			stop := noticeDelay(ctx, record, o.Ledger.Append)
 			defer stop()
 		}
-		j, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest)
+		j, judgeErr := o.judge(ctx, plans, &request.AdmissionRequest, at)
 		discount(j.verdicts, idle())
 		if err := errors.Join(observe().err, plansErr, judgeErr, o.record(observe().record, j.verdicts), o.recordViolations(ctx, plans, j)); err != nil {
 			log.FromContext(ctx).Error(err, "A write goes unrecorded")

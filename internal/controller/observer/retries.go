@@ -34,6 +34,11 @@ type retryKey struct {
 type admitted struct {
 	content         [sha256.Size]byte
 	resourceVersion string
+	at              time.Time
+}
+
+func (a admitted) repeats(other admitted) bool {
+	return a.content == other.content && a.resourceVersion != other.resourceVersion && a.at.Sub(other.at).Abs() < retryTime
 }
 
 // repeats reports whether an update is the user's last one again, on a later version of an object with the same content.
@@ -47,7 +52,7 @@ func (r *retries) repeats(plan string, j judgement) bool {
 		plan: plan, user: j.request.UserInfo.Username, subresource: j.request.SubResource,
 		object: before.GetUID(), generation: before.GetGeneration(),
 	}
-	now := admitted{content: sha256.Sum256(encoded), resourceVersion: before.GetResourceVersion()}
+	now := admitted{content: sha256.Sum256(encoded), resourceVersion: before.GetResourceVersion(), at: j.at}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -55,8 +60,8 @@ func (r *retries) repeats(plan string, j judgement) bool {
 		r.latest = cache.NewExpiring()
 	}
 	last, found := r.latest.Get(key)
-	r.latest.Set(key, now, retryTime)
-	return found && last.(admitted).content == now.content && last.(admitted).resourceVersion != now.resourceVersion
+	r.latest.Set(key, now, maxDelay) // The retry's evaluation can be that late.
+	return found && now.repeats(last.(admitted))
 }
 
 func contentOf(obj *unstructured.Unstructured) map[string]any {

@@ -2,6 +2,8 @@ package observer
 
 import (
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -36,4 +38,20 @@ func TestOnlyTheSameWriteOnALaterVersionIsARetry(t *testing.T) {
 	} {
 		assert.Equal(t, step.retry, r.repeats("holiday", step.write), i)
 	}
+}
+
+func TestARetryIsToldByWhenItWasAdmittedAndNotByWhenItIsEvaluated(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var r retries
+		start := time.Now()
+		repeats := func(resourceVersion string, admitted time.Duration) bool {
+			write := scaling("ann", resourceVersion, 1, 2)
+			write.at = start.Add(admitted)
+			return r.repeats("holiday", write)
+		}
+		assert.False(t, repeats("2", time.Second))
+		time.Sleep(time.Minute)
+		assert.True(t, repeats("1", 0), "it was overtaken by its retry")
+		assert.False(t, repeats("3", 30*time.Second), "a new request")
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,6 +22,7 @@ import (
 // A judgement is one write, with the plans' verdicts on it.
 type judgement struct {
 	request  *admissionv1.AdmissionRequest
+	at       time.Time
 	subject  *unstructured.Unstructured
 	sides    [2]runtime.Object
 	verdicts []verdict.Verdict
@@ -28,8 +30,8 @@ type judgement struct {
 
 // judge evaluates the plans for a write. The mutating webhook cannot learn the real verdict, because validating admission
 // policies run after it.
-func (o *Observer) judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, request *admissionv1.AdmissionRequest) (j judgement, err error) {
-	if j.request = request; len(plans) == 0 {
+func (o *Observer) judge(ctx context.Context, plans []v1alpha1.ProtectionPlan, request *admissionv1.AdmissionRequest, at time.Time) (j judgement, err error) {
+	if j.request, j.at = request, at; len(plans) == 0 {
 		return j, nil
 	}
 	for i, side := range []runtime.RawExtension{request.OldObject, request.Object} {
