@@ -20,13 +20,15 @@ func awaitProxyCA(authentication *genericapiserver.AuthenticationInfo) {
 	if proxy == nil {
 		return
 	}
+	loaded := func() bool {
+		_, ok := proxy.CAContentProvider.VerifyOptions()
+		return ok
+	}
 	authentication.Authenticator = authenticator.RequestFunc(func(request *http.Request) (*authenticator.Response, bool, error) {
 		// A kubelet's probe has no certificate, and must not wait.
-		if request.TLS != nil && len(request.TLS.PeerCertificates) > 0 {
-			err := wait.PollUntilContextTimeout(request.Context(), 20*time.Millisecond, proxyCATimeout, true, func(context.Context) (bool, error) {
-				_, loaded := proxy.CAContentProvider.VerifyOptions()
-				return loaded, nil
-			})
+		if request.TLS != nil && len(request.TLS.PeerCertificates) > 0 && !loaded() {
+			err := wait.PollUntilContextTimeout(request.Context(), 20*time.Millisecond, proxyCATimeout, false,
+				func(context.Context) (bool, error) { return loaded(), nil })
 			if err != nil {
 				return nil, false, fmt.Errorf("waiting for %s: %w", proxy.CAContentProvider.Name(), err)
 			}
