@@ -18,8 +18,8 @@ import (
 // Compiler compiles each policy once. It is safe for concurrent use.
 type Compiler struct {
 	Platform
-	// mu keeps concurrent callers from all compiling the same new policy.
-	mu sync.Mutex
+	// compiling keeps concurrent callers from all compiling the same new policy. A cached policy does not wait for it.
+	compiling sync.Mutex
 	// byName caches compiled policies. The name is a safe key, because it changes whenever the policy does.
 	byName *lru.Cache
 }
@@ -102,14 +102,25 @@ func (c *Compiler) meets(ctx context.Context, p pass, write admission.Attributes
 }
 
 func (c *Compiler) compiled(r Rendered) (*Compiled, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if known, ok := c.byName.Get(r.Policy.Name); ok {
-		return &Compiled{Rendered: r, validator: known.(validating.Validator)}, nil
+	if known, ok := c.cached(r); ok {
+		return known, nil
+	}
+	c.compiling.Lock()
+	defer c.compiling.Unlock()
+	if known, ok := c.cached(r); ok {
+		return known, nil
 	}
 	compiled, err := compile(r)
 	if err == nil {
 		c.byName.Add(r.Policy.Name, compiled.validator)
 	}
 	return compiled, err
+}
+
+func (c *Compiler) cached(r Rendered) (*Compiled, bool) {
+	known, ok := c.byName.Get(r.Policy.Name)
+	if !ok {
+		return nil, false
+	}
+	return &Compiled{Rendered: r, validator: known.(validating.Validator)}, true
 }
