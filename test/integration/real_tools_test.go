@@ -57,22 +57,11 @@ func runGuest(t *testing.T, guest sandbox.Guest) {
 	t.Cleanup(process.Kill)
 }
 
-func installRealCRDs(t *testing.T, paths string) {
-	for _, path := range filepath.SplitList(paths) {
-		// Discovery lists a resource some time after its CRD is established.
-		for crd := range strings.Lines(kubectl(t, home).do("apply --server-side -o name -f " + path)) {
-			if name, ok := strings.CutPrefix(crd, "customresourcedefinition.apiextensions.k8s.io/"); ok {
-				kubectl(t, home).awaits("api-resources -o name", name)
-			}
-		}
-	}
-}
-
 func local(port string) string { return "127.0.0.1:" + port }
 
 func startFlux(t *testing.T) tool {
 	paths := fromEnvironment(t, "FLUX_SOURCE_CONTROLLER", "FLUX_KUSTOMIZE_CONTROLLER", "FLUX_CRDS")
-	installRealCRDs(t, paths[2])
+	require.NoError(t, box.InstallCRDs(t.Context(), paths[2]))
 	kubectl(t, home).apply("{apiVersion: v1, kind: Namespace, metadata: {name: flux-system}}")
 	storage, health := sandbox.FreePort(), sandbox.FreePort()
 	runGuest(t, sandbox.Guest{Name: "source-controller", Path: paths[0], User: "source-controller", Port: storage, Args: []string{
@@ -123,7 +112,7 @@ func reconcileFlux(resource string) func(s shell, name string) {
 // startArgoCD takes more entries for argocd-cm, as the fields of a YAML mapping.
 func startArgoCD(t *testing.T, settings string) tool {
 	paths := fromEnvironment(t, "ARGOCD", "ARGOCD_CRDS", "REDIS_SERVER")
-	installRealCRDs(t, paths[1])
+	require.NoError(t, box.InstallCRDs(t.Context(), paths[1]))
 	argo := kubectl(t, "argocd")
 	argo.apply(`{apiVersion: v1, kind: List, items: [
 		{apiVersion: v1, kind: Namespace, metadata: {name: argocd}},

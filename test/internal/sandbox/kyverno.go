@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,16 +17,12 @@ var ErrNoKyverno = errors.New("a real Kyverno is needed: set KYVERNO to its prog
 
 // StartKyverno runs the admission controller that the environment names, on loopback.
 func (s *Sandbox) StartKyverno(ctx context.Context) (err error) {
-	program, crds := os.Getenv("KYVERNO"), filepath.SplitList(os.Getenv("KYVERNO_CRDS"))
-	if program == "" || len(crds) == 0 {
+	program, crds := os.Getenv("KYVERNO"), os.Getenv("KYVERNO_CRDS")
+	if program == "" || crds == "" {
 		return ErrNoKyverno
 	}
-	for _, path := range crds {
-		for _, verb := range [][]string{{"apply", "--server-side"}, {"wait", "--for=condition=Established"}} {
-			if _, err := s.output(ctx, s.tools["kubectl"], append(verb, "--kubeconfig", s.Kubeconfig, "--recursive", "--filename", path)...); err != nil {
-				return err
-			}
-		}
+	if err := s.InstallCRDs(ctx, crds); err != nil {
+		return err
 	}
 	named := metav1.ObjectMeta{Name: "kyverno"}
 	if _, err := s.kube.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: named}, metav1.CreateOptions{}); err != nil {
