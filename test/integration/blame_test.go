@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/telark/apiserver/pkg/apis/telark/v1alpha1"
 	"github.com/telark/apiserver/pkg/apis/telark/v1beta1"
@@ -82,7 +83,14 @@ func TestAPatchThatKubeAPIServerRetriesCountsOnce(t *testing.T) {
 
 	// Each starts a rollout, whose status updates conflict with the next.
 	for i := range writes {
-		require.NoError(t, a.merges("erin", a.web(), `{"spec":`+withImage(fmt.Sprint("web:", i%2))+`}`))
+		written, cached := a.web(), a.web()
+		require.NoError(t, a.merges("erin", written, `{"spec":`+withImage(fmt.Sprint("web:", i%2))+`}`))
+		// A patch is first tried on the cached object. If that lacked this write, the next would conflict on more than the status.
+		eventually(t, func(c *assert.CollectT) {
+			fromCache := &client.GetOptions{Raw: &metav1.GetOptions{ResourceVersion: "0"}}
+			require.NoError(c, admin.Get(t.Context(), client.ObjectKeyFromObject(cached), cached, fromCache))
+			assert.Equal(c, written.Generation, cached.Generation)
+		})
 	}
 	a.by("erin").do("label service web last=write")
 	p.hasViolations(fmt.Sprint("excepted erin UPDATE Deployment/web block-update ", writes), "excepted erin UPDATE Service/web block-update 1")
