@@ -119,6 +119,44 @@ func TestKyvernoAndKubeAPIServerTakeAFreezeFromEachOtherWithoutAGap(t *testing.T
 	assert.Len(t, status.Enforced, 1)
 }
 
+func TestKyvernoTakesBackAnEarlierPolicyWithoutAGap(t *testing.T) {
+	needsKyverno(t)
+	namespace, cluster := newNamespace(t), kubectl(t, home)
+	p := freeze(t, planSpec(namespace, v1alpha1.BlockCreate))
+	earlier := p.stored().Status.RenderedPolicies[0]
+	// This makes Kyverno late: it cannot remove the earlier policy's webhook, nor put it back.
+	const lag = "validatingadmissionpolicy/lag validatingadmissionpolicybinding/lag"
+	cluster.apply(`{apiVersion: v1, kind: List, items: [
+		{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: lag}, spec: {
+			matchConstraints: {resourceRules: [{apiGroups: ["*"], apiVersions: [v1], operations: [UPDATE],
+				resources: [validatingwebhookconfigurations], resourceNames: [` + kyverno.WebhookConfiguration + `]}]},
+			validations: [{message: lagging, expression: 'request.userInfo.username == "late" ||
+				[object, oldObject].all(o, o.?webhooks.orValue([]).exists(w, w.name.endsWith("` + earlier + `")))'}]}},
+		{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: lag},
+			spec: {policyName: lag, validationActions: [Deny]}}]}`)
+	defer cluster.do("delete --ignore-not-found " + lag)
+	removeWebhook := `patch validatingwebhookconfiguration ` + kyverno.WebhookConfiguration +
+		` -p '{"webhooks":[{"$patch":"delete","name":"vpol.validate.kyverno.svc-fail-finegrained-` + earlier + `"}]}'`
+	eventually(t, func(c *assert.CollectT) {
+		out, _ := cluster.try(removeWebhook + " --dry-run=server")
+		assert.Contains(c, out, "lagging")
+	})
+	stop := watchesForGap(t, namespace)
+
+	granted := p.except(`{"user":"dave","reason":"outage"}`)
+	cluster.as(approver).do(p.action("exceptions", `{"revoke":"`+granted.ID+`"}`))
+	ended := func() bool { return p.stored().Status.Exceptions[0].EndedAt != nil }
+	assert.Never(t, ended, 3*time.Second, 150*time.Millisecond, "the webhook that was left behind passed for a new one")
+	cluster.asPrivileged("late").do(removeWebhook)
+	cluster.do("delete " + lag)
+
+	status := p.settles(v1alpha1.PhaseActive).Status
+	stop()
+	assert.Equal(t, []string{earlier}, status.RenderedPolicies)
+	assert.Empty(t, status.Tampering)
+	kubectl(t, namespace).asPrivileged("dave").refused(canary, p.name)
+}
+
 func TestKyvernoFailsClosedWhileTheClusterHealsItself(t *testing.T) {
 	needsKyverno(t)
 	w, elsewhere, now := deployWorkloads(t), newNamespace(t), time.Now()

@@ -108,8 +108,17 @@ func (e *enforcer) retire(ctx context.Context, plan *v1alpha1.ProtectionPlan, de
 // arm installs or repairs one policy, and probes it until it has been seen in effect.
 func (e *enforcer) arm(ctx context.Context, plan *v1alpha1.ProtectionPlan, rendered policy.Rendered) (v1alpha1.PolicyHealth, error) {
 	health := healthOf(rendered)
+	known := slices.IndexFunc(plan.Status.HealthDetail, func(h v1alpha1.PolicyHealth) bool {
+		return h.Present && h.PolicyName == health.PolicyName
+	})
+	if known < 0 {
+		// A name comes back when a plan does, as at the end of an exception.
+		if lingers, err := e.Lingers(ctx, health.PolicyName); lingers || err != nil {
+			health.Present = false
+			return health, err
+		}
+	}
 	finding, err := e.Install(ctx, rendered)
-	known := slices.IndexFunc(plan.Status.HealthDetail, func(h v1alpha1.PolicyHealth) bool { return h.PolicyName == health.PolicyName })
 	if known >= 0 && finding != "" {
 		e.tampering.note(plan.Name, health.PolicyName, finding)
 	}

@@ -31,6 +31,16 @@ func (i *Installer) Gone(ctx context.Context, name string) (bool, error) {
 	return err == nil && answer == probe.Silent, blameKyverno(err)
 }
 
+// Lingers reports whether the engine has yet to catch up with the deletion of a policy. A new one of that name would
+// answer a probe at once, and lapse when the deletion arrives. kube-apiserver loads its own policies all together,
+// so there the one that it replaces would cover that moment.
+func (i *Installer) Lingers(ctx context.Context, name string) (bool, error) {
+	if i.options.Engine != policy.Kyverno {
+		return false, nil
+	}
+	return i.kyverno.lingers(ctx, name)
+}
+
 // ProbeInterval is how often a policy that was seen in effect must be probed again. It is zero for the native engine,
 // which applies what is stored. Kyverno can stop without a trace in its policies, as when it is scaled to zero.
 func (i *Installer) ProbeInterval() time.Duration {

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -122,6 +124,18 @@ func (k *kyvernoEngine) remove(ctx context.Context, name string) error {
 		return nil
 	}
 	return client.IgnoreNotFound(k.writer.Delete(ctx, &kyverno.ValidatingPolicy{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+}
+
+// lingers reports whether Kyverno still has the webhook of a deleted policy, which it can keep for seconds.
+func (k *kyvernoEngine) lingers(ctx context.Context, name string) (bool, error) {
+	if err := k.live.Get(ctx, client.ObjectKey{Name: name}, &kyverno.ValidatingPolicy{}); !isNotServed(err) {
+		return false, err
+	}
+	var configuration admissionv1.ValidatingWebhookConfiguration
+	err := k.live.Get(ctx, client.ObjectKey{Name: kyverno.WebhookConfiguration}, &configuration)
+	return slices.ContainsFunc(configuration.Webhooks, func(w admissionv1.ValidatingWebhook) bool {
+		return strings.HasSuffix(w.Name, "-"+name)
+	}), client.IgnoreNotFound(err)
 }
 
 // isNotServed is for a request that names no existing object. It gets NotFound if the CRD has been deleted.
